@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["framework/**/*.test.ts"],
+    globalSetup: "framework/testing/build.ts",
+    setupFiles: "framework/testing/seed.ts",
+    // Many tests start a real OpenCode server, which wants most of a core.
+    maxWorkers: 2,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
