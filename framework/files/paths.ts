@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+
+const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i;
+
+/**
+ * A path as timelines spell it: `/`-separated, relative to `root` when inside it ("." for the root itself), else
+ * absolute. `base` is the folder that a relative `path` starts from, spelled the same way. No disk is read.
+ */
+export function normalizePath(root: string, path: string, base: string = "."): string {
+  const windows = WINDOWS_ROOT.test(root);
+  const slashed = (text: string): string => (windows ? text.replaceAll("\\", "/") : text);
+  const top = tidy(slashed(root));
+  const from = (folder: string, text: string): string => (isRooted(text) ? text : `${folder}/${text}`);
+  const full = tidy(from(from(top, slashed(base)), slashed(path)));
+  const fold = (text: string): string => (windows ? text.toLowerCase() : text);
+  if (fold(full) === fold(top)) return ".";
+  const prefix = top === "/" ? top : `${top}/`;
+  return fold(full).startsWith(fold(prefix)) ? full.slice(prefix.length) : full;
+}
+
+/** Whether a normalized path lies outside the root. */
+export function isOutside(path: string): boolean {
+  return isRooted(path) || path === ".." || path.startsWith("../");
+}
+
+/** Whether `path` is `folder` or lies under it. Both are normalized. */
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "." ? !isOutside(path) : path === folder || path.startsWith(`${folder}/`);
+}
+
+/** The folders that hold a normalized path, nearest first. */
+export function foldersOf(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) folders.push(path.slice(0, end));
+  return folders;
+}
+
+function isRooted(path: string): boolean {
+  return /^(?:\/|~(?:\/|$)|[a-z]:(?:\/|$))/i.test(path);
+}
+
+function tidy(path: string): string {
+  return posix.normalize(path).replace(/(?<=.)\/$/, "");
+}

@@ -1,0 +1,108 @@
+import type { Static, TSchema } from "@sinclair/typebox";
+import { Ajv, type ErrorObject } from "ajv";
+import { didYouMean } from "./nearest.ts";
+import type { Reporter } from "./reporter.ts";
+import type { KeyPath } from "./yaml-file.ts";
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  array: "a list",
+  object: "a map of keys",
+  boolean: "true or false",
+  integer: "a whole number",
+  number: "a number",
+};
+
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  strict: false,
+  validateSchema: false,
+  code: { optimize: false },
+});
+
+/** Checks a file's value against its schema. Keys and fixed values in another letter case are taken, with a warning. */
+export function checkSchema<Schema extends TSchema>(raw: unknown, schema: Schema, report: Reporter): Static<Schema> {
+  const value = respell(raw ?? {}, schema as SchemaNode, [], (path, written, known) =>
+    report.warn(path, `"${written}" is read as "${known}"`),
+  );
+  const validate = ajv.compile(schema);
+  for (const error of validate(value) ? [] : (validate.errors ?? [])) report.error(pathOf(error), explain(error));
+  report.throwOnErrors();
+  return value;
+}
+
+interface SchemaNode {
+  properties?: Record<string, SchemaNode>;
+  additionalProperties?: SchemaNode | boolean;
+  items?: SchemaNode;
+  enum?: unknown[];
+}
+
+type Respelled = (path: KeyPath, written: string, known: string) => void;
+
+function respell(value: unknown, schema: SchemaNode, path: KeyPath, noticed: Respelled): unknown {
+  const spell = (written: string, known: unknown[], at: KeyPath): string => {
+    const match = known.find((word) => typeof word === "string" && word.toLowerCase() === written.toLowerCase());
+    if (typeof match !== "string" || match === written) return written;
+    noticed(at, written, match);
+    return match;
+  };
+  if (typeof value === "string") return spell(value, schema.enum ?? [], path);
+  if (Array.isArray(value)) {
+    return value.map((item, index) => respell(item, schema.items ?? {}, [...path, index], noticed));
+  }
+  const { properties = {}, additionalProperties } = schema;
+  if (typeof value !== "object" || value === null || (!schema.properties && !additionalProperties)) return value;
+  const known = Object.keys(properties).filter((key) => !Object.hasOwn(value, key));
+  const rest = typeof additionalProperties === "object" ? additionalProperties : {};
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([written, item]) => {
+      const key = spell(written, known, [...path, written]);
+      if (key !== written) known.splice(known.indexOf(key), 1);
+      const own = Object.hasOwn(properties, key) ? properties[key] : undefined;
+      // A known key left without a value is a key left out.
+      return own && item === null ? [] : [[key, respell(item, own ?? rest, [...path, written], noticed)]];
+    }),
+  );
+}
+
+function segmentsOf(error: ErrorObject): string[] {
+  const segments = error.instancePath.split("/").slice(1);
+  return segments.map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+function pathOf(error: ErrorObject): KeyPath {
+  const extra: string | undefined = error.params.additionalProperty;
+  return extra === undefined ? segmentsOf(error) : [...segmentsOf(error), extra];
+}
+
+function explain(error: ErrorObject): string {
+  const dotted = segmentsOf(error).map((segment) => (/^\d+$/.test(segment) ? `[${segment}]` : `.${segment}`));
+  const place = dotted.join("").replace(/^\./, "") || "the file";
+  const { params } = error;
+  switch (error.keyword) {
+    case "additionalProperties": {
+      const known = Object.keys(error.parentSchema?.properties ?? {});
+      return `unknown key "${params.additionalProperty}" in ${place}.${didYouMean(params.additionalProperty, known)}`;
+    }
+    case "required":
+      return `${place} needs the key "${params.missingProperty}"`;
+    case "enum": {
+      const allowed: string[] = params.allowedValues.map(String);
+      const written = typeof error.data === "object" ? "that" : `"${error.data}"`;
+      return `${place} must be one of ${allowed.join(", ")}, not ${written}.${didYouMean(written, allowed)}`;
+    }
+    case "type": {
+      const types: string[] = [params.type].flat();
+      const hint = types.includes("string") && typeof error.data !== "object" ? ". Put it in quotes." : "";
+      return `${place} must be ${types.map((type) => TYPE_NAMES[type] ?? type).join(" or ")}${hint}`;
+    }
+    case "minItems":
+    case "minLength":
+    case "minProperties":
+      return `${place} must not be empty`;
+    default:
+      return `${place} ${error.message}`;
+  }
+}

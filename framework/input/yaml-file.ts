@@ -1,0 +1,104 @@
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
+import { InputError, messageOf } from "./problem.ts";
+import { MEGABYTE, readTextFile } from "./text-file.ts";
+
+const MAX_BYTES = 4 * MEGABYTE;
+const MAX_DEPTH = 64;
+const MAX_ALIASES = 1000;
+const TOO_DEEP = `is nested deeper than the limit of ${MAX_DEPTH} levels`;
+
+/** The keys and indexes that lead to a value. */
+export type KeyPath = readonly (string | number)[];
+
+/** A YAML (or JSON) file that remembers where each value stood. */
+export interface YamlFile {
+  name: string;
+  value: unknown;
+  /** The line of the value at `path`, or of its nearest ancestor in the file. */
+  lineOf(path: KeyPath): number;
+}
+
+export function readYamlFile(path: string, name: string = path): YamlFile {
+  return parseYaml(readTextFile(path, MAX_BYTES, name), name);
+}
+
+export function parseYaml(text: string, name: string): YamlFile {
+  const lineCounter = new LineCounter();
+  // The library's own check for repeated keys is quadratic, so `checkShape` does it.
+  const document = parseDocument(text, {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    uniqueKeys: false,
+    logLevel: "error",
+  });
+  const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
+  const refuse = (offset: number, message: string): never => {
+    throw InputError.at(name, lineAt(offset), message);
+  };
+
+  const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") refuse(error.pos[0], TOO_DEEP);
+  if (error?.code === "MULTIPLE_DOCS") refuse(error.pos[0], "holds a second YAML document. Keep one to a file.");
+  if (error) refuse(error.pos[0], `is not valid YAML: ${error.message}`);
+  checkShape(document, refuse);
+
+  try {
+    const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
+    return { name, value, lineOf: (path) => lineAt(offsetOf(document, path)) };
+  } catch (failure) {
+    const message = messageOf(failure);
+    return refuse(0, /alias count/.test(message) ? `its aliases expand past the limit of ${MAX_ALIASES}` : message);
+  }
+}
+
+function checkShape(document: Document, refuse: (offset: number, message: string) => never): void {
+  const anchors = new Map<string, unknown>();
+  let aliases = 0;
+  visit(document, {
+    Node(_key, node, ancestors) {
+      const offset = node.range?.[0] ?? 0;
+      if (ancestors.length > MAX_DEPTH && ancestors.filter(isCollection).length > MAX_DEPTH) refuse(offset, TOO_DEEP);
+      if (isAlias(node)) {
+        const target = anchors.get(node.source);
+        if (++aliases > MAX_ALIASES) refuse(offset, `has more aliases than the limit of ${MAX_ALIASES}`);
+        if (!target) refuse(offset, `*${node.source} names no anchor. Put a value that starts with * in quotes.`);
+        if (ancestors.some((ancestor) => ancestor === target)) refuse(offset, `*${node.source} refers to itself`);
+      } else if (node.anchor) anchors.set(node.anchor, node);
+      if (!isMap(node)) return;
+      const seen = new Set<string>();
+      for (const { key } of node.items) {
+        if (!isScalar(key) || typeof key.value === "symbol") continue;
+        if (seen.has(String(key.value))) refuse(key.range?.[0] ?? offset, `the key "${key.value}" appears twice`);
+        seen.add(String(key.value));
+      }
+    },
+  });
+}
+
+function offsetOf(document: Document, path: KeyPath): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const segment of path) {
+    const wanted = String(segment).toLowerCase();
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key.value).toLowerCase() === wanted)
+      : undefined;
+    const marker: unknown = isSeq(node) ? node.items[Number(segment)] : pair?.key;
+    if (!isNode(marker)) break;
+    offset = marker.range?.[0] ?? offset;
+    node = pair ? pair.value : marker;
+  }
+  return offset;
+}

@@ -1,0 +1,18 @@
+import { oneLine, printable } from "./terminal.ts";
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
+
+/** Foreign text for an XML element or attribute. */
+export function escapeXml(text: string): string {
+  return printable(text)
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
+    .replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+}
+
+/** Foreign text as one line of Markdown, fit for a table cell: no markup, link or mention survives. */
+export function escapeMarkdown(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*_[\]|~#!$]/g, "\\$&")
+    .replace(/[&<>]/g, (character) => ENTITIES[character] ?? character)
+    .replaceAll("@", "@&#8203;");
+}

@@ -1,0 +1,16 @@
+/** A value that users may write as one item or as a list. */
+export function listOf<Item>(value: Item | readonly Item[] | undefined): Item[] {
+  return value === undefined ? [] : ([value].flat() as Item[]);
+}
+
+/** Items by key, each group in its first order. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
