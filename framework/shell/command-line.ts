@@ -1,0 +1,307 @@
+import { posix } from "node:path";
+import {
+  type AndOr,
+  type Command,
+  type For,
+  forEachChild,
+  type If,
+  type Pipeline,
+  parse,
+  type Redirection,
+  type Statement,
+  type SyntaxNode,
+} from "unbash";
+import { expandWord, isUnknown, spelled, UNKNOWN } from "./words.ts";
+import { findActions, gitSubcommand, inlineScript, programOf, unwrap } from "./wrappers.ts";
+
+const MAX_COMMANDS = 2000;
+const MAX_DEPTH = 100;
+const MAX_LENGTH = 1_000_000;
+
+/** One program run by a command line, with wrappers such as `env` and `sh -c` seen through. */
+export interface SimpleCommand {
+  /** Without its folder. Empty for a bare redirect. */
+  program: string;
+  args: string[];
+  /** The ways to write it that a command pattern is tried on: as typed, unwrapped, and without git's own options. */
+  spellings: string[];
+  /** The folder it runs in, after any `cd`: absolute, or relative to where the line started. */
+  folder: string;
+  /** Files that redirects write and read. */
+  writes: string[];
+  inputs: string[];
+  /** Whether its standard output goes to the model, or down a pipe to the next command. */
+  output: "shown" | "piped" | "hidden";
+  pipedFrom?: SimpleCommand;
+  /** The commands that must have succeeded for this one to run. */
+  guard?: Guard;
+  /** Whether it may have been passed over even though its guard held: a branch, a loop or the right of `||`. */
+  conditional: boolean;
+}
+
+/** A chain of commands that all succeeded, latest first. */
+export interface Guard {
+  command: SimpleCommand;
+  previous?: Guard;
+}
+
+export interface CommandLine {
+  commands: SimpleCommand[];
+  /** The commands that an exit code of zero vouches for. */
+  success?: Guard;
+  /** Why part of the line could not be understood. */
+  problem?: string;
+}
+
+/** What a subshell copies, and what `cd`, `set` and assignments change. */
+interface Scope {
+  variables: Map<string, string>;
+  folder: string;
+  exitsOnError: boolean;
+  pipefail: boolean;
+}
+
+interface Context extends Pick<SimpleCommand, "writes" | "output" | "pipedFrom" | "guard" | "conditional"> {
+  scope: Scope;
+  depth: number;
+  line: CommandLine;
+  /** Syntax nodes that may still be visited: loops are unrolled, so nested ones multiply. */
+  budget: { nodes: number };
+}
+
+/** Parses a shell command line into the programs it runs, in order. `folder` is where it starts. */
+export function parseCommandLine(text: string, folder: string = "."): CommandLine {
+  const line: CommandLine = { commands: [] };
+  if (text.length > MAX_LENGTH) return { ...line, problem: `it is longer than ${MAX_LENGTH} characters` };
+  const variables = new Map([
+    ["HOME", "~"],
+    ["PWD", "."],
+  ]);
+  const scope: Scope = { variables, folder, exitsOnError: false, pipefail: false };
+  const budget = { nodes: MAX_COMMANDS * 100 };
+  line.success = visit(parse(text), { scope, line, budget, depth: 0, writes: [], output: "shown", conditional: false });
+  return line;
+}
+
+export function commandsOf(guard: Guard | undefined): SimpleCommand[] {
+  const commands: SimpleCommand[] = [];
+  for (let link = guard; link; link = link.previous) commands.push(link.command);
+  return commands;
+}
+
+/** Records the commands under a node, and returns what is known to have succeeded if the node did. */
+function visit(node: SyntaxNode, outer: Context): Guard | undefined {
+  const context = { ...outer, depth: outer.depth + 1 };
+  if (context.depth > MAX_DEPTH || context.line.commands.length >= MAX_COMMANDS || --context.budget.nodes < 0) {
+    context.line.problem ??= "it is too long or too deeply nested to follow";
+    return undefined;
+  }
+  switch (node.type) {
+    case "Script":
+      if (node.errors?.[0]) context.line.problem ??= `it is not valid shell: ${node.errors[0].message}`;
+      return visitList(node.commands, context);
+    case "CompoundList":
+      return visitList(node.commands, context);
+    case "BraceGroup":
+      return visit(node.body, context);
+    case "Subshell":
+      return visit(node.body, subshell(context));
+    case "AndOr":
+      return visitAndOr(node, context);
+    case "Pipeline":
+      return visitPipeline(node, context);
+    case "If":
+      return visitIf(node, context);
+    case "For":
+      return visitFor(node, context);
+    case "Redirected":
+      return visit(node.command, redirected(node.redirects, context));
+    case "Command":
+      return visitCommand(node, context);
+    case "TestCommand":
+      visitChildren(node, context);
+      return record(["[["], [], undefined, context);
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+      if (node.script) visit(node.script, { ...subshell(context), writes: [], output: "hidden", pipedFrom: undefined });
+      return context.guard;
+    case "While":
+    case "Case":
+    case "Function":
+    case "ArithmeticFor":
+    case "Select":
+      return visitChildren(node, { ...context, conditional: true });
+    default:
+      return visitChildren(node, context);
+  }
+}
+
+function visitChildren(node: SyntaxNode, context: Context): Guard | undefined {
+  forEachChild(node, (child) => visit(child, context));
+  return context.guard;
+}
+
+function subshell(context: Context): Context {
+  return { ...context, scope: { ...context.scope, variables: new Map(context.scope.variables) } };
+}
+
+function visitList(statements: readonly Statement[], context: Context): Guard | undefined {
+  let { guard } = context;
+  let success = guard;
+  for (const { command, background } of statements) {
+    const here = { ...context, guard };
+    success = visit(command, background ? subshell(here) : here);
+    if (background) success = guard;
+    // `set -e` does not stop at a failure on the left of `&&`.
+    else if (command.type === "AndOr" ? endsInExit(command) : context.scope.exitsOnError) guard = success;
+  }
+  return success;
+}
+
+/** `A || exit 1`: whatever follows runs only if A succeeded. */
+function endsInExit({ commands, operators }: AndOr): boolean {
+  const last = commands.at(-1);
+  return operators.indexOf("||") === operators.length - 1 && last?.type === "Command" && last.name?.value === "exit";
+}
+
+function visitAndOr(node: AndOr, context: Context): Guard | undefined {
+  let { guard } = context;
+  for (const [index, command] of node.commands.entries()) {
+    if (node.operators[index - 1] !== "||") guard = visit(command, { ...context, guard });
+    else {
+      visit(command, { ...context, conditional: true });
+      if (!endsInExit(node)) guard = context.guard;
+    }
+  }
+  return guard;
+}
+
+function visitPipeline(node: Pipeline, context: Context): Guard | undefined {
+  let { pipedFrom, guard: success } = context;
+  for (const [index, command] of node.commands.entries()) {
+    const last = index === node.commands.length - 1;
+    const own = last ? context : { ...context, writes: [], output: "piped" as const };
+    const result = visit(command, { ...(node.commands.length > 1 ? subshell(own) : own), pipedFrom });
+    if (!context.scope.pipefail) success = result;
+    else if (result && result !== context.guard) success = { command: result.command, previous: success };
+    pipedFrom = context.line.commands.at(-1);
+  }
+  return node.prefixes.some((prefix) => prefix.type === "Negation") ? context.guard : success;
+}
+
+function visitIf(node: If, context: Context): Guard | undefined {
+  const branch = { ...context, conditional: true };
+  for (const arm of [node, ...node.elif]) {
+    visit(arm.then, { ...branch, guard: visit(arm.clause, arm === node ? context : branch) });
+  }
+  if (node.else) visit(node.else, branch);
+  return context.guard;
+}
+
+function visitFor(node: For, context: Context): Guard | undefined {
+  const { variables } = context.scope;
+  for (const word of node.wordlist ?? []) visit(word, context);
+  const values = node.wordlist?.flatMap((word) => expandWord(word, variables)) ?? [`${UNKNOWN}$@`];
+  for (const value of values) {
+    variables.set(node.name.value, value);
+    visit(node.body, context);
+  }
+  return context.guard;
+}
+
+function redirected(redirects: readonly Redirection[], context: Context): Context {
+  let { output } = context;
+  const writes = [...context.writes];
+  for (const redirect of redirects) {
+    visit(redirect, context);
+    if (redirect.type !== "Redirect" || !redirect.target || !redirect.operator.includes(">")) continue;
+    const [target = ""] = expandWord(redirect.target, context.scope.variables);
+    if (redirect.operator === ">&" && /^(\d+|-)$/.test(target)) continue;
+    writes.push(target);
+    if (redirect.descriptor?.type !== "FileDescriptor" || redirect.descriptor.value === 1) output = "hidden";
+  }
+  return { ...context, writes, output };
+}
+
+function visitCommand(node: Command, context: Context): Guard | undefined {
+  const { variables } = context.scope;
+  const words: string[] = [];
+  for (const item of [...node.prefix, ...(node.name ? [node.name] : []), ...node.args]) {
+    if (item.type === "Word") {
+      visit(item, context);
+      words.push(...expandWord(item, variables));
+    } else if (item.type === "Assignment") {
+      visit(item, context);
+      const [value] = item.value.type === "Word" && !item.append ? expandWord(item.value, variables) : [];
+      if (words.length > 0) words.push(item.text);
+      if (words.length > 0 || !node.name) variables.set(item.name, value ?? `${UNKNOWN}$${item.name}`);
+    }
+  }
+  const inputs: string[] = [];
+  let standardInput: string | undefined;
+  for (const redirect of node.redirects) {
+    if (redirect.type === "HereDoc") standardInput = redirect.body.text;
+    else if (redirect.type === "HereString") standardInput = redirect.target?.value;
+    else if (redirect.operator === "<" && redirect.target) inputs.push(...expandWord(redirect.target, variables));
+  }
+  const own = redirected(node.redirects, context);
+  return words.length + own.writes.length === 0 ? context.guard : record(words, inputs, standardInput, own);
+}
+
+function record(
+  typed: string[],
+  inputs: string[],
+  standardInput: string | undefined,
+  context: Context,
+): Guard | undefined {
+  let words = typed;
+  for (let layers = 0, inner = unwrap(words); inner && layers < MAX_DEPTH; layers++, inner = unwrap(words))
+    words = inner;
+  const script = inlineScript(words, standardInput);
+  if (script !== undefined)
+    return visit(parse(spelled(script)), programOf(words) === "eval" ? context : subshell(context));
+
+  const { scope, writes, output, pipedFrom, guard, conditional } = context;
+  const program = programOf(words);
+  const args = words.slice(1);
+  const forms = [typed, [program, ...args], ...(program === "git" ? [[program, ...gitSubcommand(args).words]] : [])];
+  const spellings = [...new Set(forms.map((form) => spelled(form.join(" "))))];
+  const command: SimpleCommand = {
+    program,
+    args,
+    spellings,
+    folder: scope.folder,
+    writes,
+    inputs,
+    output,
+    pipedFrom,
+    guard,
+    conditional,
+  };
+  context.line.commands.push(command);
+  if (isUnknown(program)) context.line.problem ??= `it runs a program that only the shell knew: ${spelled(program)}`;
+  for (const action of context.depth < MAX_DEPTH ? findActions(words) : []) {
+    record(action, [], undefined, { ...context, conditional: true, depth: context.depth + 1 });
+  }
+  updateScope(command, scope);
+  return { command, previous: guard };
+}
+
+function updateScope({ program, args }: SimpleCommand, scope: Scope): void {
+  if (program === "cd" || program === "pushd" || program === "popd") {
+    const target =
+      program === "popd" || args.includes("-") ? `${UNKNOWN}-` : (args.findLast((arg) => !arg.startsWith("-")) ?? "~");
+    scope.folder = joinFolder(scope.folder, target);
+  } else if (program === "set") {
+    if (args.some((arg) => /^[-+][a-z]*e/.test(arg))) scope.exitsOnError = args.some((arg) => /^-[a-z]*e/.test(arg));
+    if (args.includes("pipefail")) scope.pipefail = !args.includes("+o");
+  } else if (program === "read") {
+    for (const name of args) scope.variables.delete(name);
+  }
+}
+
+/** `path` as seen from `folder`. What lies under an unknown folder stays unknown. */
+export function joinFolder(folder: string, path: string): string {
+  if (/^(?:[/~\0]|[a-z]:[\\/])/i.test(path)) return path;
+  return isUnknown(folder) || folder.startsWith("~") ? `${folder}/${path}` : posix.join(folder, path);
+}

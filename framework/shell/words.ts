@@ -1,0 +1,52 @@
+import type { Word, WordPart } from "unbash";
+
+/** Stands before each piece of a word whose value only the running shell knew. */
+export const UNKNOWN = "\0";
+const MAX_EXPANSIONS = 256;
+
+/** The variables whose values the command line itself shows. */
+export type Variables = ReadonlyMap<string, string>;
+
+export function isUnknown(word: string): boolean {
+  return word.includes(UNKNOWN);
+}
+
+/** A word as it was typed, for messages and command patterns. */
+export function spelled(word: string): string {
+  return word.replaceAll(UNKNOWN, "");
+}
+
+/** The arguments that a word becomes: quotes removed, braces and known variables expanded. Globs stay as they are. */
+export function expandWord(word: Word, variables: Variables): string[] {
+  if (!word.parts) return [word.value];
+  let results = [""];
+  for (const part of word.parts) {
+    const choices = choicesOf(part, variables);
+    if (results.length * choices.length > MAX_EXPANSIONS) return [UNKNOWN + word.text];
+    results = results.flatMap((start) => choices.map((choice) => start + choice));
+  }
+  return results;
+}
+
+function choicesOf(part: WordPart, variables: Variables): string[] {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+    case "Glob":
+      return [part.value];
+    case "BraceExpansion":
+      return /^\{[\w./,*-]*,[\w./,*-]*\}$/.test(part.text) ? part.text.slice(1, -1).split(",") : [UNKNOWN + part.text];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return [part.parts.map((inner) => choicesOf(inner, variables).join("")).join("")];
+    default:
+      return [variables.get(variableOf(part) ?? "") ?? UNKNOWN + part.text];
+  }
+}
+
+function variableOf(part: WordPart): string | undefined {
+  if (part.type === "SimpleExpansion") return part.text.slice(1);
+  if (part.type === "ParameterExpansion" && part.text === `\${${part.parameter}}`) return part.parameter;
+  return part.text === "$(pwd)" ? "PWD" : undefined;
+}

@@ -1,0 +1,75 @@
+import { posix } from "node:path";
+import { parseOptions } from "./options.ts";
+import { UNKNOWN } from "./words.ts";
+
+/** Programs that only run the command after them, each with its options that take a value. */
+const WRAPPERS = new Map([
+  ["env", "u C S unset chdir"],
+  ["sudo", "u g"],
+  ["nice", "n"],
+  ["nohup", ""],
+  ["time", "o f"],
+  ["timeout", "s k signal kill-after"],
+  ["stdbuf", "i o e"],
+  ["setsid", ""],
+  ["command", ""],
+  ["builtin", ""],
+  ["exec", "a"],
+  ["xargs", "I n P L d a s E"],
+  ["npx", "p package"],
+  ["bunx", "p package"],
+]);
+const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
+const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
+const GIT_VALUED = "C c git-dir work-tree namespace";
+
+export function programOf(words: readonly string[]): string {
+  return posix.basename(words[0] ?? "");
+}
+
+/** The command that a wrapper such as `env` or `timeout` runs, or nothing when `words` is no wrapper. */
+export function unwrap(words: string[]): string[] | undefined {
+  const program = programOf(words);
+  const valued = WRAPPERS.get(program);
+  if (valued === undefined || (program === "command" && /^-[vV]$/.test(words[1] ?? ""))) return undefined;
+  const options = parseOptions(words.slice(1), valued);
+  const rest = program === "timeout" ? options.rest.slice(1) : options.rest;
+  const start = rest.findIndex((word) => !/^\w+=/.test(word));
+  if (start < 0) return undefined;
+  const inner = rest.slice(start);
+  if (program !== "xargs") return inner;
+  const placeholder = words.includes("-I") || words.some((word) => word.startsWith("-I")) ? options.values("I")[0] : "";
+  return placeholder ? inner.map((word) => word.replaceAll(placeholder, `${UNKNOWN}{}`)) : [...inner, `${UNKNOWN}…`];
+}
+
+/** The script that `sh -c`, `eval` or a shell fed by a here-document runs. */
+export function inlineScript(words: string[], standardInput: string | undefined): string | undefined {
+  const program = programOf(words);
+  if (program === "eval") return words.slice(1).join(" ");
+  if (!SHELLS.has(program)) return undefined;
+  const options = parseOptions(words.slice(1), "o O");
+  if (options.has("c")) return options.operands[0];
+  return options.operands.length === 0 ? standardInput : undefined;
+}
+
+/** The commands that `find -exec` runs, with the files it finds as unknown words. */
+export function findActions(words: string[]): string[][] {
+  if (programOf(words) !== "find") return [];
+  const actions: string[][] = [];
+  let action: string[] | undefined;
+  for (const word of words) {
+    if (word === ";" || word === "+") action = undefined;
+    else if (action) action.push(word.replaceAll("{}", `${UNKNOWN}{}`));
+    else if (FIND_ACTIONS.has(word)) {
+      action = [];
+      actions.push(action);
+    }
+  }
+  return actions;
+}
+
+/** A git command's words from its subcommand on, and the folder that `-C` names. */
+export function gitSubcommand(args: string[]): { words: string[]; folder: string | undefined } {
+  const { rest } = parseOptions(args, GIT_VALUED);
+  return { words: rest, folder: parseOptions(args.slice(0, args.length - rest.length), GIT_VALUED).values("C")[0] };
+}
