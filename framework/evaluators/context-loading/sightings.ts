@@ -1,0 +1,143 @@
+import { posix } from "node:path";
+import { type LineRange, WHOLE_FILE } from "../../shell/printing.ts";
+import { matchesGlob } from "../../text/patterns.ts";
+import { isGlob, type Operation } from "../../timeline/operations.ts";
+import type { Order } from "../../timeline/order.ts";
+import type { Action, PlacedTurn } from "../../timeline/outline.ts";
+import { lookUp, type Timeline } from "../../timeline/timeline.ts";
+import type { Evidence } from "../evaluator.ts";
+import { requirableFiles } from "../expectations.ts";
+import { changedPaths, realPathOf } from "../matcher.ts";
+
+/** Some of a file, put in front of the model. */
+export interface Sighting extends Seen {
+  within: PlacedTurn;
+  order: Order;
+  compactions: number;
+  /** Absent when the file came with the turn itself. */
+  action?: Action;
+}
+
+interface Seen {
+  /** Its real path. */
+  file: string;
+  lines: LineRange;
+  total?: number;
+  /** Why the record cannot show what was seen. */
+  doubt?: string;
+}
+
+interface KnownFile {
+  file: string;
+  /** As the expectations name it. */
+  name: string;
+  lines?: string[];
+  /** Whether `lines` is certainly what the agent's own copy held. */
+  exact: boolean;
+}
+
+const NO_LINES: LineRange = { start: 1, end: 0 };
+const RETURNS_TEXT = new Set(["skill", "task"]);
+
+/** Everything that put a file before a model, in forward order. */
+export function sightingsOf(evidence: Evidence): Sighting[] {
+  const { timeline, turns, actions } = evidence;
+  const known = knownFiles(evidence);
+  const fromTurns = turns.flatMap((within) => {
+    const attached = (within.turn.attachments ?? []).map(({ path, lines }) => ({
+      file: realPathOf(path, timeline),
+      lines: lines ?? WHOLE_FILE,
+      total: lines?.total,
+    }));
+    const { order, compactions } = within;
+    return [...attached, ...quotedIn(within.turn.text, known)].map((seen) => ({ ...seen, within, order, compactions }));
+  });
+  const fromCalls = actions.flatMap((action) => {
+    const { within, order, compactions } = action;
+    return seenBy(action, known, timeline).map((seen) => ({ ...seen, within, order, compactions, action }));
+  });
+  return [...fromTurns, ...fromCalls].sort((a, b) => a.order.forward - b.order.forward);
+}
+
+function knownFiles({ timeline, expectations, actions }: Evidence): KnownFile[] {
+  const changed = new Set(actions.flatMap(({ operations }) => operations.flatMap(changedPaths)));
+  return requirableFiles(expectations).map((name) => {
+    const file = realPathOf(name, timeline);
+    const text = lookUp(timeline.disk.contextTexts, name);
+    const exact = text !== undefined && timeline.source === "live" && !changed.has(file) && !changed.has(name);
+    return { file, name, exact, lines: text === undefined ? undefined : splitLines(text) };
+  });
+}
+
+function seenBy(action: Action, known: KnownFile[], timeline: Timeline): Seen[] {
+  const { call, operations, undecoded } = action;
+  if (call.status === "refused") return [];
+  const mentioned = undecoded
+    ? known.filter(({ name }) => JSON.stringify(call.input).includes(posix.basename(name)))
+    : [];
+  const doubtful = mentioned.map(({ file }) => ({ file, lines: NO_LINES, doubt: undecoded }));
+  if (RETURNS_TEXT.has(call.tool)) return quotedIn(call.output, known);
+  if (call.tool !== "read")
+    return [...doubtful, ...operations.flatMap((each) => printedBy(action, each, known, timeline))];
+
+  const [path] = operations[0]?.reads ?? [];
+  if (path === undefined || call.status === "failed" || call.shown === "folder") return doubtful;
+  const file = realPathOf(path, timeline);
+  if (call.status === "ok" && call.shown) return [{ file, lines: call.shown, total: call.shown.total }];
+  return [{ file, lines: NO_LINES, doubt: "the record does not show which lines the read returned" }];
+}
+
+function printedBy(action: Action, operation: Operation, known: KnownFile[], timeline: Timeline): Seen[] {
+  const { call, operations } = action;
+  return operation.prints.flatMap(({ path, lines }) => {
+    const real = realPathOf(path, timeline);
+    const named = known.filter(({ file, name }) => file === real || (isGlob(path) && matchesGlob(name, path)));
+    return (named.length > 0 ? named : [{ file: real, name: path, exact: false }]).flatMap(
+      (source: KnownFile): Seen[] => {
+        const { file } = source;
+        if (source.lines) {
+          const total = source.lines.length;
+          const range = { start: lines.start < 0 ? Math.max(1, total + lines.start + 1) : lines.start, end: lines.end };
+          if (holdsLines(call.output, source.lines.slice(range.start - 1, range.end)))
+            return [{ file, lines: range, total }];
+          if (source.exact) return call.truncated ? [{ file, lines: NO_LINES, total }] : [];
+        }
+        if (operation.succeeded === false) return [];
+        if (call.truncated) return [{ file, lines: NO_LINES, doubt: "the command's output was cut short" }];
+        if (call.status !== "ok" || !operation.ran)
+          return [{ file, lines: NO_LINES, doubt: "the record does not show that the command printed it" }];
+        // Fewer lines than were asked for means that the file ended.
+        const printed = splitLines(call.output).length;
+        if (lines.start < 0) return [{ file, lines: printed < -lines.start ? WHOLE_FILE : NO_LINES }];
+        const ended = printed <= lines.end - lines.start;
+        const alone = operations.length === 1;
+        const doubt =
+          ended || alone || lines.end === WHOLE_FILE.end ? undefined : "the record does not show how long the file is";
+        return [{ file, lines: ended ? { ...WHOLE_FILE, start: lines.start } : lines, doubt }];
+      },
+    );
+  });
+}
+
+/** The known files whose whole text stands in `text`. Front matter is left out, as a skill call leaves it out. */
+function quotedIn(text: string, known: KnownFile[]): Seen[] {
+  return known.flatMap(({ file, lines = [] }) => {
+    const body = lines.slice(lines[0] === "---" ? lines.indexOf("---", 1) + 1 : 0);
+    return body.some((line) => line.trim()) && holdsLines(text, body) ? [{ file, lines: WHOLE_FILE }] : [];
+  });
+}
+
+/** Whether the lines stand in `text` in order, whatever numbering or indentation was put before them. */
+function holdsLines(text: string, lines: string[]): boolean {
+  let position = 0;
+  for (const line of lines.map((each) => each.trim())) {
+    position = text.indexOf(line, position);
+    if (position < 0) return false;
+    position += line.length;
+  }
+  return true;
+}
+
+function splitLines(text: string): string[] {
+  return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
+}

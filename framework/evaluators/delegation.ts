@@ -1,0 +1,31 @@
+import { describeAction } from "../timeline/describe.ts";
+import { type Assessment, type Evaluator, type Evidence, violation } from "./evaluator.ts";
+import { isExecution, projectChanges } from "./executions.ts";
+
+/** A task that changes many files hands work to a sub-agent. */
+export const delegation: Evaluator = {
+  rule: "delegation",
+  evaluate(evidence: Evidence): Assessment {
+    const threshold = evidence.expectations.delegationThreshold;
+    const assessment: Assessment = { violations: [], tasks: [] };
+    for (const task of evidence.tasks) {
+      const changed = new Set<string>();
+      const crossing = task.actions.find((action) => {
+        const { status, tool } = action.call;
+        if (status === "refused" || (status === "failed" && tool !== "bash")) return false;
+        for (const { path, kind } of projectChanges(action, evidence)) if (kind !== "move") changed.add(path);
+        return changed.size >= threshold;
+      });
+      if (!crossing) continue;
+      assessment.tasks.push(task.number);
+      const delegated = task.actions.some((action) => {
+        const { tool, status, session } = action.call;
+        return tool === "task" && (session !== undefined || status === "ok") && isExecution(action, evidence);
+      });
+      if (delegated) continue;
+      const message = `Expected a task that changes ${threshold} or more files to hand work to a sub-agent, but the agent did it alone, reaching that many with ${describeAction(crossing, evidence.timeline.root)}.`;
+      assessment.violations.push(violation("missing-delegation", message, crossing));
+    }
+    return assessment;
+  },
+};
