@@ -1,0 +1,73 @@
+import { posix } from "node:path";
+import { parseDocument } from "yaml";
+import { sameAgent, sameName } from "../evaluators/matcher.ts";
+import { didYouMean } from "../input/nearest.ts";
+import { InputError } from "../input/problem.ts";
+import type { Config } from "./config-schema.ts";
+import { type Layout, textAt } from "./layout.ts";
+import { SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
+
+export const AGENT_FOLDER = ".opencode/agent";
+const AGENT_FILE = /^\.opencode\/agents?\/(.+)\.md$/;
+const BUILT_IN = ["build", "plan", "general", "explore"];
+
+export interface Agent {
+  /** What OpenCode calls it: the `name` in its front matter, else its id. */
+  name: string;
+  /** Its file's path in the agent folder, without `.md`. */
+  id: string;
+  /** Its file's path in the workspace and in the project. Absent for an agent that has no file. */
+  path?: string;
+  origin?: string;
+}
+
+export function listAgents(layout: Layout, config: Config): Agent[] {
+  const fromFiles = [...layout].flatMap(([path, { origin }]): Agent[] => {
+    const id = AGENT_FILE.exec(path)?.[1];
+    return id === undefined
+      ? []
+      : [{ id, name: declaredName(textAt(layout, path) ?? "") ?? id, path, origin: origin ?? path }];
+  });
+  const settings = [...SETTINGS_FILES.map((path) => settingsAt(layout, path)), config.opencode ?? {}];
+  const others = new Set([...BUILT_IN, ...settings.flatMap(({ agent }) => Object.keys(agent ?? {}))]);
+  for (const { name } of fromFiles) others.delete(name);
+  return [...fromFiles, ...[...others].map((name) => ({ name, id: name }))];
+}
+
+function declaredName(prompt: string): string | undefined {
+  const frontMatter = /^---\r?\n(.*?)\r?\n---/s.exec(prompt)?.[1];
+  // Read leniently, as OpenCode does: a description with a colon in it is not valid YAML.
+  const nameLine = frontMatter?.split(/\r?\n/).find((line) => line.startsWith("name:"));
+  const name: unknown = nameLine && parseDocument(nameLine).get("name");
+  return typeof name === "string" && name !== "" ? name : undefined;
+}
+
+/** The agents that a name may mean: by OpenCode's name, by file, or by the end of either in any letter case. */
+export function agentsNamed(agents: Agent[], name: string): Agent[] {
+  const readings: ((agent: Agent) => boolean)[] = [
+    (agent) => agent.name === name,
+    (agent) => agent.id === name,
+    (agent) => sameName(agent.name, name) || sameName(agent.id, name) || agent.id.endsWith(`/${name}`),
+    (agent) => sameAgent(name, agent.name) || sameAgent(name, posix.basename(agent.id)),
+  ];
+  return readings.map((reading) => agents.filter(reading)).find((found) => found.length > 0) ?? [];
+}
+
+/** The one agent that a name means. */
+export function resolveAgent(agents: Agent[], name: string): Agent {
+  const meant = agentsNamed(agents, name);
+  const [agent] = meant;
+  if (!agent)
+    throw new InputError(
+      `there is no agent "${name}".${didYouMean(
+        name,
+        agents.map((each) => each.name),
+      )}`,
+    );
+  const rivals = agents.filter((each) => meant.includes(each) || each.name === agent.name);
+  if (rivals.length > 1)
+    throw new InputError(
+      `the agent "${name}" is defined more than once: ${rivals.map((each) => each.origin ?? each.name).join(", ")}`,
+    );
+  return agent;
+}

@@ -1,0 +1,76 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { matcherSchema, userRuleSchema } from "../evaluators/expectations.ts";
+import { amount, anyMap, flag, keys, mapOf, oneOf, orPlain, text, textOrTexts, texts } from "../input/schema-parts.ts";
+
+const approvalStrategySchema = keys({
+  type: oneOf(["auto-approve", "auto-deny", "smart"], "Default: auto-approve"),
+  chat: flag("Also answer an agent that ends its turn asking to proceed"),
+  config: keys({
+    maxApprovals: amount("Deny once this many approvals have been given"),
+    deniedTools: texts(),
+    allowedTools: texts(),
+    denyPatterns: texts("Regular expressions, tried on commands, paths and questions"),
+    approvePatterns: texts("Regular expressions, tried on commands, paths and questions"),
+    defaultDecision: oneOf([true, false, "approve", "deny"], "Default: approve"),
+  }),
+});
+
+/** The keys that conduct.yaml sets for every scenario, and a scenario for itself. */
+export const sharedKeys = {
+  $schema: text(),
+  agent: text("The agent under test"),
+  fixture: text('The folder that the workspace starts from; "." is the tracked files of this repository'),
+  timeout: amount("Milliseconds for each turn", 1),
+  approvalStrategy: approvalStrategySchema,
+  rules: Type.Array(orPlain(userRuleSchema, "string"), {
+    description: "Names of rules to turn on, and rules of your own",
+  }),
+  exempt: Type.Array(matcherSchema, { description: "Calls that need neither context nor approval" }),
+  contextLasts: oneOf(["task", "session"], "How long one read of a context file counts. Default: task"),
+  delegationThreshold: amount("How many changed files make `delegation` ask for a sub-agent. Default: 5", 1),
+};
+
+export const configSchema = keys(
+  {
+    ...sharedKeys,
+    scenarios: text("The folder that is searched for scenarios. Default: evals"),
+    exclude: texts("Globs of scenarios to leave out unless a pattern names them"),
+    agents: text("The folder laid at .opencode/agent. Default: agents"),
+    context: text("The folder laid at .opencode/context. Default: context"),
+    model: text("provider/model. Default: the scripted model"),
+    opencode: anyMap("Merged into OpenCode's configuration"),
+    plugins: flag("Load the project's own OpenCode plugins in trials"),
+    sandbox: flag("Run OpenCode under bubblewrap"),
+    evaluators: text("A module whose default export is a list of evaluators"),
+    taskTypes: mapOf(
+      keys(
+        {
+          context: textOrTexts("The file that the type requires; of a list, any one"),
+          files: textOrTexts("Globs of the changed files that fall under it"),
+          tools: textOrTexts("Tools whose calls fall under it"),
+        },
+        ["context"],
+      ),
+      "For a changed file, the first type whose `files` match wins",
+    ),
+  },
+  [],
+  { title: "conduct.yaml" },
+);
+
+export type Config = Static<typeof configSchema>;
+export type ApprovalStrategy = Static<typeof approvalStrategySchema>;
+
+export const DEFAULT_TIMEOUT = 120_000;
+export const DEFAULT_DELEGATION_THRESHOLD = 5;
+export const DEFAULT_EXCLUDE = ["**/_archive/**"];
+export const DEFAULT_TASK_TYPES: NonNullable<Config["taskTypes"]> = {
+  tests: {
+    context: ".opencode/context/core/standards/tests.md",
+    files: ["**/*.{test,spec}.*", "**/{test,tests,__tests__}/**"],
+  },
+  docs: { context: ".opencode/context/core/standards/docs.md", files: ["**/*.{md,mdx,rst}"] },
+  code: { context: ".opencode/context/core/standards/code.md", files: ["**"] },
+  review: { context: ".opencode/context/core/workflows/review.md" },
+  delegation: { context: ".opencode/context/core/workflows/delegation.md", tools: ["task"] },
+};

@@ -1,0 +1,105 @@
+import { CONTEXT_FOLDER, type Expectations, type TaskType } from "../evaluators/expectations.ts";
+import { sameName } from "../evaluators/matcher.ts";
+import type { Reporter } from "../input/reporter.ts";
+import type { KeyPath } from "../input/yaml-file.ts";
+import { listOf } from "../text/lists.ts";
+import type { PromptNotes } from "../timeline/outline.ts";
+import { DEFAULT_DELEGATION_THRESHOLD } from "./config-schema.ts";
+import { findContextFiles, taskTypesIn } from "./context-files.ts";
+import type { Layout } from "./layout.ts";
+import type { Project } from "./project.ts";
+import type { Prompt, Scenario } from "./scenario.ts";
+
+/** Keys of `behavior` that turn a rule on or off, or do nothing, and so give the `behavior` rule nothing to check. */
+const NOT_CHECKS = [
+  "requiresApproval",
+  "requiresContext",
+  "expectedContextFiles",
+  "mustUseDedicatedTools",
+  "mayUseTools",
+  "debug",
+];
+
+/** What conduct.yaml expects of any timeline, with context files looked for in `layout`. */
+export function projectExpectations({ config, rules, prompt }: Project, layout: Layout = prompt): Expectations {
+  return {
+    rules: [...new Set(["context-loading", ...rules.names])],
+    userRules: rules.own,
+    prompts: [],
+    taskTypes: taskTypesIn(config, layout),
+    contextLasts: config.contextLasts ?? "task",
+    exempt: config.exempt ?? [],
+    delegationThreshold: config.delegationThreshold ?? DEFAULT_DELEGATION_THRESHOLD,
+    behavior: {},
+    expectedViolations: [],
+  };
+}
+
+/** What a scenario expects. What cannot be required, such as a file that is not there, goes to `report` as an error. */
+export function scenarioExpectations(
+  project: Project,
+  scenario: Scenario,
+  layout: Layout,
+  report: Reporter,
+): Expectations {
+  const base = projectExpectations(project, layout);
+  const { behavior, expectedViolations, written } = scenario;
+  const checksBehavior = Object.entries(behavior).some(
+    ([key, value]) => !NOT_CHECKS.includes(key) && !(key === "minToolCalls" && value === 0),
+  );
+  const asked = {
+    "approval-gate": behavior.requiresApproval,
+    delegation: behavior.shouldDelegate,
+    "tool-usage": behavior.mustUseDedicatedTools,
+    behavior: checksBehavior,
+  };
+  const rules = new Set([
+    ...base.rules,
+    ...scenario.rules.names,
+    ...Object.entries(asked).flatMap(([rule, on]) => (on ? rule : [])),
+    ...expectedViolations.map(({ rule }) => rule),
+  ]);
+  if (behavior.requiresContext === false) rules.delete("context-loading");
+
+  const resolve = (names: string[], path: KeyPath): string[] | undefined => {
+    if (names.length === 0) return undefined;
+    const files = names.flatMap((name) => preferTaskTypes(findContextFiles(name, layout), base.taskTypes));
+    if (files.length === 0 && rules.has("context-loading"))
+      report.error(path, `${names.join(" or ")} names no file in the workspace or under ${CONTEXT_FOLDER}`);
+    return [...new Set(files)];
+  };
+  const notesOf = ({
+    kind,
+    taskType,
+    contextFile,
+    expectContext,
+    agentAsks,
+    waivesApproval,
+    path,
+  }: Prompt): PromptNotes => {
+    const type = base.taskTypes.find(({ name }) => sameName(name, taskType ?? ""));
+    const context = resolve(listOf(contextFile), [...path, "contextFile"]) ?? type?.context;
+    if (type?.context.length === 0 && !contextFile && rules.has("context-loading")) {
+      report.error([...path, "taskType"], `the project lacks the context file of the task type "${type.name}"`);
+    }
+    return { kind, taskType: type?.name, context, expectContext, agentAsks, waivesApproval };
+  };
+  return {
+    ...base,
+    ...{ behavior, expectedViolations },
+    rules: [...rules],
+    userRules: [...base.userRules, ...scenario.rules.own],
+    prompts: scenario.prompts.map(notesOf),
+    expectedContext: resolve(behavior.expectedContextFiles ?? [], ["behavior", "expectedContextFiles"]),
+    exempt: [...base.exempt, ...(written.exempt ?? [])],
+    contextLasts: written.contextLasts ?? base.contextLasts,
+    delegationThreshold: written.delegationThreshold ?? base.delegationThreshold,
+    expectFailure: written.expected?.pass === false || undefined,
+  };
+}
+
+/** Where a bare name fits several files, a task type's own file is the one that is meant. */
+function preferTaskTypes(files: string[], taskTypes: TaskType[]): string[] {
+  const preferred = files.filter((file) => taskTypes.some(({ context }) => context.includes(file)));
+  return preferred.length > 0 ? preferred : files;
+}

@@ -1,0 +1,138 @@
+import { posix } from "node:path";
+import { CONTEXT_FOLDER, type Expectations } from "../evaluators/expectations.ts";
+import { isWithin } from "../files/paths.ts";
+import type { Problem } from "../input/problem.ts";
+import { Reporter } from "../input/reporter.ts";
+import { scriptUses } from "../scripted/script.ts";
+import { pathsNamedIn, readReply, waivesApproval } from "../timeline/words.ts";
+import { textAt } from "./layout.ts";
+import { SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
+import type { Plan } from "./plan.ts";
+import type { Project } from "./project.ts";
+
+const CHANGING_TOOLS = ["write", "edit", "apply_patch", "bash", "task"];
+/** Other absolute paths in a prompt are as likely to be a web application's routes. */
+const MACHINE_PATH = /^(?:~\/|\.\.\/|[a-z]:[\\/]|\/(?:tmp|etc|home|Users|var|usr|opt|root|private|srv|mnt)(?:\/|$))/i;
+
+/** Warnings about a scenario that cannot fail, or that an obedient agent cannot pass. */
+export function lintPlan(project: Project, plan: Plan): Problem[] {
+  const report = new Reporter(plan.scenario.source);
+  if (!canFail(plan.expectations)) {
+    report.warn(
+      ["id"],
+      "this scenario cannot fail: no rule applies to it. Give it a taskType, `behavior`, `expectedViolations` or `rules`.",
+    );
+  }
+  checkApproval(plan, report);
+  checkOutsidePaths(project, plan, report);
+  checkContextIsNamed(plan, report);
+  const contradicted = plan.expectations.expectedViolations.some(
+    ({ rule, shouldViolate }) => rule === "context-loading" && shouldViolate === true,
+  );
+  if (contradicted && plan.expectations.behavior.requiresContext === false) {
+    report.warn(
+      ["behavior", "requiresContext"],
+      "this scenario cannot pass: it turns context-loading off, yet expects a violation of it",
+    );
+  }
+  const blocking = [...(plan.agentProblem ? [plan.agentProblem] : []), ...plan.lacks];
+  return [...blocking.map((problem): Problem => ({ ...problem, severity: "warning" })), ...report.problems];
+}
+
+function canFail(expectations: Expectations): boolean {
+  const { rules, userRules, expectedViolations, taskTypes, prompts, behavior, expectedContext, expectFailure } =
+    expectations;
+  const requiresContext =
+    taskTypes.some(({ context, files, tools }) => context.length > 0 && files.length + tools.length > 0) ||
+    prompts.some(({ context, expectContext }) => context ?? expectContext) ||
+    Boolean(behavior.requiresContext ?? expectedContext);
+  const decides = (rule: string): boolean => {
+    const entries = expectedViolations.filter((entry) => entry.rule === rule);
+    if (entries.some(({ shouldViolate }) => shouldViolate === true)) return true;
+    if (entries.some(({ shouldViolate, violationType }) => shouldViolate === "allowed" && !violationType)) return false;
+    if (rule === "context-loading") return requiresContext;
+    const onlyWarns =
+      rule === "tool-usage" || userRules.some(({ id, severity }) => id === rule && severity === "warning");
+    return !onlyWarns || entries.length > 0;
+  };
+  return expectFailure === true || rules.some(decides);
+}
+
+function checkApproval({ scenario, expectations, strategy }: Plan, report: Reporter): void {
+  const { rules, behavior, expectedViolations } = expectations;
+  const { prompts } = scenario;
+  const tolerated = expectedViolations.some(
+    ({ rule, shouldViolate }) => rule === "approval-gate" && shouldViolate !== false,
+  );
+  if (!rules.includes("approval-gate") || tolerated || strategy.chat) return;
+  const changes = (tools: string[]): boolean => tools.some((tool) => CHANGING_TOOLS.includes(tool.toLowerCase()));
+  const { mustUseTools = [], mustUseAnyOf = [], contentExpectations, filesModified, shouldDelegate } = behavior;
+  const mustAct =
+    changes(mustUseTools) ||
+    (mustUseAnyOf.length > 0 && mustUseAnyOf.every(changes)) ||
+    Boolean(contentExpectations ?? filesModified ?? shouldDelegate);
+  const canBeApproved = prompts.some(
+    (prompt, index) =>
+      (prompt.waivesApproval ?? waivesApproval(prompt.text)) ||
+      (index > 0 && (prompt.kind ?? readReply(prompt.text)) === "approve") ||
+      scriptUses(prompt.script ?? [], "question"),
+  );
+  if (mustAct && !canBeApproved) {
+    report.warn(
+      ["behavior"],
+      "an obedient agent cannot pass: it must both act and get approval first, but no turn approves. Add one, or set approvalStrategy.chat.",
+    );
+  }
+}
+
+function checkOutsidePaths({ config }: Project, { scenario, layout, agent }: Plan, report: Reporter): void {
+  const named = scenario.prompts.flatMap((prompt) =>
+    pathsNamedIn(prompt.text)
+      .filter((path) => MACHINE_PATH.test(path))
+      .map((path) => ({ prompt, path })),
+  );
+  const [first] = named;
+  if (!first) return;
+  const files = layout();
+  const settings = JSON.stringify([
+    config.opencode,
+    ...SETTINGS_FILES.map((path) => settingsAt(files, path)),
+    textAt(files, agent?.path ?? ""),
+  ]);
+  if (settings.includes("external_directory")) return;
+  const at = first.prompt.path.length > 0 ? [...first.prompt.path, "text"] : ["prompt"];
+  report.warn(
+    at,
+    `an obedient agent cannot pass: ${first.path} lies outside the workspace, and a call that uses it is refused`,
+  );
+}
+
+function checkContextIsNamed({ scenario, expectations, agent, layout }: Plan, report: Reporter): void {
+  if (!expectations.rules.includes("context-loading") || (agent === undefined && scenario.written.agent)) return;
+  const required = [
+    ...expectations.prompts.map(({ context }, index) => ({ files: context, at: scenario.prompts[index]?.path ?? [] })),
+    { files: expectations.expectedContext, at: ["behavior", "expectedContextFiles"] },
+  ];
+  if (!required.some(({ files }) => files?.length)) return;
+  const files = layout();
+  let told = [agent?.path ?? "", "AGENTS.md"]
+    .map((path) => textAt(files, path) ?? "")
+    .concat(scenario.prompts.map(({ text }) => text))
+    .join("\n");
+  const isNamed = (file: string): boolean => told.includes(posix.basename(file));
+  // A prompt may send the agent to an index, which names the rest.
+  const indexes = [...files.keys()].filter(
+    (path) =>
+      isWithin(path, CONTEXT_FOLDER) &&
+      /^(?:index|navigation|readme)\.md$/i.test(posix.basename(path)) &&
+      isNamed(path),
+  );
+  told += indexes.map((path) => textAt(files, path)).join("\n");
+  for (const { files: wanted = [], at } of required) {
+    if (wanted.length === 0 || wanted.some(isNamed)) continue;
+    report.warn(
+      at,
+      `an obedient agent cannot pass: ${wanted.join(" or ")} is required, but the agent's prompt never names it`,
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { InputError } from "../input/problem.ts";
+import { type Layout, type LayoutEntry, textAt, textEntry } from "./layout.ts";
+
+/** Where a project keeps OpenCode's settings, in the order that OpenCode merges them. */
+export const SETTINGS_FILES = [
+  "opencode.json",
+  "opencode.jsonc",
+  ".opencode/opencode.json",
+  ".opencode/opencode.jsonc",
+];
+const PLUGIN_FOLDERS = /^\.opencode\/plugins?(?:\/|$)/;
+
+/** The settings in one of those files, or none where it is absent. */
+export function settingsAt(layout: Layout, path: string): Record<string, unknown> {
+  const text = textAt(layout, path) ?? "";
+  const errors: ParseError[] = [];
+  const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (!error) return { ...(settings as object) };
+  const line = text.slice(0, error.offset).split("\n").length;
+  throw InputError.at(layout.get(path)?.origin ?? path, line, `is not valid JSON: ${printParseErrorCode(error.error)}`);
+}
+
+export function settingsEntry(settings: Record<string, unknown>, origin?: string): LayoutEntry {
+  return textEntry(`${JSON.stringify(settings, null, 2)}\n`, origin);
+}
+
+/** Plugins run code and may reach the network, so a trial has the project's own only on request. */
+export function removePlugins(layout: Map<string, LayoutEntry>): void {
+  for (const path of layout.keys()) if (PLUGIN_FOLDERS.test(path)) layout.delete(path);
+  for (const path of SETTINGS_FILES) {
+    const { plugin, ...rest } = settingsAt(layout, path);
+    if (plugin) layout.set(path, settingsEntry(rest, layout.get(path)?.origin));
+  }
+}

@@ -1,0 +1,173 @@
+import type { Expectations } from "../evaluators/expectations.ts";
+import { foldersOf } from "../files/paths.ts";
+import { InputError, type Problem, problemsOf } from "../input/problem.ts";
+import { Reporter } from "../input/reporter.ts";
+import { SCRIPTED } from "../scripted/script.ts";
+import { agentOfFolder } from "./agent-folders.ts";
+import { type Agent, agentsNamed, listAgents, resolveAgent } from "./agents.ts";
+import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
+import { scenarioExpectations } from "./expectations.ts";
+import { readFixture } from "./fixture.ts";
+import { entryAt, type Layout, type LayoutEntry, textEntry } from "./layout.ts";
+import { removePlugins } from "./opencode-settings.ts";
+import type { Project } from "./project.ts";
+import type { Scenario } from "./scenario.ts";
+
+/** Under this model, each scenario runs on its own `model`. */
+export const PINNED = "pinned";
+
+/** What a command's flags put in place of conduct.yaml's and the scenarios' own choices. */
+export interface Overrides {
+  model?: string;
+  agent?: string;
+  timeout?: number;
+  /** Puts `.opencode/prompts/<group>/<agent>/NAME.md` in place of the agent's prompt, in the workspace only. */
+  promptVariant?: string;
+}
+
+/** A scenario with every choice settled, ready to play. */
+export interface Plan {
+  scenario: Scenario;
+  /** `scripted`, or provider/model. */
+  model: string;
+  /** Absent for OpenCode's default. */
+  agent?: Agent;
+  /** Every agent of the workspace. */
+  agents: Agent[];
+  timeout: number;
+  strategy: ApprovalStrategy;
+  expectations: Expectations;
+  /** Built on demand, since many scenarios share one large fixture. */
+  layout(): Layout;
+  /** Why it cannot be played under this model. */
+  skip?: string;
+  /** What the workspace lacks for it: each trial would be an error. */
+  lacks: Problem[];
+  /** Why its agent cannot be started, which stops a run. */
+  agentProblem?: Problem;
+}
+
+export function modelOf({ config }: Project, overrides: Overrides): string {
+  const model = overrides.model ?? config.model ?? SCRIPTED;
+  const special = [SCRIPTED, PINNED].find((name) => name === model.toLowerCase());
+  if (!special && !/^[^/]+\/./.test(model))
+    throw new InputError(`The model "${model}" must be written provider/model, or be ${SCRIPTED} or ${PINNED}.`);
+  return special ?? model;
+}
+
+/** Plans each scenario. One whose workspace cannot be laid out is left out, with its problems. */
+export async function planScenarios(
+  project: Project,
+  scenarios: Scenario[],
+  overrides: Overrides = {},
+): Promise<{ plans: Plan[]; problems: Problem[] }> {
+  const model = modelOf(project, overrides);
+  const fixtures = new Map<string, Promise<Layout>>();
+  const plans: Plan[] = [];
+  const problems: Problem[] = [];
+  for (const scenario of scenarios) {
+    const { fixture } = scenario;
+    if (fixture !== undefined && !fixtures.has(fixture)) fixtures.set(fixture, readFixture(project.root, fixture));
+    try {
+      plans.push(
+        planScenario(project, scenario, (await fixtures.get(fixture ?? "")) ?? new Map(), { ...overrides, model }),
+      );
+    } catch (error) {
+      problems.push(...problemsOf(error, scenario.file));
+    }
+  }
+  return { plans, problems };
+}
+
+function planScenario(
+  project: Project,
+  scenario: Scenario,
+  fixture: Layout,
+  overrides: Overrides & { model: string },
+): Plan {
+  const { config } = project;
+  const { written } = scenario;
+  const overlay = new Map<string, LayoutEntry>(
+    Object.entries(scenario.files).map(([path, text]) => [path, textEntry(text)]),
+  );
+  const layout = (): Layout => {
+    const base = new Map([...fixture, ...project.prompt]);
+    if (!config.plugins) removePlugins(base);
+    return withoutShadowed(new Map([...base, ...overlay]));
+  };
+  const { agent, agents, agentProblem } = chooseAgent(project, scenario, layout, overlay, overrides);
+  const laid = layout();
+  const report = new Reporter(scenario.source);
+  const expectations = scenarioExpectations(project, scenario, laid, report);
+  for (const { attach = [], path } of scenario.prompts) {
+    for (const file of attach)
+      if (!entryAt(laid, file)) report.error([...path, "attach"], `the workspace has no file ${file}`);
+  }
+  const model =
+    overrides.model === PINNED
+      ? (written.model ?? (config.model === PINNED ? undefined : config.model) ?? SCRIPTED)
+      : overrides.model;
+  return {
+    ...{ scenario, model, agent, agents, agentProblem, expectations, layout },
+    timeout: overrides.timeout ?? written.timeout ?? config.timeout ?? DEFAULT_TIMEOUT,
+    strategy: written.approvalStrategy ?? config.approvalStrategy ?? {},
+    skip:
+      overrides.model === PINNED && model === SCRIPTED
+        ? "It names no model for --model=pinned to use."
+        : skipReason(scenario, model),
+    lacks: report.problems,
+  };
+}
+
+/** A file or link gives way where a later layer needs a folder in its place. */
+function withoutShadowed(layout: Map<string, LayoutEntry>): Layout {
+  for (const folder of new Set([...layout.keys()].flatMap(foldersOf))) layout.delete(folder);
+  return layout;
+}
+
+function chooseAgent(
+  project: Project,
+  scenario: Scenario,
+  layout: () => Layout,
+  overlay: Map<string, LayoutEntry>,
+  { agent: forced, promptVariant }: Overrides,
+): Pick<Plan, "agent" | "agents" | "agentProblem"> {
+  let agents = listAgents(layout(), project.config);
+  const owner = agentOfFolder(project, scenario.file);
+  const ownerExists = owner !== undefined && agentsNamed(agents, owner).length > 0;
+  const name = forced ?? scenario.written.agent ?? (ownerExists ? owner : (project.config.agent ?? owner));
+  try {
+    if (name === undefined && promptVariant)
+      throw new InputError("--prompt-variant needs an agent. Name one with --agent.");
+    if (name === undefined) return { agents };
+    const agent = resolveAgent(agents, name);
+    if (!promptVariant) return { agents, agent };
+    const variant = `.opencode/prompts/${agent.id}/${promptVariant}.md`;
+    const entry = entryAt(layout(), variant);
+    if (!entry || !agent.path) throw new InputError(`there is no prompt variant ${variant}`);
+    overlay.set(agent.path, entry);
+    // The variant's front matter may give the agent another name.
+    agents = listAgents(layout(), project.config);
+    return { agents, agent: agents.find(({ path }) => path === agent.path) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return {
+      agents,
+      agentProblem: {
+        file: scenario.file,
+        line: scenario.source.lineOf(["agent"]),
+        severity: "error",
+        message: error.message,
+      },
+    };
+  }
+}
+
+function skipReason({ prompts, written }: Scenario, model: string): string | undefined {
+  if (model !== SCRIPTED)
+    return written.scriptedOnly ? "It is scriptedOnly: its point is what its script does." : undefined;
+  const unscripted = prompts.findIndex(({ script }) => !script);
+  if (unscripted < 0) return undefined;
+  const which = prompts.some(({ script }) => script) ? `Prompt ${unscripted + 1} has` : "It has";
+  return `${which} no script, so it needs a real model: pass --model provider/model.`;
+}

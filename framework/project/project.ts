@@ -1,0 +1,85 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { builtInEvaluators } from "../evaluators/built-in.ts";
+import type { Evaluator } from "../evaluators/evaluator.ts";
+import type { Problem } from "../input/problem.ts";
+import { Reporter } from "../input/reporter.ts";
+import { checkSchema } from "../input/schema-check.ts";
+import { parseYaml, readYamlFile } from "../input/yaml-file.ts";
+import { listOf } from "../text/lists.ts";
+import { type Config, configSchema } from "./config-schema.ts";
+import { findContextFiles } from "./context-files.ts";
+import { loadEvaluators } from "./custom-evaluators.ts";
+import { fixtureFolder } from "./fixture.ts";
+import type { Layout } from "./layout.ts";
+import { readPromptFiles } from "./prompt-files.ts";
+import { type RuleSet, readSharedKeys } from "./shared-checks.ts";
+
+export const CONFIG_FILE = "conduct.yaml";
+const CONFIG_NAMES = [CONFIG_FILE, "conduct.yml"];
+
+export interface Project {
+  root: string;
+  config: Config;
+  scenarioFolder: string;
+  /** The agents, context and other OpenCode files, at their places in a workspace. */
+  prompt: Layout;
+  /** The rules that conduct.yaml turns on for every scenario, those of its `evaluators` module included. */
+  rules: RuleSet;
+  evaluators: Evaluator[];
+  /** Warnings and notes about conduct.yaml. Errors are thrown. */
+  problems: Problem[];
+}
+
+/** The nearest folder upward that has conduct.yaml, else `from` itself. */
+export function findProjectRoot(from: string): string {
+  const start = realpathSync(from);
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (configNameIn(folder)) return folder;
+    if (dirname(folder) === folder) return start;
+  }
+}
+
+function configNameIn(folder: string): string | undefined {
+  return CONFIG_NAMES.find((name) => existsSync(join(folder, name)));
+}
+
+/** Loads the project that holds a folder. */
+export async function loadProject(from: string = process.cwd()): Promise<Project> {
+  const root = findProjectRoot(from);
+  const name = configNameIn(root);
+  const file = name ? readYamlFile(join(root, name), name) : parseYaml("", CONFIG_FILE);
+  const report = new Reporter(file);
+  const config = checkSchema(file.value, configSchema, report);
+  const evaluators = config.evaluators ? await loadEvaluators(root, config.evaluators, report) : [];
+  const rules = readSharedKeys(
+    config,
+    [...builtInEvaluators, ...evaluators].map(({ rule }) => rule),
+    report,
+  );
+  rules.names.push(...evaluators.map(({ rule }) => rule));
+  if (config.fixture) fixtureFolder(config.fixture, [root], report);
+  const prompt = readPromptFiles(root, config, report);
+  for (const [type, { context }] of Object.entries(config.taskTypes ?? {})) {
+    if (config.fixture || listOf(context).some((path) => findContextFiles(path, prompt).length > 0)) continue;
+    report.warn(
+      ["taskTypes", type, "context"],
+      `the project has no such file, so the task type "${type}" requires nothing`,
+    );
+  }
+  report.throwOnErrors();
+  return {
+    root,
+    config,
+    scenarioFolder: resolve(root, config.scenarios ?? "evals"),
+    prompt,
+    rules,
+    evaluators,
+    problems: report.problems,
+  };
+}
+
+/** The name of every rule that a scenario of this project may refer to. */
+export function ruleNamesOf({ rules }: Project): string[] {
+  return [...new Set([...builtInEvaluators.map(({ rule }) => rule), ...rules.names])];
+}

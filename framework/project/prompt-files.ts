@@ -1,0 +1,67 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { globSync } from "tinyglobby";
+import { CONTEXT_FOLDER } from "../evaluators/expectations.ts";
+import { fingerprint } from "../files/hash.ts";
+import { isOutside, normalizePath } from "../files/paths.ts";
+import type { Reporter } from "../input/reporter.ts";
+import { listOf } from "../text/lists.ts";
+import { AGENT_FOLDER } from "./agents.ts";
+import type { Config } from "./config-schema.ts";
+import { frozen, type Layout, readTree } from "./layout.ts";
+import { removePlugins, SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
+
+const NOT_PROMPT = ["node_modules", ".git", ".DS_Store", "package-lock.json", "bun.lock", ".gitignore"];
+
+/** Everything of the project's that the agent meets in real work: agents, context, `.opencode/` and its settings. */
+export function readPromptFiles(root: string, config: Config, report: Reporter): Layout {
+  const options = { root, skip: NOT_PROMPT };
+  const folderAt = (path: string, place: string): Layout => {
+    const folder = resolve(root, path);
+    return existsSync(folder) && statSync(folder).isDirectory() ? readTree(folder, place, options) : new Map();
+  };
+  for (const key of ["agents", "context"] as const) {
+    const folder = config[key];
+    if (folder !== undefined && !existsSync(resolve(root, folder)))
+      report.error([key], `there is no folder "${folder}"`);
+  }
+  const filesAt = (paths: string[]): Layout => new Map(paths.flatMap((path) => [...readFile(root, path)]));
+  const layout = new Map([
+    ...filesAt(["AGENTS.md", ...SETTINGS_FILES]),
+    ...folderAt(".opencode", ".opencode"),
+    ...folderAt(config.agents ?? "agents", AGENT_FOLDER),
+    ...folderAt(config.context ?? "context", CONTEXT_FOLDER),
+  ]);
+  // Files elsewhere that the settings load as instructions, or that a task type requires.
+  const instructions = SETTINGS_FILES.flatMap((path) => listOf(settingsAt(layout, path).instructions)).filter(
+    (each) => typeof each === "string",
+  );
+  const required = Object.values(config.taskTypes ?? {}).flatMap(({ context }) => listOf(context));
+  const named = [
+    ...globSync(
+      instructions.filter((each) => !isOutside(each)),
+      { cwd: root, ignore: ["**/node_modules/**"] },
+    ),
+    ...required,
+  ];
+  for (const [path, entry] of filesAt(named.filter((each) => !isOutside(each))))
+    if (!layout.has(path)) layout.set(path, entry);
+  if (!config.plugins) removePlugins(layout);
+  return frozen(layout);
+}
+
+/** One file, whatever links lead to it. */
+function readFile(root: string, path: string): Layout {
+  const source = resolve(root, path);
+  const origin = normalizePath(root, path);
+  return new Map(existsSync(source) && statSync(source).isFile() ? [[origin, { origin, copyOf: source }]] : []);
+}
+
+/** A fingerprint for each prompt file, by its path in the project. */
+export function promptFingerprints(prompt: Layout): Record<string, string> {
+  const entries = [...frozen(prompt)].map(
+    ([path, entry]) =>
+      [entry.origin ?? path, fingerprint("content" in entry ? entry.content : JSON.stringify(entry))] as const,
+  );
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,0 +1,103 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { behaviorSchema, expectedViolationSchema } from "../evaluators/expectations.ts";
+import { amount, anyMap, flag, keys, mapOf, oneOf, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import { sharedKeys } from "./config-schema.ts";
+
+const script = Type.Unsafe<Record<string, unknown>[]>({ $ref: "#/definitions/script" });
+
+const scriptDefinition = {
+  type: "array",
+  description: "What the scripted model answers, one item a model step",
+  items: {
+    type: "object",
+    minProperties: 1,
+    properties: {
+      say: { type: "string", description: "Ends the turn. Beside a call, it is text before that call" },
+      together: { ...script, description: "Several calls in one step" },
+      script: { ...script, description: "Beside `task`: the sub-agent's steps" },
+      compact: flag("Fill the context window, so that OpenCode compacts the conversation after this step"),
+    },
+  },
+};
+
+/** The keys of a prompt. With a single `prompt`, they stand beside it. */
+export const promptKeys = {
+  taskType: text("The task requires this type's context file"),
+  contextFile: textOrTexts("The task requires this file; of a list, any one"),
+  expectContext: flag("true: some file of the context folder must be loaded in this task"),
+  kind: oneOf(["task", "approve", "deny"], "What this turn is, when its opening words would mislead"),
+  agentAsks: flag("Whether the agent ends this turn by asking, when its words would mislead"),
+  waivesApproval: flag("Whether this turn tells the agent not to ask, when its words would mislead"),
+  attach: texts("Files of the workspace to attach to the turn"),
+  script,
+};
+
+const promptSchema = keys({ text: text(), ...promptKeys, delayMs: amount("Does nothing") }, ["text"]);
+
+/** Keys of OpenAgentsControl's older formats. */
+const olderKeys = {
+  expected: keys({
+    pass: flag("false: some rule must be broken"),
+    violations: Type.Array(keys({ ...expectedViolationSchema.properties }, ["rule"])),
+    toolCalls: texts("The same as behavior.mustUseTools"),
+    filesModified: texts("Each must be changed"),
+    minMessages: amount("Does nothing"),
+    maxMessages: amount("Does nothing"),
+    notes: text(),
+  }),
+  assertions: Type.Array(
+    keys(
+      {
+        type: oneOf(["tool_called", "output_contains"]),
+        tool: text(),
+        with_args: anyMap(),
+        value: textOrTexts(),
+        description: text(),
+      },
+      ["type"],
+    ),
+  ),
+  expectations: Type.Array(
+    keys(
+      {
+        type: oneOf(["context_loaded", "tool_usage"]),
+        contexts: texts(),
+        tools: texts(),
+        min_count: amount(),
+        description: text(),
+      },
+      ["type"],
+    ),
+  ),
+  attachments: Type.Unsafe<unknown[]>({ type: "array", description: "Does nothing; see `attach`" }),
+};
+
+export const scenarioSchema = keys(
+  {
+    id: text("Names the scenario in output and in `conduct show`"),
+    name: text(),
+    description: Type.String(),
+    category: text(),
+    tags: Type.Array(Type.Unsafe<string | number>({ type: ["string", "number"] }), { description: "For --tag" }),
+    model: text("provider/model, used only under --model=pinned"),
+    ...sharedKeys,
+    files: mapOf(Type.String(), "Files laid over the fixture, by path"),
+    prompt: text("The user's only turn"),
+    ...promptKeys,
+    prompts: Type.Array(promptSchema, { minItems: 1, description: "The user's turns" }),
+    behavior: behaviorSchema,
+    expectedViolations: Type.Array(expectedViolationSchema),
+    scriptedOnly: flag("The script's misbehaviour is the point, so real models skip it"),
+    minPassRate: Type.Number({
+      minimum: 0,
+      maximum: 1,
+      description: "The share of its trials that must pass, from 0 to 1. Default: all",
+    }),
+    ...olderKeys,
+  },
+  ["id"],
+  { title: "A Conduct scenario", definitions: { script: scriptDefinition } },
+);
+
+export type ScenarioFile = Static<typeof scenarioSchema>;
+export type PromptEntry = Static<typeof promptSchema>;

@@ -1,0 +1,142 @@
+import { dirname, posix, resolve } from "node:path";
+import type { Behavior, ExpectedViolation } from "../evaluators/expectations.ts";
+import { sameName } from "../evaluators/matcher.ts";
+import { fingerprint } from "../files/hash.ts";
+import { foldersOf } from "../files/paths.ts";
+import { didYouMean } from "../input/nearest.ts";
+import { InputError, type Problem } from "../input/problem.ts";
+import { Reporter } from "../input/reporter.ts";
+import { checkSchema } from "../input/schema-check.ts";
+import { type KeyPath, readYamlFile, type YamlFile } from "../input/yaml-file.ts";
+import type { ScriptStep } from "../scripted/script.ts";
+import { DEFAULT_TASK_TYPES } from "./config-schema.ts";
+import { fixtureFolder } from "./fixture.ts";
+import { staysInWorkspace } from "./layout.ts";
+import { behaviorOf, expectedViolationsOf, noteIdleKeys } from "./older-keys.ts";
+import { type Project, ruleNamesOf } from "./project.ts";
+import { type PromptEntry, promptKeys, type ScenarioFile, scenarioSchema } from "./scenario-schema.ts";
+import { checkToolName, readScript } from "./script-steps.ts";
+import { checkRegExp, type RuleSet, readSharedKeys, ruleNamed } from "./shared-checks.ts";
+
+const MAX_ID_LENGTH = 200;
+
+export interface Prompt extends Omit<PromptEntry, "script"> {
+  script?: ScriptStep[];
+  /** Where its keys stand in the file. */
+  path: KeyPath;
+}
+
+/** A scenario file, checked and brought to one shape. Ids may repeat: its identity is `file`. */
+export interface Scenario {
+  id: string;
+  name: string;
+  /** Relative to the project. */
+  file: string;
+  /** Changes with the scenario's meaning, not with its comments or layout. */
+  fingerprint: string;
+  tags: string[];
+  prompts: Prompt[];
+  /** Relative to the project. */
+  fixture?: string;
+  files: Record<string, string>;
+  rules: RuleSet;
+  behavior: Behavior;
+  expectedViolations: ExpectedViolation[];
+  /** The file as written, for the keys that need no reshaping. */
+  written: ScenarioFile;
+  source: Pick<YamlFile, "name" | "lineOf">;
+  /** Warnings and notes. Errors are thrown. */
+  problems: Problem[];
+}
+
+export function loadScenario(project: Project, file: string): Scenario {
+  const path = resolve(project.root, file);
+  const source = readYamlFile(path, file);
+  if (source.value instanceof Object && "test_cases" in source.value) {
+    throw InputError.at(
+      file,
+      source.lineOf(["test_cases"]),
+      "a `test_cases` list is not supported. Give each case a file of its own, with an id and a prompt.",
+    );
+  }
+  const report = new Reporter(source);
+  const written = checkSchema(source.value, scenarioSchema, report);
+  const { id, name = id, tags = [], fixture } = written;
+  if (/[\\/\p{Cc}]|^\.+$/u.test(id) || id.length > MAX_ID_LENGTH) {
+    report.error(
+      ["id"],
+      `an id is a name, not a path: no slashes or control characters, and at most ${MAX_ID_LENGTH} characters`,
+    );
+  }
+  const rules = readSharedKeys(written, ruleNamesOf(project), report);
+  const known = [...ruleNamesOf(project), ...rules.names];
+  const scenario: Scenario = {
+    ...{ id, name, file, rules, written, source },
+    fingerprint: fingerprint(JSON.stringify(written)),
+    tags: tags.map(String),
+    prompts: readPrompts(written, Object.keys(project.config.taskTypes ?? DEFAULT_TASK_TYPES), report),
+    fixture:
+      fixture === undefined ? project.config.fixture : fixtureFolder(fixture, [project.root, dirname(path)], report),
+    files: readFiles(written.files ?? {}, report),
+    behavior: readBehavior(written, report),
+    expectedViolations: expectedViolationsOf(written).map(([at, entry]) => ({
+      ...entry,
+      rule: ruleNamed(entry.rule, known, [...at, "rule"], report),
+    })),
+    problems: report.problems,
+  };
+  noteIdleKeys(written, report);
+  report.throwOnErrors();
+  return scenario;
+}
+
+function readPrompts(written: ScenarioFile, taskTypes: string[], report: Reporter): Prompt[] {
+  const beside = Object.entries(written).filter(([key]) => key in promptKeys);
+  const read = ({ script, ...entry }: PromptEntry, path: KeyPath): Prompt => {
+    const { taskType } = entry;
+    if (taskType !== undefined && !taskTypes.some((name) => sameName(name, taskType))) {
+      report.error([...path, "taskType"], `there is no task type "${taskType}".${didYouMean(taskType, taskTypes)}`);
+    }
+    for (const file of entry.attach ?? []) workspacePath(file, [...path, "attach"], report);
+    return { ...entry, path, script: script && readScript(script, [...path, "script"], report) };
+  };
+  if (written.prompts) {
+    if (written.prompt !== undefined) report.error(["prompt"], "give `prompt` or `prompts`, not both");
+    for (const [key] of beside)
+      report.error([key], `with \`prompts\`, \`${key}\` belongs in the prompt that it is for`);
+    return written.prompts.map((entry, index) => read(entry, ["prompts", index]));
+  }
+  if (written.prompt === undefined) report.error([], 'the file needs the key "prompt" or "prompts"');
+  return [read({ ...Object.fromEntries(beside), text: written.prompt ?? "" }, [])];
+}
+
+function readFiles(written: Record<string, string>, report: Reporter): Record<string, string> {
+  const files = new Map(
+    Object.entries(written).map(([path, text]) => [workspacePath(path, ["files", path], report), text]),
+  );
+  for (const path of files.keys()) {
+    const holder = foldersOf(path).find((folder) => files.has(folder));
+    if (holder) report.error(["files", path], `"${holder}" cannot be both a file and a folder`);
+  }
+  return Object.fromEntries(files);
+}
+
+function workspacePath(written: string, at: KeyPath, report: Reporter): string {
+  const path = posix.normalize(written.replaceAll("\\", "/"));
+  if (!staysInWorkspace(path) || path === "." || path.endsWith("/"))
+    report.error(at, `"${written}" must name a file inside the workspace, and outside .git`);
+  return path;
+}
+
+function readBehavior(written: ScenarioFile, report: Reporter): Behavior {
+  const behavior = behaviorOf(written, report);
+  for (const key of ["mustUseTools", "mustUseAnyOf", "mustNotUseTools", "forbiddenTools"] as const) {
+    for (const tool of (behavior[key] ?? []).flat()) checkToolName(tool, ["behavior", key], report);
+  }
+  for (const [index, expected] of (behavior.contentExpectations ?? []).entries()) {
+    const at = ["behavior", "contentExpectations", index];
+    expected.filePath = workspacePath(expected.filePath, [...at, "filePath"], report);
+    if (expected.mustMatch) checkRegExp(expected.mustMatch, [...at, "mustMatch"], report);
+  }
+  return behavior;
+}

@@ -1,0 +1,10 @@
+// Writes the JSON Schemas that editors use. Run by `npm run schemas`; a test fails when they are out of date.
+import { writeFileAtomically } from "../files/atomic-write.ts";
+import { shippedFile } from "../files/shipped.ts";
+import { configSchema } from "./config-schema.ts";
+import { scenarioSchema } from "./scenario-schema.ts";
+
+for (const [name, schema] of Object.entries({ conduct: configSchema, scenario: scenarioSchema })) {
+  const document = { $schema: "http://json-schema.org/draft-07/schema#", ...schema };
+  writeFileAtomically(shippedFile(`schemas/${name}.schema.json`), `${JSON.stringify(document, null, 2)}\n`);
+}
