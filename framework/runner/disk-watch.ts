@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { realPathIn } from "../files/real-path.ts";
+import { changesBetween, type FileChange, type Snapshot } from "../files/snapshot.ts";
+import type { HookedCall } from "../opencode/harness-plugin.ts";
+import type { Effects } from "../timeline/operations.ts";
+import type { CallNote } from "./call-notes.ts";
+import type { Workspace } from "./workspace.ts";
+
+const LEAVE_FILES_ALONE = new Set([
+  "read",
+  "glob",
+  "grep",
+  "list",
+  "question",
+  "skill",
+  "task",
+  "todowrite",
+  "webfetch",
+  "invalid",
+]);
+
+interface WatchedCall {
+  callID: string;
+  note: CallNote;
+  /** The files that it names as changed. */
+  named: string[];
+  reads: string[];
+  /** For a shell command, the workspace before it, and the files that calls beside it name. */
+  before?: Snapshot;
+  others: Set<string>;
+}
+
+/** Sees what a trial does on disk: where its paths really lead, and which files each command and turn changes. */
+export class DiskWatch {
+  readonly #workspace: Workspace;
+  readonly #hasEnded: (callID: string) => boolean;
+  readonly #realPaths = new Map<string, string>();
+  #underWay: WatchedCall[] = [];
+  /** The workspace as the last turn left it. Taken only once something may change it. */
+  #baseline?: Promise<Snapshot>;
+
+  constructor(workspace: Workspace, hasEnded: (callID: string) => boolean) {
+    this.#workspace = workspace;
+    this.#hasEnded = hasEnded;
+  }
+
+  get realPaths(): Record<string, string> {
+    return Object.fromEntries([...this.#realPaths].filter(([path, real]) => path !== real));
+  }
+
+  /** Notes where paths lead now. The first answer for a file stands, whatever is linked in its place later. */
+  resolve(paths: string[]): void {
+    const { root } = this.#workspace;
+    for (const path of paths.filter((each) => !this.#realPaths.has(each) && !each.startsWith("~"))) {
+      const real = realPathIn(root, path);
+      if (real !== path || existsSync(resolve(root, path))) this.#realPaths.set(path, real);
+    }
+  }
+
+  async beforeCall({ tool, callID }: HookedCall, { operations }: Effects, note: CallNote): Promise<void> {
+    const changed = operations.flatMap(({ changes }) => changes.map(({ path }) => path));
+    const reads = operations.flatMap((operation) => operation.reads);
+    this.resolve([...reads, ...changed]);
+    if (LEAVE_FILES_ALONE.has(tool)) return;
+    const named = changed.flatMap((path) => [path, this.#realPaths.get(path) ?? path]);
+    this.#underWay = this.#underWay.filter((other) => !this.#hasEnded(other.callID));
+    const call: WatchedCall = {
+      callID,
+      note,
+      named,
+      reads,
+      others: new Set(this.#underWay.flatMap((other) => other.named)),
+    };
+    for (const other of this.#underWay) for (const path of named) other.others.add(path);
+    this.#underWay.push(call);
+    const now = tool === "bash" || !this.#baseline ? this.#workspace.snapshot() : undefined;
+    this.#baseline ??= now;
+    await this.#baseline;
+    call.before = await now;
+  }
+
+  async afterCommand({ callID }: HookedCall): Promise<void> {
+    const call = this.#underWay.findLast((each) => each.callID === callID);
+    if (!call?.before) return;
+    this.resolve(call.reads);
+    const changes = changesBetween(call.before, await this.#workspace.snapshot());
+    call.note.changes = changes.filter(({ path }) => call.named.includes(path) || !call.others.has(path));
+    this.#underWay = this.#underWay.filter((other) => other !== call);
+  }
+
+  /** The files that changed since the last turn ended. */
+  async endTurn(): Promise<FileChange[]> {
+    const before = await this.#baseline;
+    if (!before) return [];
+    this.#baseline = this.#workspace.snapshot();
+    return changesBetween(before, await this.#baseline);
+  }
+}

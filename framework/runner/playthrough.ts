@@ -1,0 +1,186 @@
+import { requirableFiles } from "../evaluators/expectations.ts";
+import { isOutside, isWithin, normalizePath } from "../files/paths.ts";
+import { Conversation } from "../opencode/conversation.ts";
+import { Overrun, TrialFault } from "../opencode/faults.ts";
+import type { HookedCall } from "../opencode/harness-plugin.ts";
+import type { Instance } from "../opencode/instance.ts";
+import { toSession } from "../opencode/messages.ts";
+import type { Layout } from "../project/layout.ts";
+import type { Plan } from "../project/plan.ts";
+import type { ScriptedModel } from "../scripted/model.ts";
+import { SCRIPTED, SCRIPTED_MODELS, scriptUses } from "../scripted/script.ts";
+import { endProcessesOf } from "../system/processes.ts";
+import { matchesWildcard } from "../text/patterns.ts";
+import { effectsOf } from "../timeline/operations.ts";
+import { closingText, replyOf, startsTask } from "../timeline/outline.ts";
+import type { Session, Timeline, Turn } from "../timeline/timeline.ts";
+import { pathsNamedIn, readRequest } from "../timeline/words.ts";
+import { Approver, SPOKEN_REPLIES } from "./approver.ts";
+import { CallNotes } from "./call-notes.ts";
+import { readDiskFacts } from "./disk-facts.ts";
+import { DiskWatch } from "./disk-watch.ts";
+import { Permissions } from "./permissions.ts";
+import type { Workspace } from "./workspace.ts";
+
+const MAX_CHAT_REPLIES = 3;
+
+export interface Setting {
+  plan: Plan;
+  layout: Layout;
+  workspace: Workspace;
+  instance: Instance;
+  scripted: ScriptedModel;
+  signal: AbortSignal;
+}
+
+/** What one play of a scenario left. */
+export interface Recording {
+  timeline?: Timeline;
+  events: unknown[];
+  /** Why it cannot be judged. The timeline then holds what happened up to there. */
+  fault?: unknown;
+  /** False when the server may still be at work on it. */
+  settled: boolean;
+}
+
+type SpokenTurn = Pick<Turn, "text" | "prompt" | "automatic" | "changes">;
+
+/** One play of one scenario's turns, in a workspace that is ready for it. */
+export class Playthrough {
+  readonly #setting: Setting;
+  readonly #approver: Approver;
+  readonly #notes = new CallNotes();
+  readonly #permissions: Permissions;
+  readonly #conversation: Conversation;
+  readonly #disk: DiskWatch;
+  readonly #spoken: SpokenTurn[] = [];
+  #ranCommands = false;
+
+  constructor(setting: Setting) {
+    const { plan, workspace, instance, signal } = setting;
+    this.#setting = setting;
+    this.#approver = new Approver(plan.strategy);
+    this.#permissions = new Permissions(workspace.root, this.#approver, this.#notes, (session, path) =>
+      instance.allowsOutside(this.#conversation.log.agentOf(session) ?? plan.agent?.name, path),
+    );
+    this.#conversation = new Conversation(instance.client, workspace.root, this.#permissions, signal);
+    this.#disk = new DiskWatch(workspace, (callID) => this.#conversation.log.hasEnded(callID));
+  }
+
+  async before(call: HookedCall): Promise<string | undefined> {
+    const note = this.#notes.start(call.sessionID, call.callID);
+    const effects = effectsOf({ tool: call.tool, input: call.args }, this.#setting.workspace.root);
+    const refusal = this.#permissions.screen(call, effects, note);
+    this.#ranCommands ||= call.tool === "bash";
+    await this.#disk.beforeCall(call, effects, note);
+    return refusal;
+  }
+
+  after(call: HookedCall): Promise<void> {
+    return this.#disk.afterCommand(call);
+  }
+
+  async play(): Promise<Recording> {
+    const { plan, layout, workspace, scripted } = this.#setting;
+    this.#disk.resolve(requirableFiles(plan.expectations));
+    const ending: unknown = await this.#converse().catch((error: unknown) => error);
+    const settled = await this.#conversation.close();
+    scripted.forget(this.#conversation.id);
+    if (this.#ranCommands) endProcessesOf(workspace.folder);
+    const last = this.#spoken.at(-1);
+    if (last) last.changes = await this.#disk.endTurn();
+
+    const overran = ending instanceof Overrun ? ending.message : undefined;
+    const disk = readDiskFacts(workspace.root, plan, layout, this.#disk.realPaths);
+    const timeline: Timeline = {
+      version: 1,
+      source: "live",
+      root: workspace.root,
+      sessions: this.#sessions(),
+      disk,
+      overran,
+    };
+    const fault = (overran ? undefined : ending) ?? this.#faultOfScenario(timeline);
+    return { timeline, events: this.#conversation.log.events, fault, settled };
+  }
+
+  async #converse(): Promise<void> {
+    const { plan, scripted } = this.#setting;
+    const { id, prompts } = plan.scenario;
+    await this.#conversation.open(id);
+    let repliesLeft = MAX_CHAT_REPLIES;
+    for (const [index, { text, script = [], attach }] of prompts.entries()) {
+      const notes = plan.expectations.prompts[index] ?? {};
+      if (startsTask({ text }, notes)) repliesLeft = MAX_CHAT_REPLIES;
+      if (plan.model === SCRIPTED) scripted.load(this.#conversation.id, script);
+      await this.#say({ text, prompt: index }, attach);
+
+      const next = prompts[index + 1];
+      if (!plan.strategy.chat || (next && replyOf(next, next))) continue;
+      for (let asks = notes.agentAsks; repliesLeft > 0; repliesLeft--, asks = undefined) {
+        const lastTurn = this.#sessions()[0]?.turns.at(-1);
+        const request = lastTurn ? closingText(lastTurn) : "";
+        if (!(asks ?? readRequest(request) === "proceed")) break;
+        const automatic = this.#approver.decide({ tools: ["chat"], subjects: [request] });
+        await this.#say({ text: SPOKEN_REPLIES[automatic], automatic });
+      }
+    }
+  }
+
+  async #say(turn: SpokenTurn, attach?: string[]): Promise<void> {
+    const { plan } = this.#setting;
+    const last = this.#spoken.at(-1);
+    if (last) last.changes = await this.#disk.endTurn();
+    this.#spoken.push(turn);
+    this.#disk.resolve(attach ?? []);
+    await this.#conversation.say({
+      text: turn.text,
+      attach,
+      agent: plan.agent?.name,
+      model: openCodeModelOf(plan),
+      timeout: plan.timeout,
+    });
+  }
+
+  #sessions(): Session[] {
+    const sessions = this.#conversation.log.sessions.map((recorded) =>
+      toSession(recorded, this.#setting.workspace.root),
+    );
+    for (const session of sessions) this.#notes.applyTo(session);
+    for (const [index, turn] of sessions[0]?.turns.entries() ?? []) Object.assign(turn, this.#spoken[index]);
+    return sessions;
+  }
+
+  /** What makes a trial the scenario's fault, even though it was played. */
+  #faultOfScenario({ root, sessions }: Timeline): TrialFault | undefined {
+    const { scenario, agents } = this.#setting.plan;
+    const named = scenario.prompts.flatMap(({ text }) => pathsNamedIn(text)).filter((word) => /\w/.test(word));
+    const asked = named.find((word) => {
+      const path = normalizePath(root, word);
+      const wasRefused = (refused: string): boolean =>
+        isWithin(refused, path) || isWithin(path, refused) || matchesWildcard(path, refused);
+      return isOutside(path) && this.#permissions.refusedPaths.some(wasRefused);
+    });
+    if (asked)
+      return new TrialFault(
+        `The scenario's prompt names ${asked}, which is outside the workspace. Use a path inside it, or allow it under opencode.permission.external_directory.`,
+      );
+    const namesakes = sessions
+      .map(({ agent }) => agents.filter(({ name }) => name === agent))
+      .find((same) => same.length > 1);
+    if (namesakes)
+      return new TrialFault(
+        `The agent "${namesakes[0]?.name}" is defined more than once: ${namesakes.map(({ origin }) => origin).join(", ")}`,
+      );
+    if (sessions[0]?.turns.length !== this.#spoken.length)
+      return new TrialFault("OpenCode's record does not hold the turns that were sent");
+    return undefined;
+  }
+}
+
+/** A plan's model as OpenCode knows it. */
+export function openCodeModelOf({ model, scenario }: Plan): string {
+  if (model !== SCRIPTED) return model;
+  const patches = scenario.prompts.some(({ script = [] }) => scriptUses(script, "apply_patch"));
+  return `${SCRIPTED}/${patches ? SCRIPTED_MODELS.patching : SCRIPTED_MODELS.plain}`;
+}

@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { CONTEXT_FOLDER } from "../evaluators/expectations.ts";
+import { isWithin } from "../files/paths.ts";
+import type { CallHooks } from "../opencode/bridge.ts";
+import { FatalFault } from "../opencode/faults.ts";
+import type { HookedCall } from "../opencode/harness-plugin.ts";
+import { installedMarkers } from "../opencode/installation.ts";
+import { Instance } from "../opencode/instance.ts";
+import type { Secrets } from "../opencode/secrets.ts";
+import type { OpenCodeServer } from "../opencode/server.ts";
+import { type Layout, textAt, textEntry } from "../project/layout.ts";
+import { SETTINGS_FILES } from "../project/opencode-settings.ts";
+import { ownedBy } from "../system/processes.ts";
+import { Workspace } from "./workspace.ts";
+
+const SERVER_SECRETS = ["OPENCODE_CONFIG_CONTENT", "OPENCODE_AUTH_CONTENT", "OPENCODE_SERVER_PASSWORD", "OPENCODE_DB"];
+
+/** A place for one trial at a time: a workspace, and what OpenCode has loaded for it. */
+export class Slot implements CallHooks {
+  readonly workspace: Workspace;
+  /** The trial under way. */
+  trial?: Omit<CallHooks, "loaded">;
+  readonly #secrets: Secrets;
+  #loaded?: { server: OpenCodeServer; instance: Instance };
+  #pluginLoaded = false;
+
+  /** `modules` is the project's `.opencode/node_modules`, which its custom tools import from. */
+  constructor(folder: string, secrets: Secrets, modules: string) {
+    this.workspace = new Workspace(folder);
+    this.#secrets = secrets;
+    mkdirSync(folder, { recursive: true });
+    if (existsSync(modules)) symlinkSync(modules, join(folder, "node_modules"));
+  }
+
+  /** Lays out the workspace, and has OpenCode load it anew only if its configuration differs. */
+  async prepare(layout: Layout, server: OpenCodeServer, signal: AbortSignal): Promise<Instance> {
+    const markers = Object.entries(installedMarkers(textAt(layout, ".opencode/package.json")));
+    const touched = await this.workspace.reset(
+      new Map([...layout, ...markers.map(([path, text]) => [`.opencode/${path}`, textEntry(text)] as const)]),
+    );
+    const loaded = this.#loaded?.server === server ? this.#loaded.instance : undefined;
+    if (loaded && !touched.some(isConfiguration)) return loaded;
+
+    this.#loaded = undefined;
+    this.#pluginLoaded = false;
+    await loaded?.dispose();
+    const instance = new Instance(await server.client(this.workspace.root));
+    for (const key of await instance.load(signal)) this.#secrets.add(key);
+    if (!this.#pluginLoaded)
+      throw new FatalFault("OpenCode did not load Conduct's harness plugin, so calls could not be watched");
+    this.#loaded = { server, instance };
+    return instance;
+  }
+
+  loaded(): Record<string, string | null> {
+    this.#pluginLoaded = true;
+    const { folder, home, temp } = this.workspace;
+    const hidden = [...SERVER_SECRETS, ...this.#secrets.variables].map((name) => [name, null]);
+    return { ...Object.fromEntries(hidden), ...ownedBy(folder), HOME: home, TMPDIR: temp };
+  }
+
+  async before(call: HookedCall): Promise<string | undefined> {
+    return this.trial ? this.trial.before(call) : "The trial is over.";
+  }
+
+  async after(call: HookedCall): Promise<void> {
+    await this.trial?.after(call);
+  }
+}
+
+function isConfiguration(path: string): boolean {
+  return SETTINGS_FILES.includes(path) || (isWithin(path, ".opencode") && !isWithin(path, CONTEXT_FOLDER));
+}

@@ -1,0 +1,139 @@
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { git } from "../files/git.ts";
+import { foldersOf } from "../files/paths.ts";
+import { type Snapshot, stampOf, takeSnapshot } from "../files/snapshot.ts";
+import type { Layout, LayoutEntry } from "../project/layout.ts";
+import { removeTree } from "../system/scratch.ts";
+
+const GIT_SETTINGS =
+  "[user]\n\tname = Conduct\n\temail = conduct@example.invalid\n[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n";
+/** OpenCode keeps its id for the repository here. */
+const OPENCODES_NOTE = "opencode";
+const FOLDER_MODE = 0o700;
+
+/**
+ * A folder that trials take turns in, since OpenCode is several times slower in a folder that is new to it. Between
+ * trials it is brought back to exactly a layout, committed to a fresh git repository.
+ */
+export class Workspace {
+  /** Holds the workspace, and the home and temporary folders of its shell commands. */
+  readonly folder: string;
+  readonly root: string;
+  readonly home: string;
+  readonly temp: string;
+  readonly #placed = new Map<string, { entry: LayoutEntry; stamp?: string }>();
+  readonly #gitEnvironment: NodeJS.ProcessEnv;
+  /** An empty repository that the agent does not know of, for listing files whatever it does to its own. */
+  readonly #observer: string;
+  #repositoryStamp = "";
+
+  constructor(folder: string) {
+    this.folder = folder;
+    this.root = join(folder, "workspace");
+    this.home = join(folder, "home");
+    this.temp = join(folder, "tmp");
+    this.#observer = join(folder, "observer");
+    this.#gitEnvironment = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  }
+
+  /** Returns the paths that had to be written or removed. */
+  async reset(layout: Layout): Promise<string[]> {
+    const sameLayout =
+      layout.size === this.#placed.size &&
+      [...layout].every(([path, entry]) => sameEntry(entry, this.#placed.get(path)?.entry));
+    mkdirSync(this.folder, { recursive: true });
+    for (const name of readdirSync(this.folder))
+      if (!["workspace", "node_modules"].includes(name)) removeTree(join(this.folder, name));
+    if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) removeTree(this.root);
+    for (const folder of [
+      this.root,
+      this.home,
+      this.temp,
+      join(this.#observer, "objects"),
+      join(this.#observer, "refs"),
+    ])
+      mkdirSync(folder, { recursive: true });
+    writeFileSync(join(this.#observer, "HEAD"), "ref: refs/heads/main\n");
+
+    const touched = [...this.#removeStrays(layout), ...this.#place(layout)];
+    if (!sameLayout || this.#stampRepository() !== this.#repositoryStamp) await this.#commit();
+    return touched;
+  }
+
+  /** The files that are not git-ignored. A workspace that has been deleted has none. */
+  async snapshot(): Promise<Snapshot> {
+    if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) return new Map();
+    return takeSnapshot(this.root, { ...this.#gitEnvironment, GIT_DIR: this.#observer, GIT_WORK_TREE: this.root });
+  }
+
+  #removeStrays(layout: Layout): string[] {
+    const folders = new Set([...layout.keys()].flatMap(foldersOf));
+    const sweep = (folder: string): string[] =>
+      readdirSync(join(this.root, folder), { withFileTypes: true }).flatMap((item) => {
+        const path = folder ? `${folder}/${item.name}` : item.name;
+        if (path === ".git" || (!item.isDirectory() && layout.has(path))) return [];
+        if (item.isDirectory() && folders.has(path) && isAccessible(join(this.root, path))) return sweep(path);
+        removeTree(join(this.root, path));
+        return path;
+      });
+    for (const path of this.#placed.keys()) if (!layout.has(path)) this.#placed.delete(path);
+    if (!isAccessible(this.root)) chmodSync(this.root, FOLDER_MODE);
+    return sweep("");
+  }
+
+  #place(layout: Layout): string[] {
+    return [...layout].flatMap(([path, entry]) => {
+      const target = join(this.root, path);
+      const placed = this.#placed.get(path);
+      if (placed && sameEntry(entry, placed.entry) && placed.stamp === stampOf(target)) return [];
+      removeTree(target);
+      mkdirSync(dirname(target), { recursive: true });
+      if ("link" in entry) symlinkSync(entry.link, target);
+      else if ("copyOf" in entry) copyFileSync(entry.copyOf, target);
+      else writeFileSync(target, entry.content, { mode: entry.executable ? 0o755 : 0o644 });
+      this.#placed.set(path, { entry, stamp: stampOf(target) });
+      return path;
+    });
+  }
+
+  async #commit(): Promise<void> {
+    const run = (...args: string[]): Promise<string> => git(this.root, args, this.#gitEnvironment);
+    removeTree(join(this.root, ".git"));
+    await run("init", "--quiet", "--template=", "--initial-branch=main");
+    appendFileSync(join(this.root, ".git/config"), GIT_SETTINGS);
+    await run("add", "--all");
+    await run("commit", "--quiet", "--allow-empty", "--message=Initial commit");
+    this.#repositoryStamp = this.#stampRepository();
+  }
+
+  #stampRepository(): string {
+    const repository = join(this.root, ".git");
+    if (!lstatSync(repository, { throwIfNoEntry: false })?.isDirectory()) return "missing";
+    const paths = readdirSync(repository, { recursive: true, encoding: "utf8" }).filter(
+      (path) => path !== OPENCODES_NOTE,
+    );
+    return paths
+      .sort()
+      .map((path) => `${path} ${stampOf(join(repository, path))}`)
+      .join("\n");
+  }
+}
+
+function isAccessible(folder: string): boolean {
+  return (lstatSync(folder).mode & FOLDER_MODE) === FOLDER_MODE;
+}
+
+function sameEntry(one: LayoutEntry, other: LayoutEntry | undefined): boolean {
+  return one === other || isDeepStrictEqual(one, other);
+}

@@ -1,0 +1,100 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+
+/**
+ * Every process that Conduct starts carries this variable, and passes it on to its own children. Its value is a
+ * folder of the run, which finds them again even after they have left their process group or lost their parent.
+ */
+export const OWNER_VARIABLE = "CONDUCT_OWNER";
+const MAX_SWEEPS = 10;
+
+interface ProcessInfo {
+  pid: number;
+  parent: number;
+  group: number;
+  environment: string;
+}
+
+/** Ends the processes owned by a folder or by one under it, with their children and process groups. */
+export function endProcessesOf(folder: string): void {
+  const ended = new Set<number>();
+  // A process may start another between being listed and being ended.
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    const found = processesOf(folder).filter((pid) => !ended.has(pid));
+    if (found.length === 0) return;
+    for (const pid of found) {
+      ended.add(pid);
+      try {
+        process.kill(pid, "SIGKILL");
+      } catch {
+        // It has ended by itself.
+      }
+    }
+  }
+}
+
+export function processesOf(folder: string): number[] {
+  const all = listProcesses();
+  const ownGroup = all.find(({ pid }) => pid === process.pid)?.group;
+  const marked = all.filter(({ environment }) => environment.includes(`${OWNER_VARIABLE}=${folder}/`));
+  const owned = new Set(marked.map(({ pid }) => pid));
+  // Only a group that one of ours leads, or led, is ours.
+  const groups = new Set(
+    marked
+      .map(({ group }) => group)
+      .filter((group) => group !== ownGroup && (owned.has(group) || !all.some(({ pid }) => pid === group))),
+  );
+  for (let size = -1; size !== owned.size; ) {
+    size = owned.size;
+    for (const { pid, parent, group } of all) if (owned.has(parent) || groups.has(group)) owned.add(pid);
+  }
+  return [...owned];
+}
+
+/** The environment entry that marks a process as owned by a folder. */
+export function ownedBy(folder: string): Record<string, string> {
+  return { [OWNER_VARIABLE]: `${folder}/` };
+}
+
+function listFromProc(): ProcessInfo[] {
+  return readdirSync("/proc").flatMap((name) => {
+    if (!/^\d+$/.test(name)) return [];
+    try {
+      const stat = readFileSync(`/proc/${name}/stat`, "latin1");
+      const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      if (state === "Z") return [];
+      return {
+        pid: Number(name),
+        parent: Number(parent),
+        group: Number(group),
+        environment: readFileSync(`/proc/${name}/environ`, "utf8"),
+      };
+    } catch {
+      // Another user's, or gone.
+      return [];
+    }
+  });
+}
+
+function listFromPs(): ProcessInfo[] {
+  const table = execFileSync("ps", ["-axEww", "-o", "pid=,ppid=,pgid=,command="], {
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return table
+    .trim()
+    .split("\n")
+    .map((line) => {
+      const [pid = 0, parent = 0, group = 0] = line.trim().split(/\s+/, 3).map(Number);
+      return { pid, parent, group, environment: line };
+    });
+}
+
+/** Whether a process exists and has not ended. */
+export function isRunning(pid: number): boolean {
+  return listProcesses().some((each) => each.pid === pid);
+}
+
+function listProcesses(): ProcessInfo[] {
+  return process.platform === "linux" ? listFromProc() : listFromPs();
+}
