@@ -1,0 +1,134 @@
+import { relative } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { findProjectRoot } from "../project/project.ts";
+import type { Selection } from "../project/selection.ts";
+import type { RunSettings } from "../store/run.ts";
+
+const CORE_SUITE = "core-suite";
+const MAX_CONCURRENCY = 64;
+const MAX_REPEAT = 10_000;
+
+export interface SelectionFlags {
+  pattern?: string[];
+  tag?: string[];
+  agent?: string;
+  subagent?: string;
+  suite?: string;
+  core?: boolean;
+  shard?: Selection["shard"];
+}
+
+export interface PlayFlags extends SelectionFlags, RunSettings {
+  json?: boolean;
+  verbose?: boolean;
+  debug?: boolean;
+}
+
+/** The folder that the user typed the command in. `npm run` moves to the package's own, and leaves this behind. */
+export function typedIn(): string {
+  const { INIT_CWD, npm_config_local_prefix } = process.env;
+  return INIT_CWD && npm_config_local_prefix === process.cwd() && INIT_CWD.startsWith(process.cwd())
+    ? INIT_CWD
+    : process.cwd();
+}
+
+export function withExample(command: Command, ...examples: string[]): Command {
+  return command.addHelpText("after", `\nExample:\n${examples.map((example) => `  $ ${example}`).join("\n")}`);
+}
+
+export function withSelectionFlags(command: Command): Command {
+  return command
+    .option(
+      "--pattern <glob>",
+      "scenario files, relative to the scenario folder or the current one (repeatable)",
+      collect,
+    )
+    .option("--tag <tag>", "only scenarios with this tag (repeatable)", collect)
+    .option("--agent <name>", "the agent under test; also selects its folder under evals/agents")
+    .addOption(
+      new Option("--subagent <name>", "the same, for a sub-agent, which is then spoken to directly").conflicts("agent"),
+    )
+    .option("--suite <name>", "the scenarios that config/<name>.json lists")
+    .addOption(new Option("--core", `the same as --suite ${CORE_SUITE}`).conflicts("suite"))
+    .option("--shard <i/n>", "take the i-th of n shares of the scenarios", parseShard);
+}
+
+export function withPlayFlags(command: Command): Command {
+  return withSelectionFlags(command)
+    .option("--model <model>", 'provider/model, "scripted", or "pinned" for each scenario\'s own')
+    .option("--prompt-variant <name>", "use .opencode/prompts/<group>/<agent>/<name>.md as the agent's prompt")
+    .option("--timeout <ms>", "the time for each turn", wholeNumber(2 ** 31 - 1))
+    .option("--concurrency <n>", "trials at once (default: 4, or 2 when scripted)", wholeNumber(MAX_CONCURRENCY))
+    .option("--budget <dollars>", "start no more trials once this is spent", parseDollars)
+    .option("--max-trials <n>", "start no more than this many trials", wholeNumber())
+    .option("--keep", "store a copy of each trial's final workspace")
+    .option("--json", "print one JSON document");
+}
+
+export function repeatOption(description: string): Option {
+  return new Option("--repeat <n>", description).argParser(wholeNumber(MAX_REPEAT));
+}
+
+export function selectionOf(
+  { pattern = [], tag, agent, subagent, suite, core, shard }: SelectionFlags,
+  operands: string[] = [],
+): Selection {
+  const patterns = pattern.length + operands.length > 0 ? [...pattern, ...operands] : undefined;
+  const from = patterns && (relative(findProjectRoot(typedIn()), typedIn()) || undefined);
+  return { patterns, from, tags: tag, agent: agent ?? subagent, suite: core ? CORE_SUITE : suite, shard };
+}
+
+export function settingsOf(flags: PlayFlags): RunSettings {
+  const {
+    model,
+    agent,
+    subagent,
+    promptVariant,
+    timeout,
+    repeat,
+    concurrency,
+    budget,
+    maxTrials,
+    keep,
+    debug,
+    evaluators,
+  } = flags;
+  return {
+    model,
+    agent: agent ?? subagent,
+    promptVariant,
+    timeout,
+    repeat,
+    concurrency,
+    budget,
+    maxTrials,
+    keep: keep ?? debug,
+    evaluators,
+  };
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return [...earlier, value];
+}
+
+export function wholeNumber(most: number = Number.MAX_SAFE_INTEGER): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(
+      `It must be a whole number from 1${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " up"}.`,
+    );
+  };
+}
+
+function parseDollars(value: string): number {
+  const dollars = Number(value.replace(/^\$/, ""));
+  if (dollars > 0 && Number.isFinite(dollars)) return dollars;
+  throw new InvalidArgumentError("It must be an amount above zero, such as 2.50.");
+}
+
+function parseShard(value: string): Selection["shard"] {
+  const [, index = 0, total = 0] = (/^(\d+)\/(\d+)$/.exec(value) ?? []).map(Number);
+  if (index >= 1 && index <= total) return { index, total };
+  throw new InvalidArgumentError("It must be i/n with i from 1 to n, such as 1/3.");
+}

@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { shippedFile } from "../files/shipped.ts";
+import { InputError, messageOf } from "../input/problem.ts";
+import { EXIT } from "../store/run.ts";
+import { printable } from "../text/terminal.ts";
+import { addCommands } from "./commands.ts";
+import { withExample } from "./flags.ts";
+
+const { version, description } = JSON.parse(readFileSync(shippedFile("package.json"), "utf8"));
+const program = withExample(
+  new Command("conduct").description(description).version(version).exitOverride(),
+  "conduct run",
+);
+
+await addCommands(program, process.argv[2]);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.badInput;
+  else {
+    const detail = process.env.CONDUCT_DEBUG && error instanceof Error ? error.stack : undefined;
+    process.stderr.write(`${printable(detail ?? messageOf(error))}\n`);
+    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.inconclusive;
+  }
+}

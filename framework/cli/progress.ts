@@ -1,0 +1,84 @@
+import { constants } from "node:os";
+import type { Plan } from "../project/plan.ts";
+import { OUTCOME_MARKS } from "../report/terminal/trial.ts";
+import type { RunListener } from "../runner/active-run.ts";
+import { SCRIPTED } from "../scripted/script.ts";
+import type { Trial } from "../store/run.ts";
+import { count } from "../text/phrases.ts";
+import { oneLine } from "../text/terminal.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const CLEAR_LINE = "\r\x1b[K";
+const TICK = 1000;
+
+/** Shows a run's progress on standard error, and turns Ctrl-C into an orderly stop. */
+export class Progress implements RunListener {
+  readonly signal: AbortSignal;
+  /** The exit code that a shell expects after the signal that was received, if one was. */
+  exitCode?: number;
+  readonly #live = process.stderr.isTTY && !process.env.CI;
+  readonly #running: string[] = [];
+  readonly #startedAt = Date.now();
+  readonly #ticker = this.#live ? setInterval(() => this.#draw(), TICK).unref() : undefined;
+  #total = 0;
+  #done = 0;
+
+  constructor() {
+    const interruption = new AbortController();
+    this.signal = interruption.signal;
+    for (const name of SIGNALS) {
+      // `npm run` passes Ctrl-C on as well, so a second signal must not cut the orderly stop short.
+      process.on(name, () => {
+        this.exitCode ??= 128 + constants.signals[name];
+        interruption.abort();
+      });
+    }
+  }
+
+  onPlanned(trials: number, model: string): void {
+    this.#total = trials;
+    this.#done = 0;
+    this.say(
+      model === SCRIPTED
+        ? `Playing ${count(trials, "trial")} with the scripted model.`
+        : `This may take up to ${count(trials, "trial")} on ${oneLine(model)}.`,
+    );
+  }
+
+  onStart({ scenario }: Plan): void {
+    this.#running.push(scenario.id);
+    this.#draw();
+  }
+
+  onTrial({ scenario, outcome, durationMs }: Trial): void {
+    const index = this.#running.indexOf(scenario);
+    if (index < 0) return;
+    this.#running.splice(index, 1);
+    this.#done++;
+    if (!this.#live) this.say(`[${this.#done}/${this.#total}] ${outcome} ${oneLine(scenario)} (${durationMs}ms)`);
+    else if (outcome === "pass") this.#draw();
+    else this.say(`${OUTCOME_MARKS[outcome]} ${oneLine(scenario)}`);
+  }
+
+  say(line: string): void {
+    process.stderr.write(`${this.#live ? CLEAR_LINE : ""}${line}\n`);
+    this.#draw();
+  }
+
+  /** Waits for some work, and clears the live line however it ends. */
+  async during<Result>(work: Promise<Result>): Promise<Result> {
+    try {
+      return await work;
+    } finally {
+      clearInterval(this.#ticker);
+      process.stderr.write(this.#live ? `${CLEAR_LINE}\n` : "\n");
+    }
+  }
+
+  #draw(): void {
+    if (!this.#live) return;
+    const seconds = Math.round((Date.now() - this.#startedAt) / 1000);
+    const line = `[${this.#done}/${this.#total}] ${seconds}s ${this.#running.join(", ")}`;
+    process.stderr.write(CLEAR_LINE + oneLine(line, Math.max(20, (process.stderr.columns || 80) - 1)));
+  }
+}

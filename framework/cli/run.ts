@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { InputError } from "../input/problem.ts";
+import { modelOf } from "../project/plan.ts";
+import { loadProject, type Project } from "../project/project.ts";
+import type { Selection } from "../project/selection.ts";
+import { resumeRun } from "../runner/resume.ts";
+import { runScenarios } from "../runner/run-scenarios.ts";
+import type { Run } from "../store/run.ts";
+import { latestRun } from "../store/run-folder.ts";
+import { oneLine } from "../text/terminal.ts";
+import { type PlayFlags, repeatOption, selectionOf, settingsOf, typedIn, withExample, withPlayFlags } from "./flags.ts";
+import { printRun } from "./output.ts";
+import { Progress } from "./progress.ts";
+
+interface RunFlags extends PlayFlags {
+  failed?: boolean;
+  resume?: boolean;
+}
+
+export default function addRunCommand(program: Command): void {
+  const command = withPlayFlags(program.command("run").description("Play scenarios on OpenCode and judge them"))
+    .argument("[patterns...]", "the same as --pattern")
+    .addOption(repeatOption("trials of each scenario"))
+    .option("--failed", "only the scenarios that failed or had an error in the latest run")
+    .addOption(new Option("--resume", "finish the latest run").conflicts("failed"))
+    .option("--no-evaluators", "play and record, but judge nothing")
+    .option("--verbose", "print each conversation")
+    .option("--debug", "the same as --verbose --keep")
+    .action(async (patterns: string[], flags: RunFlags) => {
+      const project = await loadProject(typedIn());
+      const progress = new Progress();
+      const run = await progress.during(play(project, selectionOf(flags, patterns), flags, progress));
+      printRun(run, project.root, { ...flags, verbose: flags.verbose ?? flags.debug });
+      process.exitCode = progress.exitCode ?? process.exitCode;
+    });
+  withExample(
+    command,
+    'conduct run --pattern="developer/ctx-*.yaml"',
+    "conduct run --model anthropic/claude-sonnet-4-5 --repeat 5",
+  );
+}
+
+async function play(project: Project, selection: Selection, flags: RunFlags, progress: Progress): Promise<Run> {
+  const settings = settingsOf(flags);
+  if (flags.resume) return resumeRun(project, settings, progress);
+  if (!flags.failed) return runScenarios(project, selection, settings, progress);
+
+  const latest = latestRun(project.root, ({ kind }) => kind !== "audit" && kind !== "ablate");
+  const failures = (latest?.trials ?? []).filter(
+    ({ outcome, file }) => (outcome === "fail" || outcome === "error") && existsSync(join(project.root, file)),
+  );
+  if (!latest || failures.length === 0)
+    throw new InputError(
+      latest ? "Nothing failed in the latest run." : "There is no stored run to take failures from.",
+    );
+  // The agent carries over. The model does not, since nothing is billed unasked.
+  const { agent = latest.settings.agent, promptVariant = latest.settings.promptVariant } = settings;
+  const model = modelOf(project, settings);
+  if (model !== latest.model)
+    progress.say(
+      `These failed on ${oneLine(latest.model)}, and are now played on ${oneLine(model)}. Pass --model to choose.`,
+    );
+  return runScenarios(
+    project,
+    { ...selection, files: [...new Set(failures.map(({ file }) => file))] },
+    { ...settings, agent, promptVariant },
+    progress,
+  );
+}

@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { normalizePath } from "../files/paths.ts";
+import { didYouMean } from "../input/nearest.ts";
+import { InputError } from "../input/problem.ts";
+import { findProjectRoot } from "../project/project.ts";
+import { renderConversation } from "../report/terminal/conversation.ts";
+import { trialTitle } from "../report/terminal/trial.ts";
+import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
+import type { Run, Trial } from "../store/run.ts";
+import { findRun, latestRun, readTimeline } from "../store/run-folder.ts";
+import { oneLine, printable } from "../text/terminal.ts";
+import { typedIn, wholeNumber, withExample } from "./flags.ts";
+import { print, printJson } from "./output.ts";
+
+interface ShowFlags {
+  run?: string;
+  trial?: number;
+  full?: boolean;
+  json?: boolean;
+}
+
+export default function addShowCommand(program: Command): void {
+  const command = program
+    .command("show")
+    .description("Print a stored trial's conversation, with its calls and violations in place")
+    .argument("<scenario>", "a scenario's id or file")
+    .option("--run <run>", "a run's folder or id (default: the latest that has the scenario)")
+    .option("--trial <n>", "which of its trials (default: the first that did not pass)", wholeNumber())
+    .option("--full", "include each call's input and output")
+    .option("--json", "print the trial and its timeline as JSON")
+    .action((name: string, flags: ShowFlags) => {
+      const { run, trial } = findTrial(name, flags);
+      const timeline = readTimeline(run, trial);
+      if (flags.json) return printJson({ trial, timeline });
+      const header = `${trialTitle(trial)}\n${oneLine(`${trial.file}, trial ${trial.attempt}, on ${trial.model}`)}`;
+      const parts = [
+        header,
+        timeline && renderConversation(trial, timeline, flags.full),
+        printable(trial.reason ?? ""),
+        trial.model === SCRIPTED && SCRIPTED_NOTICE,
+      ];
+      print(parts.filter(Boolean).join("\n\n"));
+    });
+  withExample(command, "conduct show ctx-code-001");
+}
+
+function findTrial(name: string, flags: ShowFlags): { run: Run; trial: Trial } {
+  const root = findProjectRoot(typedIn());
+  const path = normalizePath(root, resolve(typedIn(), name));
+  const isNamed = (id: string, file: string): boolean =>
+    id === name || file === path || `/${file}`.endsWith(`/${name}`);
+  const withScenario = flags.run
+    ? undefined
+    : latestRun(root, ({ scenarios }) => scenarios.some(({ id, file }) => isNamed(id, file)));
+  const run = withScenario ?? findRun(root, flags.run, typedIn());
+  const trials = run.trials.filter(
+    ({ scenario, file, attempt }) => isNamed(scenario, file) && attempt === (flags.trial ?? attempt),
+  );
+  const files = [...new Set(trials.map(({ file }) => file))];
+  if (files.length > 1)
+    throw new InputError(`Several scenarios are called "${name}". Name one by its file: ${files.join(", ")}`);
+  const trial = trials.find(({ outcome }) => outcome !== "pass") ?? trials[0];
+  if (trial) return { run, trial };
+  const others = run.trials.map(({ scenario }) => scenario);
+  throw new InputError(
+    `There is no stored trial ${flags.trial ? `${flags.trial} ` : ""}of "${name}".${others.includes(name) ? "" : didYouMean(name, others)}`,
+  );
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { hasErrors } from "../input/problem.ts";
+import { validateProject } from "../project/validate.ts";
+import { renderProblem } from "../report/terminal/run.ts";
+import { EXIT } from "../store/run.ts";
+import { count } from "../text/phrases.ts";
+import { type SelectionFlags, selectionOf, typedIn, withExample, withSelectionFlags } from "./flags.ts";
+import { print, printJson } from "./output.ts";
+
+export default function addValidateCommand(program: Command): void {
+  const command = withSelectionFlags(
+    program.command("validate").description("Check conduct.yaml and the scenarios, starting nothing"),
+  )
+    .argument("[patterns...]", "the same as --pattern")
+    .option("--json", "print one JSON document")
+    .action(async (patterns: string[], flags: SelectionFlags & { json?: boolean }) => {
+      const { scenarios, problems } = await validateProject(typedIn(), selectionOf(flags, patterns));
+      const totals = ["error", "warning", "note"].map((kind) =>
+        count(problems.filter(({ severity }) => severity === kind).length, kind),
+      );
+      if (flags.json) printJson({ scenarios, problems });
+      else
+        print(
+          [...problems.map(renderProblem), `${count(scenarios.length, "scenario")} loaded: ${totals.join(", ")}`].join(
+            "\n",
+          ),
+        );
+      process.exitCode = hasErrors(problems) || scenarios.length === 0 ? EXIT.badInput : EXIT.passed;
+    });
+  withExample(command, "conduct validate");
+}

@@ -1,0 +1,22 @@
+import { join } from "node:path";
+import { normalizePath } from "../files/paths.ts";
+import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
+import { type Run, tally } from "../store/run.ts";
+
+/** The document that `--json` prints for a run. Its fields are a public contract: add to them, never rename. */
+export function runAsJson(run: Run, root: string): object {
+  return {
+    version: 1,
+    dir: normalizePath(root, run.dir),
+    model: run.model,
+    notice: run.model === SCRIPTED ? SCRIPTED_NOTICE : undefined,
+    stopped: run.stopped,
+    summary: tally(run.trials),
+    problems: run.problems,
+    trials: run.trials.map(({ version: _version, expectations: _expectations, kept, rules, ...trial }) => ({
+      ...trial,
+      rules: rules.map(({ rule, tasks, notes }) => ({ rule, exercised: tasks.length > 0, notes })),
+      workspace: kept ? join(run.dir, trial.folder, "workspace") : undefined,
+    })),
+  };
+}

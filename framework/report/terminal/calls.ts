@@ -1,0 +1,34 @@
+import colors from "picocolors";
+import type { Violation } from "../../evaluators/judge.ts";
+import { oneLine } from "../../text/terminal.ts";
+import { describeCall, describePlace } from "../../timeline/describe.ts";
+import type { Action } from "../../timeline/outline.ts";
+
+/** A longer list shows only the calls near an offending one. */
+const MAX_LISTED = 40;
+const NEARBY = 5;
+
+/** How a call ended, unless it simply succeeded. */
+export function describeOutcome({ call }: Action): string {
+  if (call.status === "ok") return "";
+  return ` [${call.exitCode === undefined ? call.status.replace("unknown", "outcome unknown") : `exit ${call.exitCode}`}]`;
+}
+
+/** A trial's calls, numbered, with those that made it fail marked. */
+export function numberedCalls(actions: Action[], violations: Violation[], root: string): string[] {
+  if (actions.length === 0) return ["(none)"];
+  const broken = new Map<number, Set<string>>();
+  for (const { call, rule, fails } of violations)
+    if (fails && call !== undefined) broken.set(call, (broken.get(call) ?? new Set()).add(rule));
+  const anchors = [...broken.keys(), actions.length].slice(0, MAX_LISTED / NEARBY / 2);
+  const shown = actions.filter(
+    ({ number }) => actions.length <= MAX_LISTED || anchors.some((anchor) => Math.abs(anchor - number) <= NEARBY),
+  );
+  const lines = shown.flatMap((action, index) => {
+    const rules = broken.get(action.number);
+    const line = `${action.number}. ${describeCall(action.call, root)}${describeOutcome(action)} ${colors.dim(`(${oneLine(describePlace(action))})`)}`;
+    const gap = action.number - (shown[index - 1]?.number ?? 0) > 1 ? ["  …"] : [];
+    return [...gap, rules ? colors.red(`✗ ${line} ← ${oneLine([...rules].join(", "))}`) : `  ${line}`];
+  });
+  return shown.at(-1) === actions.at(-1) ? lines : [...lines, "  …"];
+}
