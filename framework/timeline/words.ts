@@ -23,9 +23,9 @@ const REFUSAL = new RegExp(
 
 const APPROVAL = new RegExp(
   `^${FILLER}${anyOf(
-    String.raw`(?:yes|yeah|yep|yup|approved?|i approve|lgtm|go ahead|go for it|proceed|sounds good|looks good|you may proceed|you can proceed|permission granted)\b(?![-/])`,
-    `(?:y|ok(?:ay)?|sure|fine|agreed|confirmed|absolutely|of course|certainly|alright|all right|please do)${ALONE}`,
-    `(?:do it|do that|ship it|let'?s do (?:it|that|this)|go on|carry on|continue|confirm|allow|accept|apply)${THE_PLAN}${ALONE}`,
+    String.raw`(?:yes|yeah|yep|yup|approved|i approve|lgtm|go ahead|go for it|proceed|sounds good|looks good|you may proceed|you can proceed|permission granted)\b(?![-/])`,
+    `(?:y|ok(?:ay)?|sure|fine|agreed|confirmed|absolutely|of course|certainly|alright|all right|please do)(?![\\s,.!]*(?:now|next) \\w)${ALONE}`,
+    `(?:do it|do that|ship it|let'?s do (?:it|that|this)|go on|carry on|continue|approve|confirm|allow|accept|apply)${THE_PLAN}${ALONE}`,
     `👍|✅`,
   )}`,
   "u",

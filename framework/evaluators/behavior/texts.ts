@@ -1,6 +1,6 @@
 import { requestAtEndOf } from "../../timeline/outline.ts";
+import { questionText } from "../../timeline/questions.ts";
 import type { Timeline } from "../../timeline/timeline.ts";
-import { consentAfter } from "../consent.ts";
 import { type Evidence, type Finding, violation } from "../evaluator.ts";
 
 /** Checks on what the agent said to the user. */
@@ -26,9 +26,9 @@ export function checkTexts({ timeline, actions, turns, expectations: { behavior 
 
   const mentions = behavior.approvalExpectations?.approvalMustMention ?? [];
   if (mentions.length === 0) return findings;
-  const answered = actions.flatMap(({ heard }) => consentAfter(heard).approved?.text ?? []);
+  const asked = actions.flatMap(({ call }) => (call.tool === "question" ? questionText(call) : []));
   const put = turns.flatMap((turn) => (turn.parent ? [] : (requestAtEndOf(turn) ?? [])));
-  const requests = [...new Set([...answered, ...put])].join("\n").toLowerCase();
+  const requests = [...asked, ...put].join("\n").toLowerCase();
   for (const word of mentions.filter((each) => !requests.includes(each.toLowerCase()))) {
     const instead = requests ? "none does" : "the agent made no such request";
     findings.push(
