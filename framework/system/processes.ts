@@ -38,11 +38,12 @@ export function processesOf(folder: string): number[] {
   const ownGroup = all.find(({ pid }) => pid === process.pid)?.group;
   const marked = all.filter(({ environment }) => environment.includes(`${OWNER_VARIABLE}=${folder}/`));
   const owned = new Set(marked.map(({ pid }) => pid));
-  // Only a group that one of ours leads, or led, is ours.
+  // A server starts its own session, so a group that one of ours leads, or led, holds only its descendants.
   const groups = new Set(
     marked
       .map(({ group }) => group)
-      .filter((group) => group !== ownGroup && (owned.has(group) || !all.some(({ pid }) => pid === group))),
+      .filter((group) => group > 1 && group !== ownGroup)
+      .filter((group) => owned.has(group) || !all.some(({ pid }) => pid === group)),
   );
   for (let size = -1; size !== owned.size; ) {
     size = owned.size;
