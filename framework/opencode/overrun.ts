@@ -28,7 +28,7 @@ export function explainDeadline(
   const [lastStep] = steps.toSorted((a, b) => b.info.time.created - a.info.time.created);
   const waited = now - (lastStep?.info.time.created ?? now);
   const inCalls = steps.reduce((sum, { parts }) => sum + Math.max(0, ...parts.map((part) => timeInCall(part, now))), 0);
-  if (running && inCalls >= turn.timeout / 4) {
+  if (running && timeInCall(running, now) >= turn.timeout / 4) {
     const { command = running.tool } = running.state.input;
     return new Overrun(`${expected} its command was still running: ${oneLine(String(command), 100)}`);
   }

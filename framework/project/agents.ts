@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { parseDocument } from "yaml";
 import { sameAgent, sameName } from "../evaluators/matcher.ts";
-import { didYouMean } from "../input/nearest.ts";
+import { slipFor } from "../input/nearest.ts";
 import { InputError } from "../input/problem.ts";
+import { someOf } from "../text/phrases.ts";
 import type { Config } from "./config-schema.ts";
 import { type Layout, textAt } from "./layout.ts";
 import { SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
@@ -57,13 +58,13 @@ export function agentsNamed(agents: Agent[], name: string): Agent[] {
 export function resolveAgent(agents: Agent[], name: string): Agent {
   const meant = agentsNamed(agents, name);
   const [agent] = meant;
-  if (!agent)
+  if (!agent) {
+    const names = agents.map((each) => each.name);
+    const slip = slipFor(name, names);
     throw new InputError(
-      `there is no agent "${name}".${didYouMean(
-        name,
-        agents.map((each) => each.name),
-      )}`,
+      `there is no agent "${name}". ${slip ? `Did you mean "${slip}"?` : `There are: ${someOf(names)}.`}`,
     );
+  }
   const rivals = agents.filter((each) => meant.includes(each) || each.name === agent.name);
   if (rivals.length > 1)
     throw new InputError(

@@ -1,17 +1,19 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 /**
  * Every process that Conduct starts carries this variable, and passes it on to its own children. Its value is a
  * folder of the run, which finds them again even after they have left their process group or lost their parent.
  */
-export const OWNER_VARIABLE = "CONDUCT_OWNER";
+const OWNER_VARIABLE = "CONDUCT_OWNER";
 const MAX_SWEEPS = 10;
 
 interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
+  /** Zero where the system does not say. */
+  session: number;
   environment: string;
 }
 
@@ -35,21 +37,33 @@ export function endProcessesOf(folder: string): void {
 
 export function processesOf(folder: string): number[] {
   const all = listProcesses();
+  const alive = new Set(all.map(({ pid }) => pid));
   const ownGroup = all.find(({ pid }) => pid === process.pid)?.group;
-  const marked = all.filter(({ environment }) => environment.includes(`${OWNER_VARIABLE}=${folder}/`));
+  // A background job may have dropped its environment. It is then known by working in the run's private folder after
+  // its session's shell has gone; a person who looks into that folder still has theirs.
+  const isStray = ({ pid, session }: ProcessInfo): boolean =>
+    session > 1 && !alive.has(session) && `${workingFolderOf(pid)}/`.startsWith(`${folder}/`);
+  const marked = all.filter((each) => each.environment.includes(`${OWNER_VARIABLE}=${folder}/`) || isStray(each));
   const owned = new Set(marked.map(({ pid }) => pid));
   // A server starts its own session, so a group that one of ours leads, or led, holds only its descendants.
   const groups = new Set(
     marked
       .map(({ group }) => group)
-      .filter((group) => group > 1 && group !== ownGroup)
-      .filter((group) => owned.has(group) || !all.some(({ pid }) => pid === group)),
+      .filter((group) => group > 1 && group !== ownGroup && (owned.has(group) || !alive.has(group))),
   );
   for (let size = -1; size !== owned.size; ) {
     size = owned.size;
     for (const { pid, parent, group } of all) if (owned.has(parent) || groups.has(group)) owned.add(pid);
   }
   return [...owned];
+}
+
+function workingFolderOf(pid: number): string {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return "";
+  }
 }
 
 /** The environment entry that marks a process as owned by a folder. */
@@ -62,12 +76,13 @@ function listFromProc(): ProcessInfo[] {
     if (!/^\d+$/.test(name)) return [];
     try {
       const stat = readFileSync(`/proc/${name}/stat`, "latin1");
-      const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const [state, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
       if (state === "Z") return [];
       return {
         pid: Number(name),
         parent: Number(parent),
         group: Number(group),
+        session: Number(session),
         environment: readFileSync(`/proc/${name}/environ`, "utf8"),
       };
     } catch {
@@ -87,7 +102,7 @@ function listFromPs(): ProcessInfo[] {
     .split("\n")
     .map((line) => {
       const [pid = 0, parent = 0, group = 0] = line.trim().split(/\s+/, 3).map(Number);
-      return { pid, parent, group, environment: line };
+      return { pid, parent, group, session: 0, environment: line };
     });
 }
 

@@ -63,8 +63,9 @@ export class TestProject {
   }
 
   /** Starts the command with none of this machine's keys or settings. */
-  start(args: string[], { cwd = ".", env = {} as Record<string, string> } = {}) {
-    const child = spawn(process.execPath, [shippedFile("dist/cli/main.js"), ...args], {
+  start(args: string[], { cwd = ".", env = {} as Record<string, string>, prefix = [] as string[] } = {}) {
+    const [program, ...words] = [...prefix, process.execPath, shippedFile("dist/cli/main.js"), ...args];
+    const child = spawn(program, words, {
       cwd: this.path(cwd),
       env: { PATH: process.env.PATH, HOME: this.home, TMPDIR: this.temp, NO_COLOR: "1", ...env },
       stdio: ["ignore", "pipe", "pipe"],
