@@ -1,5 +1,7 @@
-import { relative } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { foldersOf } from "../files/paths.ts";
 import { findProjectRoot } from "../project/project.ts";
 import type { Selection } from "../project/selection.ts";
 import type { RunSettings } from "../store/run.ts";
@@ -7,6 +9,7 @@ import type { RunSettings } from "../store/run.ts";
 const CORE_SUITE = "core-suite";
 const MAX_CONCURRENCY = 64;
 const MAX_REPEAT = 10_000;
+const MAX_SHARDS = 1000;
 
 export interface SelectionFlags {
   pattern?: string[];
@@ -18,7 +21,12 @@ export interface SelectionFlags {
   shard?: Selection["shard"];
 }
 
-export interface PlayFlags extends SelectionFlags, RunSettings {
+export interface ReportFlags {
+  junit?: string;
+  markdown?: string;
+}
+
+export interface PlayFlags extends SelectionFlags, RunSettings, ReportFlags {
   json?: boolean;
   verbose?: boolean;
   debug?: boolean;
@@ -63,6 +71,24 @@ export function withPlayFlags(command: Command): Command {
     .option("--max-trials <n>", "start no more than this many trials", wholeNumber())
     .option("--keep", "store a copy of each trial's final workspace")
     .option("--json", "print one JSON document");
+}
+
+export function withReportFlags(command: Command): Command {
+  return command
+    .option("--junit <file>", "write JUnit XML", outputFile)
+    .option("--markdown <file>", "write Markdown, for a pull-request comment or a job summary", outputFile);
+}
+
+/** The absolute path of a file to write. It is checked now, not after the trials have been paid for. */
+export function outputFile(value: string): string {
+  const path = resolve(typedIn(), value);
+  if (value.startsWith("--")) throw new InvalidArgumentError("It must be a file's name.");
+  const nearest = [path, ...foldersOf(path)].find((each) => existsSync(each)) ?? "/";
+  if (statSync(nearest).isDirectory() === (nearest === path))
+    throw new InvalidArgumentError(
+      nearest === path ? "It must be a file, not a folder." : `${nearest} is not a folder.`,
+    );
+  return path;
 }
 
 export function repeatOption(description: string): Option {
@@ -129,6 +155,6 @@ function parseDollars(value: string): number {
 
 function parseShard(value: string): Selection["shard"] {
   const [, index = 0, total = 0] = (/^(\d+)\/(\d+)$/.exec(value) ?? []).map(Number);
-  if (index >= 1 && index <= total) return { index, total };
-  throw new InvalidArgumentError("It must be i/n with i from 1 to n, such as 1/3.");
+  if (index >= 1 && index <= total && total <= MAX_SHARDS) return { index, total };
+  throw new InvalidArgumentError(`It must be i/n with i from 1 to n and n at most ${MAX_SHARDS}, such as 1/3.`);
 }

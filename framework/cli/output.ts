@@ -1,21 +1,42 @@
+import { lstatSync, writeFileSync } from "node:fs";
+import { writeFileAtomically } from "../files/atomic-write.ts";
 import { runAsJson } from "../report/json.ts";
+import { runAsJunit } from "../report/junit.ts";
+import { runAsMarkdown } from "../report/markdown.ts";
 import { renderConversation } from "../report/terminal/conversation.ts";
 import { renderProblem, renderRun } from "../report/terminal/run.ts";
 import { trialTitle } from "../report/terminal/trial.ts";
 import { exitCodeOf, type Run } from "../store/run.ts";
 import { readTimeline } from "../store/run-folder.ts";
+import type { ReportFlags } from "./flags.ts";
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
+}
+
+export function printAside(text: string): void {
+  process.stderr.write(`${text}\n`);
 }
 
 export function printJson(document: unknown): void {
   print(JSON.stringify(document, null, 2));
 }
 
-/** Prints a run as `run`, `grade` and `audit` do, and sets the exit code. */
-export function printRun(run: Run, root: string, { json, verbose }: { json?: boolean; verbose?: boolean }): void {
-  const aside = json ? (text: string): void => void process.stderr.write(`${text}\n`) : print;
+/** Writes a report whole or not at all. A link or a device, such as /dev/stdout, is written through, not replaced. */
+export function writeOutput(path: string, content: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, content);
+  else writeFileAtomically(path, content);
+}
+
+export function writeReports(run: Run, { junit, markdown }: ReportFlags): void {
+  if (junit) writeOutput(junit, runAsJunit(run));
+  if (markdown) writeOutput(markdown, runAsMarkdown(run));
+}
+
+/** Prints a run, writes the reports that the flags ask for, and sets the exit code. */
+export function printRun(run: Run, root: string, flags: ReportFlags & { json?: boolean; verbose?: boolean }): void {
+  const { json, verbose } = flags;
+  const aside = json ? printAside : print;
   for (const trial of verbose ? run.trials : []) {
     const timeline = readTimeline(run, trial);
     if (timeline) aside(`${trialTitle(trial)}\n\n${renderConversation(trial, timeline)}\n`);
@@ -24,5 +45,6 @@ export function printRun(run: Run, root: string, { json, verbose }: { json?: boo
     for (const problem of run.problems) aside(renderProblem(problem));
     printJson(runAsJson(run, root));
   } else print(renderRun(run, root));
+  writeReports(run, flags);
   process.exitCode = exitCodeOf(run);
 }

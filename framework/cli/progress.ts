@@ -45,6 +45,10 @@ export class Progress implements RunListener {
     );
   }
 
+  onWarning(message: string): void {
+    this.say(message);
+  }
+
   onStart({ scenario }: Plan): void {
     this.#running.push(scenario.id);
     this.#draw();

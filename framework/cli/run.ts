@@ -10,7 +10,16 @@ import { runScenarios } from "../runner/run-scenarios.ts";
 import type { Run } from "../store/run.ts";
 import { latestRun } from "../store/run-folder.ts";
 import { oneLine } from "../text/terminal.ts";
-import { type PlayFlags, repeatOption, selectionOf, settingsOf, typedIn, withExample, withPlayFlags } from "./flags.ts";
+import {
+  type PlayFlags,
+  repeatOption,
+  selectionOf,
+  settingsOf,
+  typedIn,
+  withExample,
+  withPlayFlags,
+  withReportFlags,
+} from "./flags.ts";
 import { printRun } from "./output.ts";
 import { Progress } from "./progress.ts";
 
@@ -20,7 +29,9 @@ interface RunFlags extends PlayFlags {
 }
 
 export default function addRunCommand(program: Command): void {
-  const command = withPlayFlags(program.command("run").description("Play scenarios on OpenCode and judge them"))
+  const command = withReportFlags(
+    withPlayFlags(program.command("run").description("Play scenarios on OpenCode and judge them")),
+  )
     .argument("[patterns...]", "the same as --pattern")
     .addOption(repeatOption("trials of each scenario"))
     .option("--failed", "only the scenarios that failed or had an error in the latest run")

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { normalizePath } from "../files/paths.ts";
 import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
+import { ratesOf } from "../store/rates.ts";
 import { type Run, tally } from "../store/run.ts";
+import { spendingOf } from "../store/spending.ts";
 
 /** The document that `--json` prints for a run. Its fields are a public contract: add to them, never rename. */
 export function runAsJson(run: Run, root: string): object {
@@ -11,10 +13,15 @@ export function runAsJson(run: Run, root: string): object {
     model: run.model,
     notice: run.model === SCRIPTED ? SCRIPTED_NOTICE : undefined,
     stopped: run.stopped,
+    shard: run.selection.shard,
+    gate: run.gate,
     summary: tally(run.trials),
+    usage: spendingOf(run.trials),
+    scenarios: ratesOf(run).map(({ played, ...rate }) => ({ ...rate, usage: spendingOf(played) })),
     problems: run.problems,
     trials: run.trials.map(({ version: _version, expectations: _expectations, kept, rules, ...trial }) => ({
       ...trial,
+      usage: spendingOf([trial]),
       rules: rules.map(({ rule, tasks, notes }) => ({ rule, exercised: tasks.length > 0, notes })),
       workspace: kept ? join(run.dir, trial.folder, "workspace") : undefined,
     })),

@@ -9,6 +9,7 @@ import type { Project } from "../project/project.ts";
 import { SCRIPTED } from "../scripted/script.ts";
 import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
 import { inOrder, saveRunInfo, saveTrial, trialFolder } from "../store/run-folder.ts";
+import { BUDGET_BLIND, isUnpriced } from "../store/spending.ts";
 import { count } from "../text/phrases.ts";
 import type { Recording } from "./playthrough.ts";
 import { Stage } from "./stage.ts";
@@ -22,6 +23,8 @@ export interface RunListener {
   signal?: AbortSignal;
   /** Called before the first trial, with the most that the run may take. */
   onPlanned?(trials: number, model: string): void;
+  /** Something that the user should know at once. */
+  onWarning?(message: string): void;
   onStart?(plan: Plan): void;
   onTrial?(trial: Trial, run: Run): void;
 }
@@ -39,6 +42,7 @@ export class ActiveRun {
   #stage?: Stage;
   #started = 0;
   #spent = 0;
+  #unpriced = false;
   /** Bad input or a failure of our own, which `finish` throws. */
   #failure?: unknown;
 
@@ -104,7 +108,7 @@ export class ActiveRun {
       incomplete: Boolean(fault) || undefined,
     };
     saveTrial(this.run, trial, timeline, events);
-    this.#spent += trial.usage.cost;
+    this.#charge(trial);
     if (fault instanceof FatalFault) this.#stop(trial.reason ?? fault.message);
     this.#listener.onTrial?.(trial, this.run);
     return trial;
@@ -125,6 +129,13 @@ export class ActiveRun {
     if (this.run.settings.evaluators === false)
       return withoutVerdict("skip", "It was played and recorded, but not judged (--no-evaluators).");
     return judge(recording.timeline, expectations, this.#project.evaluators);
+  }
+
+  #charge(trial: Trial): void {
+    this.#spent += trial.usage.cost;
+    if (this.#unpriced || !isUnpriced(trial)) return;
+    this.#unpriced = true;
+    if (this.run.settings.budget !== undefined) this.#listener.onWarning?.(BUDGET_BLIND);
   }
 
   #isOver(): boolean {

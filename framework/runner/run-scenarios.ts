@@ -49,6 +49,7 @@ export function fingerprintsOf({ project, plans }: RunPlan): Pick<RunInfo, "scen
       id: scenario.id,
       file: scenario.file,
       fingerprint: scenario.fingerprint,
+      minPassRate: scenario.written.minPassRate,
     })),
     fingerprints: { [CONFIG_FILE]: fingerprint(JSON.stringify(project.config)), ...promptFingerprints(project.prompt) },
   };

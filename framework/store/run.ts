@@ -6,6 +6,8 @@ import type { Selection } from "../project/selection.ts";
 import { replyOf } from "../timeline/outline.ts";
 import { replyTo } from "../timeline/questions.ts";
 import { callsOf, sumUsage, type Timeline, type Usage, usageOf } from "../timeline/timeline.ts";
+import type { GateDecision } from "./decision.ts";
+import { ratesOf } from "./rates.ts";
 
 /** The version of run.json, trial.json and timeline.json. */
 export const RUN_FORMAT = 1;
@@ -42,11 +44,13 @@ export interface RunInfo {
   selection: Selection;
   settings: RunSettings;
   /** What it set out to play, in order. */
-  scenarios: { id: string; file: string; fingerprint: string }[];
+  scenarios: { id: string; file: string; fingerprint: string; minPassRate?: number }[];
   /** Of conduct.yaml and each prompt file, by path in the project. */
   fingerprints: Record<string, string>;
   /** Files that could not be used. */
   problems: Problem[];
+  /** What the gate concluded, once it has. */
+  gate?: GateDecision;
 }
 
 /** What trial.json holds: one play of one scenario, or one transcript. */
@@ -107,8 +111,13 @@ export function tally(trials: readonly Pick<Trial, "outcome">[]): Record<Outcome
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2, inconclusive: 3 } as const;
 
-export function exitCodeOf({ trials, problems, stopped }: Run): number {
-  const { pass, fail, error } = tally(trials);
+const GATE_EXIT = { pass: EXIT.passed, regression: EXIT.failed, inconclusive: EXIT.inconclusive };
+
+export function exitCodeOf(run: Run): number {
+  const { problems, stopped, gate } = run;
+  if (gate) return GATE_EXIT[gate.verdict];
+  // A scenario that may fail now and then is not condemned by the first trials of a run that was cut short.
+  const { pass, fail, error } = tally(ratesOf(run).filter(({ minPassRate = 1 }) => !stopped || minPassRate === 1));
   if (hasErrors(problems)) return EXIT.badInput;
   if (fail > 0) return EXIT.failed;
   if (error > 0 || stopped) return EXIT.inconclusive;

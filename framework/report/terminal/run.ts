@@ -1,26 +1,51 @@
 import colors from "picocolors";
 import { normalizePath } from "../../files/paths.ts";
 import { formatProblem, type Problem } from "../../input/problem.ts";
-import { SCRIPTED, SCRIPTED_NOTICE } from "../../scripted/script.ts";
-import { type Run, type Trial, tally } from "../../store/run.ts";
+import { ratesOf, type ScenarioRate } from "../../store/rates.ts";
+import type { Run, Trial } from "../../store/run.ts";
 import { readTimeline } from "../../store/run-folder.ts";
-import { count } from "../../text/phrases.ts";
+import { describeSpending } from "../../store/spending.ts";
+import { groupBy } from "../../text/lists.ts";
 import { indent, oneLine, printable } from "../../text/terminal.ts";
+import { blocksAsText } from "../blocks.ts";
+import { evidenceBlocks, verdictBlocks } from "../gate.ts";
+import { hasRates, modelLines, ratesTable, tallyLine } from "../summary.ts";
 import { trialDetails, trialTitle } from "./trial.ts";
 
-/** A run's trials, one block each, then its summary. */
+/** Up to this many trials of a scenario are all shown. */
+const MAX_REPEATS_SHOWN = 5;
+
+/** A run's trials, one block each, then its rates and summary. For a gate's run, the gate's decision. */
 export function renderRun(run: Run, root: string): string {
-  const blocks = run.trials.map((trial, index) => renderTrial(run, trial, index + 1, root));
+  if (run.gate) {
+    const decision = blocksAsText([...evidenceBlocks(run.gate), ...verdictBlocks(run.gate)]);
+    return `${decision}\n\n${footerOf(run, root).join("\n")}`;
+  }
+  const rates = ratesOf(run);
+  const shown = rates.flatMap(telling);
+  const hidden = run.trials.length - shown.length;
   return [
-    ...blocks,
+    ...shown.map((trial, index) => renderTrial(run, trial, index + 1, root)),
+    ...(hidden > 0 ? [colors.dim(`${hidden} more like these. See one with: conduct show SCENARIO --trial N`)] : []),
     ...(run.problems.length > 0 ? [run.problems.map(renderProblem).join("\n")] : []),
+    ...(hasRates(rates) ? [blocksAsText(ratesTable(run, rates))] : []),
     summaryOf(run, root).join("\n"),
   ].join("\n\n");
+}
+
+/** Of many trials, the first of each way in which they ended. */
+function telling({ played }: ScenarioRate): Trial[] {
+  if (played.length <= MAX_REPEATS_SHOWN) return played;
+  const endingOf = ({ outcome, reason, violations }: Trial): string =>
+    JSON.stringify([outcome, reason, ...new Set(violations.map(({ rule, type }) => `${rule} ${type}`))]);
+  return [...groupBy(played, endingOf).values()].flatMap((alike) => alike.slice(0, 1));
 }
 
 export function renderTrial(run: Run, trial: Trial, number: number, root: string): string {
   const details = trialDetails(trial, trial.outcome === "fail" ? readTimeline(run, trial) : undefined);
   if (trial.outcome === "fail" || trial.outcome === "error") details.unshift(`File: ${oneLine(trial.file)}`);
+  const spending = describeSpending([trial]);
+  if (spending) details.push(`Usage: ${spending}`);
   if (trial.kept) details.push(`Workspace: ${oneLine(normalizePath(root, run.dir))}/${trial.folder}/workspace`);
   const label = `${number}. `;
   return `${label}${trialTitle(trial)}\n${indent(details.join("\n"), " ".repeat(label.length))}`;
@@ -32,25 +57,17 @@ export function renderProblem(problem: Problem): string {
 }
 
 export function summaryOf(run: Run, root: string): string[] {
-  const { pass, fail, error, skip } = tally(run.trials);
-  const unusable = new Set(run.problems.filter(({ severity }) => severity === "error").map(({ file }) => file)).size;
-  const parts = [
-    `${pass}/${run.trials.length} passed`,
-    fail > 0 && `${fail} failed`,
-    error > 0 && count(error, "error"),
-    skip > 0 && `${skip} skipped`,
-    unusable > 0 && `${count(unusable, "input")} could not be used`,
-  ];
+  const resume = run.kind === "run" ? " Finish the run with --resume." : "";
   return [
-    colors.bold(`Summary: ${parts.filter(Boolean).join(", ")}`),
-    ...(run.stopped
-      ? [
-          colors.yellow(
-            `Stopped early: ${printable(run.stopped)}.${run.kind === "run" ? " Finish the run with --resume." : ""}`,
-          ),
-        ]
-      : []),
-    run.model === SCRIPTED ? SCRIPTED_NOTICE : `Model: ${oneLine(run.model)}`,
+    colors.bold(`Summary: ${tallyLine(run)}`),
+    ...(run.stopped ? [colors.yellow(`Stopped early: ${printable(run.stopped)}.${resume}`)] : []),
+    ...footerOf(run, root),
+  ];
+}
+
+function footerOf(run: Run, root: string): string[] {
+  return [
+    ...modelLines(run).map((line) => oneLine(line)),
     colors.dim(`Stored in ${oneLine(normalizePath(root, run.dir))}`),
   ];
 }

@@ -1,0 +1,51 @@
+import type { GateDecision, GatedScenario } from "../store/decision.ts";
+import { type Block, section, table } from "./blocks.ts";
+import { describeBroken, fraction, namer } from "./figures.ts";
+
+export const VERDICT_TITLES: Record<GateDecision["verdict"], string> = {
+  pass: "✅ No regression",
+  regression: "❌ Regression",
+  inconclusive: "⚠️ Cannot tell",
+};
+
+const STATUS_ORDER: GatedScenario["status"][] = [
+  "fell",
+  "unclear",
+  "removed",
+  "new",
+  "unprotected",
+  "held",
+  "left-out",
+];
+
+/** The gate's verdict and its reasons. */
+export function verdictBlocks({ verdict, regressions, doubts }: GateDecision): Block[] {
+  const reasons = [...regressions, ...doubts];
+  return [{ title: `Gate: ${VERDICT_TITLES[verdict]}` }, ...(reasons.length > 0 ? [{ items: reasons }] : [])];
+}
+
+/** What the verdict rests on: each scenario against its baseline, the rules now broken, and the files that changed. */
+export function evidenceBlocks({ scenarios, changedFiles, baseline, sharedFall }: GateDecision): Block[] {
+  const nameOf = namer(scenarios);
+  const rows = scenarios
+    .toSorted((a, b) => STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status))
+    .map((scenario) => [
+      nameOf(scenario),
+      `${scenario.status.replace("-", " ")}${scenario.edited ? ", edited" : ""}`,
+      scenario.before ? fraction(scenario.before) : "",
+      fraction(scenario.after),
+      scenario.errors > 0 ? String(scenario.errors) : "",
+      scenario.reason ?? "",
+    ]);
+  const broken = scenarios
+    .filter(({ status }) => status !== "held" || sharedFall)
+    .flatMap((scenario) => scenario.broken.map((rule) => `${nameOf(scenario)}: ${describeBroken(rule)}`));
+  return [
+    ...table(["Scenario", "Status", "Baseline", "Now", "Errors", "Note"], rows),
+    ...section("Rules broken", broken),
+    ...section(
+      `Changed since ${baseline}`,
+      changedFiles.map(({ file, change }) => `${file} (${change})`),
+    ),
+  ];
+}

@@ -1,0 +1,52 @@
+import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
+import { ratesOf, type ScenarioRate } from "../store/rates.ts";
+import { type Run, tally } from "../store/run.ts";
+import { BUDGET_BLIND, describeSpending, isUnpriced } from "../store/spending.ts";
+import { count } from "../text/phrases.ts";
+import { type Block, table } from "./blocks.ts";
+import { fraction, namer, percent } from "./figures.ts";
+
+/** "5/6 passed, 1 failed", counting trials. */
+export function tallyLine({ trials, problems }: Run): string {
+  const { pass, fail, error, skip } = tally(trials);
+  const unusable = new Set(problems.filter(({ severity }) => severity === "error").map(({ file }) => file)).size;
+  const parts = [
+    `${pass}/${trials.length} passed`,
+    fail > 0 && `${fail} failed`,
+    error > 0 && count(error, "error"),
+    skip > 0 && `${skip} skipped`,
+    unusable > 0 && `${count(unusable, "input")} could not be used`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** What the run was played on and what it cost. Every report of a run shows these. */
+export function modelLines({ model, trials, settings, selection: { shard } }: Run): string[] {
+  const spending = describeSpending(trials);
+  return [
+    ...(shard ? [`Shard ${shard.index}/${shard.total}: these are its scenarios only.`] : []),
+    model === SCRIPTED ? SCRIPTED_NOTICE : `Model: ${model}`,
+    ...(spending ? [`Usage: ${count(trials.length, "trial")}, ${spending}`] : []),
+    ...(settings.budget !== undefined && trials.some(isUnpriced) ? [BUDGET_BLIND] : []),
+  ];
+}
+
+/** Whether there is more to say of a scenario than its one trial says. */
+export function hasRates(rates: ScenarioRate[]): boolean {
+  return rates.some(({ played, minPassRate }) => played.length > 1 || minPassRate !== undefined);
+}
+
+export function ratesTable(run: Run, rates: ScenarioRate[] = ratesOf(run)): Block[] {
+  const nameOf = namer(rates.map(({ scenario }) => ({ id: scenario })));
+  const repeated = hasRates(rates);
+  const rows = rates.map(({ interval, passK, minPassRate, errors, ...rate }) => [
+    nameOf({ id: rate.scenario, file: rate.file }),
+    rate.outcome,
+    repeated ? fraction(rate) : "",
+    repeated && interval ? `${percent(interval.low)} to ${percent(interval.high)}` : "",
+    repeated && passK ? `pass^${passK.k} ${percent(passK.value)}` : "",
+    minPassRate === undefined ? "" : percent(minPassRate),
+    repeated && errors > 0 ? String(errors) : "",
+  ]);
+  return table(["Scenario", "Result", "Pass rate", "95% interval", "pass^k", "Minimum", "Errors"], rows);
+}

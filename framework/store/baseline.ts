@@ -1,0 +1,102 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Static, Type } from "@sinclair/typebox";
+import { writeFileAtomically } from "../files/atomic-write.ts";
+import { git } from "../files/git.ts";
+import { normalizePath } from "../files/paths.ts";
+import { InputError, messageOf } from "../input/problem.ts";
+import { Reporter } from "../input/reporter.ts";
+import { checkSchema } from "../input/schema-check.ts";
+import { amount, keys, mapOf, text, texts } from "../input/schema-parts.ts";
+import { parseYaml, readYamlFile, type YamlFile } from "../input/yaml-file.ts";
+import type { Project } from "../project/project.ts";
+
+export const BASELINE_FORMAT = 1;
+const MAX_TRIALS = 1_000_000;
+
+const entrySchema = keys(
+  {
+    id: text(),
+    file: text(),
+    passes: amount(),
+    trials: Type.Unsafe<number>({ ...amount(undefined, 1), maximum: MAX_TRIALS }),
+    agents: texts("Every agent that took part in its trials"),
+    fingerprint: text(),
+  },
+  ["id", "file", "passes", "trials", "agents", "fingerprint"],
+);
+
+const baselineSchema = keys(
+  {
+    version: amount(undefined, 1),
+    model: text(),
+    promptVariant: text(),
+    selection: keys({ patterns: texts(), from: text(), tags: texts(), agent: text(), suite: text(), files: texts() }),
+    fingerprints: mapOf(text(), "Of conduct.yaml and each prompt file"),
+    scenarios: Type.Array(entrySchema),
+  },
+  ["version", "model", "selection", "fingerprints", "scenarios"],
+);
+
+/** How often each scenario passed, and what the agent had before it then. */
+export type Baseline = Static<typeof baselineSchema>;
+export type BaselineEntry = Static<typeof entrySchema>;
+
+type Place = Pick<Project, "root" | "scenarioFolder">;
+
+/** The baseline's path in the project: `evals/baseline.json`, unless the scenarios live elsewhere. */
+export function baselineFile({ root, scenarioFolder }: Place): string {
+  return normalizePath(root, join(scenarioFolder, "baseline.json"));
+}
+
+/** Nothing when the project has none. */
+export function readBaseline(project: Place): Baseline | undefined {
+  const path = join(project.scenarioFolder, "baseline.json");
+  return existsSync(path) ? checkBaseline(readYamlFile(path, baselineFile(project))) : undefined;
+}
+
+/** The baseline that a git commit holds, if it holds one. */
+export async function readBaselineAt(project: Place, ref: string): Promise<Baseline | undefined> {
+  const file = baselineFile(project);
+  const commit = await git(project.root, ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`]).catch(
+    (error: unknown) => {
+      throw new InputError(`Cannot find the commit "${ref}". A shallow clone must fetch it first. ${messageOf(error)}`);
+    },
+  );
+  if ((await git(project.root, ["ls-tree", commit.trim(), "--", file])) === "") return undefined;
+  return checkBaseline(parseYaml(await git(project.root, ["show", `${commit.trim()}:./${file}`]), `${ref}:${file}`));
+}
+
+/** Writes it whole or not at all, with no date and one line a scenario, so that a diff shows only what changed. */
+export function writeBaseline(project: Place, { scenarios, ...rest }: Baseline): void {
+  const lines = scenarios
+    .toSorted((a, b) => (a.file < b.file ? -1 : 1))
+    .map(({ id, passes, trials, file, agents, fingerprint }) =>
+      JSON.stringify({ id, passes, trials, file, agents, fingerprint }, null, 1).replace(/\n */g, " "),
+    );
+  const head = JSON.stringify(rest, null, 2).slice(0, -"\n}".length);
+  writeFileAtomically(
+    join(project.scenarioFolder, "baseline.json"),
+    `${head},\n  "scenarios": [\n    ${lines.join(",\n    ")}\n  ]\n}\n`,
+  );
+}
+
+function checkBaseline(source: YamlFile): Baseline {
+  const { version } = (source.value ?? {}) as { version?: unknown };
+  if (typeof version === "number" && version > BASELINE_FORMAT)
+    throw InputError.at(
+      source.name,
+      source.lineOf(["version"]),
+      `has format ${version}, from a newer Conduct. Upgrade to read it.`,
+    );
+  const report = new Reporter(source);
+  const baseline = checkSchema(source.value, baselineSchema, report);
+  const seen = new Set<string>();
+  for (const [index, { file, passes, trials }] of baseline.scenarios.entries()) {
+    if (passes > trials) report.error(["scenarios", index, "passes"], `${file} has more passes than trials`);
+    if (seen.has(file)) report.error(["scenarios", index, "file"], `${file} is listed twice`);
+    seen.add(file);
+  }
+  report.throwOnErrors();
+  return baseline;
+}
