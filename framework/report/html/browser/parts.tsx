@@ -1,0 +1,188 @@
+// The small pieces that both pages are made of.
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Outcome } from "../../../evaluators/judge.ts";
+import { adjust, type Route } from "./route.ts";
+
+export const OUTCOMES: Record<Outcome, { label: string; glyph: string }> = {
+  fail: { label: "Failed", glyph: "M5.5 5.5l5 5m0-5l-5 5" },
+  error: { label: "Error", glyph: "M8 4.5v4m0 2.9v.1" },
+  pass: { label: "Passed", glyph: "M4.8 8.3l2.2 2.2 4.2-4.6" },
+  skip: { label: "Skipped", glyph: "M5 8h6" },
+};
+
+/** An outcome by shape as well as by colour. */
+export function Mark({ outcome, label }: { outcome: Outcome; label?: string }): JSX.Element {
+  return (
+    <svg class={`mark ${outcome}`} viewBox="0 0 16 16" role="img" aria-label={label ?? OUTCOMES[outcome].label}>
+      <circle cx="8" cy="8" r="8" />
+      <path d={OUTCOMES[outcome].glyph} />
+    </svg>
+  );
+}
+
+export function Masthead({ children }: { children: ComponentChildren }): JSX.Element {
+  const switchTheme = (): void => {
+    const { dataset } = document.documentElement;
+    const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = dark ? "light" : "dark";
+  };
+  return (
+    <header class="masthead">
+      <strong class="brand">Conduct</strong>
+      <div class="about">{children}</div>
+      <button type="button" onClick={switchTheme} aria-label="Switch between light and dark">
+        ◐
+      </button>
+    </header>
+  );
+}
+
+export function Section(props: { title: string; hint?: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <section aria-label={props.title}>
+      <div class="heading">
+        <h2>{props.title}</h2>
+        {props.hint && <p>{props.hint}</p>}
+      </div>
+      {props.children}
+    </section>
+  );
+}
+
+export function Facts({ facts }: { facts: [label: string, value: string | number | undefined][] }): JSX.Element {
+  return (
+    <dl class="facts">
+      {facts
+        .filter(([, value]) => value !== undefined)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value?.toLocaleString()}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+export function Notices({ notices }: { notices: string[] }): JSX.Element {
+  return (
+    <Some items={notices} first={5}>
+      {(notice) => <p class="notice">{notice}</p>}
+    </Some>
+  );
+}
+
+/** The first items of a list, and a button for more while there are any. */
+export function useSome<Item>(items: Item[], first: number): [shown: Item[], more: JSX.Element | false] {
+  const [limit, setLimit] = useState(first);
+  const more = items.length > limit && (
+    <button type="button" class="more" onClick={() => setLimit(limit * 4)}>
+      Show more ({(items.length - limit).toLocaleString()} left)
+    </button>
+  );
+  return [items.slice(0, limit), more];
+}
+
+export function Some<Item>(props: {
+  items: Item[];
+  first: number;
+  children: (item: Item) => JSX.Element;
+}): JSX.Element {
+  const [shown, more] = useSome(props.items, props.first);
+  return (
+    <>
+      {shown.map(props.children)}
+      {more}
+    </>
+  );
+}
+
+export function Table<Row>(props: { heads: string[]; rows: Row[]; children: (row: Row) => JSX.Element }): JSX.Element {
+  const [shown, more] = useSome(props.rows, 25);
+  return (
+    <>
+      <div class="card scrolls">
+        <table>
+          <thead>
+            <tr>
+              {props.heads.map((head) => (
+                <th key={head} scope="col">
+                  {head}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>{shown.map(props.children)}</tbody>
+        </table>
+      </div>
+      {more}
+    </>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  name: keyof Route;
+  route: Route;
+  options: string[];
+}
+
+/** A filter. A value that a link asked for is shown even when nothing has it. */
+export function Choice({ label, name, route, options }: ChoiceProps): JSX.Element {
+  const chosen = route[name] ?? "";
+  return (
+    <select aria-label={label} value={chosen} onChange={({ currentTarget }) => adjust({ [name]: currentTarget.value })}>
+      <option value="">Any {label.toLowerCase()}</option>
+      {[...new Set([...options, chosen])]
+        .filter(Boolean)
+        .sort()
+        .map((option) => (
+          <option key={option} value={option}>
+            {option}
+          </option>
+        ))}
+    </select>
+  );
+}
+
+export function Search({ label, route }: { label: string; route: Route }): JSX.Element {
+  return (
+    <input
+      id="search"
+      type="search"
+      aria-label={label}
+      placeholder={`${label}  ( / )`}
+      value={route.q ?? ""}
+      onInput={({ currentTarget }) => adjust({ q: currentTarget.value })}
+    />
+  );
+}
+
+export function focusSearch(): void {
+  document.getElementById("search")?.focus();
+}
+
+/** Whether every word of a search is in some of the texts. */
+export function matchesSearch(search: string | undefined, texts: (string | undefined)[]): boolean {
+  if (!search) return true;
+  const text = texts.join("\n").toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+/** Named texts, such as a call's arguments. */
+export function Pairs({ pairs }: { pairs: [name: string, value: string | JSX.Element][] }): JSX.Element {
+  return (
+    <dl class="pairs">
+      {pairs.map(([name, value], index) => (
+        <div key={index}>
+          <dt>{name}</dt>
+          <dd>{typeof value === "string" ? <pre>{value}</pre> : value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

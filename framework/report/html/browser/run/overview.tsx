@@ -1,0 +1,95 @@
+import type { JSX } from "preact";
+import type { Outcome } from "../../../../evaluators/judge.ts";
+import { groupBy } from "../../../../text/lists.ts";
+import { count } from "../../../../text/phrases.ts";
+import type { RunPage, TrialRow } from "../../run-data.ts";
+import { duration } from "../format.ts";
+import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
+import { hrefOf } from "../route.ts";
+import { Rates, Texts } from "./tables.tsx";
+import { Trend } from "./trend.tsx";
+
+/** The verdict, then what went wrong, then the figures. */
+export function Overview({ run }: { run: RunPage }): JSX.Element {
+  return (
+    <>
+      <Verdict run={run} />
+      <Notices notices={[...(run.scripted ? [run.scripted] : []), ...run.notices]} />
+      <Causes run={run} outcome="fail" title="Failures" />
+      <Causes run={run} outcome="error" title="Errors" hint="Not the agent's doing, so they stay out of every rate." />
+      {run.rates.map((table) => (
+        <Rates key={table.title} table={table} />
+      ))}
+      {run.trend.length > 1 && <Trend points={run.trend} />}
+      {run.tables.map((table) => (
+        <Texts key={table.title} table={table} />
+      ))}
+      <Causes run={run} outcome="skip" title="Skipped" />
+    </>
+  );
+}
+
+function Verdict({ run }: { run: RunPage }): JSX.Element {
+  const { tone, headline, reasons } = run.verdict;
+  const outcomes = (["pass", "fail", "error", "skip"] as const).filter((outcome) => run.counts[outcome] > 0);
+  return (
+    <section class={`card verdict ${tone}`} aria-label="Verdict">
+      <h1>
+        <Mark outcome={tone} /> {headline}
+      </h1>
+      <Some items={reasons} first={8}>
+        {(reason) => <p class="reason">{reason}</p>}
+      </Some>
+      <div class="bar" aria-hidden="true">
+        {outcomes.map((outcome) => (
+          <i key={outcome} class={outcome} style={{ flexGrow: run.counts[outcome] }} />
+        ))}
+      </div>
+      <Facts
+        facts={[
+          ...outcomes.map((outcome): [string, number] => [OUTCOMES[outcome].label, run.counts[outcome]]),
+          ["Time", run.durationMs === undefined ? undefined : duration(run.durationMs)],
+          ["Usage", run.usage],
+        ]}
+      />
+    </section>
+  );
+}
+
+/** The trials with one outcome. Those that went the same way are told once. */
+function Causes(props: { run: RunPage; outcome: Outcome; title: string; hint?: string }): JSX.Element | null {
+  const { run, outcome, title, hint } = props;
+  const groups = groupBy(
+    run.trials.filter((trial) => trial.outcome === outcome),
+    ({ scenario, cause, reason }) => (cause ? [scenario, cause.rule, cause.type].join("\0") : reason),
+  );
+  if (groups.size === 0) return null;
+  return (
+    <Section title={title} hint={hint}>
+      <Some items={[...groups.values()].sort((a, b) => b.length - a.length)} first={5}>
+        {(trials) => <Cause trials={trials} noun={run.noun} />}
+      </Some>
+    </Section>
+  );
+}
+
+function Cause({ trials, noun }: { trials: TrialRow[]; noun: string }): JSX.Element {
+  const { key, outcome, scenario, cause, reason } = trials[0] as TrialRow;
+  const others = new Set(trials.map((trial) => trial.scenario)).size - 1;
+  return (
+    <a class={`finding ${outcome}`} href={hrefOf({ trial: key })}>
+      <Mark outcome={outcome} />
+      <div>
+        <p class="line">
+          <strong>{scenario}</strong>
+          {others > 0 && <span class="quiet">and {others} more</span>}
+          {cause && <span class="tag fail">{cause.rule}</span>}
+          {cause && <code>{cause.type}</code>}
+          {cause && cause.of > 1 && <span class="quiet">and {count(cause.of - 1, "more violation")}</span>}
+          {trials.length > 1 && <span class="tag last">{count(trials.length, noun)}</span>}
+        </p>
+        <p>{cause?.message ?? reason}</p>
+      </div>
+    </a>
+  );
+}

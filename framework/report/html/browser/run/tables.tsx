@@ -1,0 +1,103 @@
+import type { JSX } from "preact";
+import { percent } from "../../../figures.ts";
+import type { Cell, RateTable, RowFilter, Share, TextTable } from "../../run-data.ts";
+import { Section, Table } from "../parts.tsx";
+import { hrefOf } from "../route.ts";
+
+export function Rates({ table: { title, hint, subject, rows } }: { table: RateTable }): JSX.Element {
+  const compared = rows.some(({ baseline }) => baseline);
+  return (
+    <Section title={title} hint={hint}>
+      <Table heads={[subject, "This run", ...(compared ? ["Baseline"] : []), "0 to 100%"]} rows={rows}>
+        {({ label, filter, share, baseline, tags, note }) => (
+          <tr>
+            <th scope="row">
+              <p class="line">
+                <FilterLink filter={filter} cell={label} />
+                {tags.map((tag) => (
+                  <Text key={tag.text} cell={tag} />
+                ))}
+              </p>
+              {note && <small>{note}</small>}
+            </th>
+            <Figures share={share} />
+            {compared && <Figures share={baseline} />}
+            <td class="intervals">
+              <div aria-hidden="true">
+                {share && <Interval share={share} kind="now" />}
+                {baseline && <Interval share={baseline} kind="before" />}
+              </div>
+            </td>
+          </tr>
+        )}
+      </Table>
+      {compared && (
+        <p class="legend">
+          <span>
+            <i class="swatch now" /> this run
+          </span>
+          <span>
+            <i class="swatch before" /> baseline
+          </span>
+        </p>
+      )}
+    </Section>
+  );
+}
+
+function Figures({ share }: { share: Share | undefined }): JSX.Element {
+  if (!share) return <td class="quiet">–</td>;
+  return (
+    <td class="figures">
+      <strong>{percent(share.passes / share.trials)}</strong>{" "}
+      <small>
+        {share.passes}/{share.trials} · {percent(share.low).slice(0, -1)}–{percent(share.high)}
+      </small>
+    </td>
+  );
+}
+
+function Interval({ share: { passes, trials, low, high }, kind }: { share: Share; kind: string }): JSX.Element {
+  return (
+    <div class={`interval ${kind}`}>
+      <i style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
+      <b style={{ left: `${(passes / trials) * 100}%` }} />
+    </div>
+  );
+}
+
+export function Texts({ table: { title, hint, heads, rows } }: { table: TextTable }): JSX.Element {
+  return (
+    <Section title={title} hint={hint}>
+      <Table heads={heads} rows={rows}>
+        {({ filter, cells: [first = "", ...cells] }) => (
+          <tr>
+            <th scope="row">
+              <FilterLink filter={filter} cell={first} />
+            </th>
+            {cells.map((cell, index) => (
+              <td key={index}>
+                <Text cell={cell} />
+              </td>
+            ))}
+          </tr>
+        )}
+      </Table>
+    </Section>
+  );
+}
+
+function FilterLink({ filter, cell }: { filter: RowFilter | undefined; cell: Cell }): JSX.Element {
+  if (!filter) return <Text cell={cell} />;
+  // On a narrow screen the list that this filters is out of sight.
+  const showList = (): void => document.querySelector(".filters")?.scrollIntoView({ block: "nearest" });
+  return (
+    <a href={hrefOf(filter)} title="List its trials" onClick={showList}>
+      <Text cell={cell} />
+    </a>
+  );
+}
+
+function Text({ cell }: { cell: Cell }): JSX.Element {
+  return typeof cell === "string" ? <span>{cell}</span> : <span class={`tag ${cell.tone}`}>{cell.text}</span>;
+}

@@ -1,0 +1,101 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { CallView, StepView, TurnView } from "../../trial-data.ts";
+import { adjust, hrefOf } from "../route.ts";
+import { CallBody } from "./call-body.tsx";
+import { type Annotations, Finding, toneOf } from "./findings.tsx";
+
+export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): JSX.Element {
+  const delegated = turn.speaker === "parent";
+  return (
+    <div class={delegated ? "turn delegated" : "turn card"}>
+      <div class="prompt">
+        <h3>
+          {delegated ? `Sub-agent ${notes.lanes[turn.lane]}` : `Turn ${turn.number}`}
+          {!delegated && (
+            <small>
+              task {turn.task} · {turn.speaker === "user" ? "the user" : "automatic reply"}
+            </small>
+          )}
+        </h3>
+        <p class="speech">{turn.text}</p>
+        {turn.attachments.map((path) => (
+          <code key={path} class="tag">
+            attached {path}
+          </code>
+        ))}
+      </div>
+      {turn.steps.map((step, index) => (
+        <Step key={index} step={step} notes={notes} />
+      ))}
+      {!delegated && notes.atTurn.get(turn.number)?.map((found, index) => <Finding key={index} violation={found} />)}
+    </div>
+  );
+}
+
+function Step({ step, notes }: { step: StepView; notes: Annotations }): JSX.Element {
+  if (step.number === undefined) return <p class="compacted">The conversation was compacted here</p>;
+  return (
+    <div class="step">
+      <small>Step {step.number}</small>
+      <div>
+        {step.text && <p class="speech">{step.text}</p>}
+        {step.calls.map((call) => (
+          <Call key={call.number} call={call} notes={notes} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Element {
+  const chosen = notes.route.call === String(call.number);
+  const [open, setOpen] = useState(chosen);
+  const head = useRef<HTMLButtonElement>(null);
+  const violations = notes.atCall.get(call.number);
+
+  useLayoutEffect(() => {
+    if (!chosen) return;
+    setOpen(true);
+    if (document.activeElement === head.current) return;
+    head.current?.focus({ preventScroll: true });
+    head.current?.scrollIntoView({ block: "center" });
+  }, [chosen]);
+
+  const toggle = (): void => {
+    head.current?.focus();
+    setOpen(!open);
+    adjust({ call: open ? undefined : String(call.number) });
+  };
+  return (
+    <>
+      <div class={`call ${toneOf(violations) ?? ""}`} id={`call-${call.number}`} aria-current={chosen}>
+        <div class="call-head">
+          <button type="button" ref={head} aria-expanded={open} onClick={toggle}>
+            <small>{call.number}</small>
+            <strong>{call.tool}</strong>
+            <code>{call.subject}</code>
+            {call.ending && <span class="tag error">{call.ending}</span>}
+          </button>
+          {notes.linksTo.get(call.number)?.map(({ from, rule }) => (
+            <a
+              key={`${rule} ${from}`}
+              class="tag cleared"
+              title={rule}
+              href={hrefOf({ ...notes.route, call: `${from}` })}
+            >
+              cleared by {from}
+            </a>
+          ))}
+        </div>
+        {violations?.map((found, index) => (
+          <Finding key={index} violation={found} />
+        ))}
+        {open && <CallBody call={call} />}
+      </div>
+      {call.turns.map((turn, index) => (
+        <Turn key={index} turn={turn} notes={notes} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import type { JSX } from "preact";
+import type { Outcome, Violation } from "../../../../evaluators/judge.ts";
+import { groupBy } from "../../../../text/lists.ts";
+import type { TrialDetail } from "../../trial-data.ts";
+import { Mark } from "../parts.tsx";
+import { hrefOf, type Route } from "../route.ts";
+
+/** A trial's violations and links by where they belong, and the reader's place in it. */
+export interface Annotations {
+  route: Route;
+  lanes: string[];
+  atCall: Map<number | undefined, Violation[]>;
+  /** Those that belong to a turn, and to no call of it. */
+  atTurn: Map<number | undefined, Violation[]>;
+  linksTo: Map<number, TrialDetail["links"]>;
+}
+
+export function annotate({ violations, links, lanes }: TrialDetail, route: Route): Annotations {
+  const atCall = groupBy(violations, ({ call }) => call);
+  const atTurn = groupBy(atCall.get(undefined) ?? [], ({ turn }) => turn);
+  return { route, lanes, atCall, atTurn, linksTo: groupBy(links, ({ to }) => to) };
+}
+
+/** The colour of the gravest of some violations. */
+export function toneOf(violations: Violation[] = []): Outcome | undefined {
+  if (violations.length === 0) return undefined;
+  if (violations.some(({ fails }) => fails)) return "fail";
+  return violations.every(({ expected }) => expected) ? "skip" : "error";
+}
+
+/** With `route`, it links to the offending call. */
+export function Finding({ violation, route }: { violation: Violation; route?: Route }): JSX.Element {
+  const { rule, type, message, fails, expected, call, severity } = violation;
+  const tone = toneOf([violation]) ?? "fail";
+  const weight = fails ? "violation" : expected ? "expected by the scenario" : severity;
+  return (
+    <div class={`finding ${tone}`}>
+      <Mark outcome={tone} label={weight} />
+      <div>
+        <p class="line">
+          <strong>{rule}</strong>
+          <code>{type}</code>
+          {!fails && <span class="tag">{weight}</span>}
+          {route && call !== undefined && <a href={hrefOf({ ...route, call: String(call) })}>Go to call {call}</a>}
+        </p>
+        <p>{message}</p>
+      </div>
+    </div>
+  );
+}

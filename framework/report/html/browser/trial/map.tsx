@@ -1,0 +1,134 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { TrialDetail } from "../../trial-data.ts";
+import { Mark } from "../parts.tsx";
+import { hrefOf } from "../route.ts";
+import { type Annotations, toneOf } from "./findings.tsx";
+import { type Layout, layOut, linkPath, middleOf, threadPath } from "./layout.ts";
+
+/** A trial at a glance: a lane for each agent, and a line from each read to the call that it cleared. */
+export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annotations }): JSX.Element {
+  const layout = useMemo(() => layOut(detail), [detail]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const chosen = Number(notes.route.call);
+
+  useLayoutEffect(() => {
+    const box = layout.calls.get(chosen || (detail.violations.find(({ fails }) => fails)?.call ?? 0));
+    const view = scroller.current;
+    if (box && view) view.scrollLeft = box.x + box.width + 180 - view.clientWidth;
+  }, [layout, chosen]);
+
+  return (
+    <div class="card map" ref={scroller}>
+      <div class="lanes">
+        {layout.lanes.map(({ name, height }, lane) => (
+          <div key={lane} style={{ height }} title={name}>
+            <strong>{name}</strong>
+            {lane > 0 && <small>sub-agent</small>}
+          </div>
+        ))}
+      </div>
+      <div class="plot" style={{ minWidth: layout.width, height: layout.height }}>
+        <Lines layout={layout} links={detail.links} chosen={chosen} />
+        {layout.turns.map(({ turn, x }) => {
+          const tone = toneOf(notes.atTurn.get(turn.number));
+          return (
+            <div key={turn.number} class="turn-mark" style={{ left: x }} title={turn.text}>
+              Turn {turn.number} {tone && <Mark outcome={tone} label="Violation" />}
+            </div>
+          );
+        })}
+        {layout.dots.map((dot, index) => (
+          <span
+            key={index}
+            class={dot.compaction ? "dot compaction" : "dot"}
+            style={{ left: dot.x, top: middleOf(layout, dot) }}
+            title={dot.compaction ? "The conversation was compacted" : dot.text}
+          />
+        ))}
+        {[...layout.calls.values()].map((box) => {
+          const { number, tool, subject, status } = box.call;
+          const tone = toneOf(notes.atCall.get(number));
+          return (
+            <a
+              key={number}
+              class={`box ${tone ?? ""} status-${status}`}
+              style={{ left: box.x, top: middleOf(layout, box), width: box.width }}
+              href={hrefOf({ ...notes.route, call: String(number) })}
+              aria-current={number === chosen}
+              // The conversation below has the same calls, and is the way through them by keyboard.
+              tabIndex={-1}
+              title={`${tool} ${subject}`}
+            >
+              <span>
+                <small>{number}</small> {tool}
+              </span>
+              <code>{box.label}</code>
+              {tone && <Mark outcome={tone} label="Violation" />}
+            </a>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Lines({
+  layout,
+  links,
+  chosen,
+}: {
+  layout: Layout;
+  links: TrialDetail["links"];
+  chosen: number;
+}): JSX.Element {
+  const tracks = new Map([...new Set(links.map(({ from }) => from))].map((from, track) => [from, track]));
+  return (
+    <svg width="100%" height={layout.height} aria-hidden="true">
+      <marker
+        id="arrow"
+        viewBox="0 0 8 8"
+        refX="7"
+        refY="4"
+        markerWidth="8"
+        markerHeight="8"
+        markerUnits="userSpaceOnUse"
+      >
+        <path d="M0 0l8 4-8 4z" />
+      </marker>
+      {layout.lanes.map(({ top }) => (
+        <line key={top} x2="100%" y1={top + 0.5} y2={top + 0.5} />
+      ))}
+      <path class="thread" d={layout.threads.map((thread) => threadPath(layout, thread)).join("")} />
+      {links.map(({ from, to, rule }) => {
+        const [source, target] = [layout.calls.get(from), layout.calls.get(to)];
+        return (
+          source &&
+          target && (
+            <path
+              key={`${rule} ${from} ${to}`}
+              class={from === chosen || to === chosen ? "link chosen" : "link"}
+              data-link={`${from}-${to}`}
+              d={linkPath(layout, source, target, tracks.get(from) ?? 0)}
+              marker-end="url(#arrow)"
+            />
+          )
+        );
+      })}
+    </svg>
+  );
+}
+
+export function MapLegend(): JSX.Element {
+  return (
+    <p class="legend">
+      <span>
+        <i class="swatch link" /> a call, and the call that it cleared
+      </span>
+      <span>
+        <i class="dot" /> the agent speaks
+      </span>
+      <span>Stacked calls were chosen together</span>
+    </p>
+  );
+}

@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Outcome } from "../../../../evaluators/judge.ts";
+import type { Shelved, TrialRow } from "../../run-data.ts";
+import type { Standing, TrialDetail } from "../../trial-data.ts";
+import { duration } from "../format.ts";
+import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
+import type { Route } from "../route.ts";
+import { unpack } from "../unpack.ts";
+import { Turn } from "./conversation.tsx";
+import { annotate, Finding } from "./findings.tsx";
+import { MapLegend, TrialMap } from "./map.tsx";
+
+const STANDINGS: Record<Standing, { outcome: Outcome; label: string }> = {
+  broke: { outcome: "fail", label: "broken" },
+  undecided: { outcome: "error", label: "undecided" },
+  kept: { outcome: "pass", label: "kept" },
+  idle: { outcome: "skip", label: "not exercised" },
+};
+
+export function Trial({ trial, route, notices }: { trial: TrialRow; route: Route; notices: string[] }): JSX.Element {
+  const { outcome, scenario, name, file, shelved } = trial;
+  return (
+    <article>
+      <h1 class="trial-title">
+        <Mark outcome={outcome} /> {name}
+      </h1>
+      <p class="line quiet">
+        <span class={`tag ${outcome}`}>{OUTCOMES[outcome].label}</span>
+        {scenario !== name && <code>{scenario}</code>}
+        <span>trial {trial.attempt}</span>
+        <code>{file}</code>
+      </p>
+      <Facts
+        facts={[
+          ["Agent", trial.agent],
+          ["Model", trial.model],
+          ["Task type", trial.taskTypes.join(", ") || undefined],
+          ["Calls", trial.toolCalls],
+          ["Time", trial.durationMs > 0 ? duration(trial.durationMs) : undefined],
+          ["Usage", trial.usage],
+        ]}
+      />
+      <Notices notices={[...(trial.reason ? [trial.reason] : []), ...notices]} />
+      {shelved ? (
+        <Detail shelved={shelved} route={route} />
+      ) : (
+        <p class="notice">This page had no room for the trial's timeline. To read it, run: conduct show {file}</p>
+      )}
+    </article>
+  );
+}
+
+function Detail({ shelved, route }: { shelved: Shelved; route: Route }): JSX.Element {
+  const [detail, setDetail] = useState<TrialDetail | Error>();
+  useLayoutEffect(() => {
+    unpack<TrialDetail[]>(shelved.pack).then((details) => setDetail(details[shelved.index]), setDetail);
+  }, [shelved]);
+  if (!detail) return <p class="quiet">Opening…</p>;
+  if (detail instanceof Error) return <p class="notice">This part of the page is damaged: {detail.message}</p>;
+
+  const notes = annotate(detail, route);
+  const failingFirst = detail.violations.toSorted((a, b) => Number(b.fails ?? 0) - Number(a.fails ?? 0));
+  return (
+    <>
+      <Some items={failingFirst} first={4}>
+        {(violation) => <Finding violation={violation} route={route} />}
+      </Some>
+      {detail.turns.length > 0 && (
+        <>
+          <Section title="Timeline">
+            <TrialMap detail={detail} notes={notes} />
+            <MapLegend />
+          </Section>
+          <Section title="Conversation" hint="Open a call for its input, output and diff.">
+            {detail.turns.map((turn) => (
+              <Turn key={turn.number} turn={turn} notes={notes} />
+            ))}
+          </Section>
+        </>
+      )}
+      {detail.rules.length > 0 && <Rules rules={detail.rules} />}
+    </>
+  );
+}
+
+function Rules({ rules }: Pick<TrialDetail, "rules">): JSX.Element {
+  return (
+    <Section title="Rules">
+      <ul class="card rows">
+        {rules.map(({ rule, standing, notes }) => (
+          <li key={rule}>
+            <p class="line">
+              <Mark {...STANDINGS[standing]} /> <strong>{rule}</strong>
+              <span class="quiet">{STANDINGS[standing].label}</span>
+            </p>
+            <Some items={notes} first={8}>
+              {(note) => <p class="quiet note">{note}</p>}
+            </Some>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

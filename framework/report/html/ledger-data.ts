@@ -1,0 +1,21 @@
+// What the ledger's page is drawn from.
+
+export interface LedgerPage {
+  page: "ledger";
+  source: string;
+  notices: string[];
+  /** Newest first. */
+  mutations: Mutation[];
+}
+
+/** One record's change to one file. */
+export interface Mutation {
+  /** In milliseconds. Absent when the record has no time that can be read. */
+  time?: number;
+  intent: string;
+  file: string;
+  class: string;
+  /** Such as "1–12, 40". */
+  lines: string;
+  details: [name: string, value: string][];
+}

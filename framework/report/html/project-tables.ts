@@ -1,0 +1,84 @@
+// What the page takes from the project as it is today, not from the stored run: the baseline and the coverage.
+import { type CoverageRow, type CoverageTable, coverageOf, MULTI_TURN } from "../../coverage/coverage.ts";
+import { resultsIn } from "../../coverage/results.ts";
+import { InputError } from "../../input/problem.ts";
+import { planScenarios } from "../../project/plan.ts";
+import { loadProject, type Project } from "../../project/project.ts";
+import { selectScenarios } from "../../project/selection.ts";
+import { type Baseline, readBaseline } from "../../store/baseline.ts";
+import { type Run, tally } from "../../store/run.ts";
+import { count, someOf } from "../../text/phrases.ts";
+import { percent } from "../figures.ts";
+import type { Cell, TextTable } from "./run-data.ts";
+
+export interface FromProject {
+  baseline?: Baseline;
+  tables: TextTable[];
+  notices: string[];
+}
+
+/** A project that cannot be read costs the page these parts only, and the page says so. */
+export async function fromProject(root: string, run: Run): Promise<FromProject> {
+  const found: FromProject = { tables: [], notices: [] };
+  const attempt = async <Value>(part: string, work: () => Value | Promise<Value>): Promise<Value | undefined> => {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      found.notices.push(`${part} left out. ${error.message}`);
+      return undefined;
+    }
+  };
+  const project = run.kind !== "audit" && (await attempt("The baseline and the coverage are", () => loadProject(root)));
+  if (!project) return found;
+  if (!run.gate) found.baseline = await attempt("The baseline is", () => baselineFor(project, run));
+  found.tables = (await attempt("The coverage is", () => coverageTables(project, run))) ?? [];
+  return found;
+}
+
+function baselineFor(project: Project, { model }: Run): Baseline | undefined {
+  const baseline = readBaseline(project);
+  if (baseline && baseline.model !== model)
+    throw new InputError(`It was taken on ${baseline.model}, and this run is on ${model}.`);
+  return baseline;
+}
+
+async function coverageTables(project: Project, run: Run): Promise<TextTable[]> {
+  const { plans } = await planScenarios(project, selectScenarios(project).scenarios);
+  if (plans.length === 0) return [];
+  const { taskTypes, rules } = coverageOf(project, plans, resultsIn(run, plans));
+  return [
+    {
+      title: "Coverage by task type",
+      hint: totalOf(taskTypes),
+      heads: ["Task type", "Context", "Scenarios", "In this run"],
+      rows: taskTypes.rows.map((row) => ({
+        filter: row.name === MULTI_TURN ? undefined : { type: row.name },
+        cells: [row.name, row.context?.join(" or ") ?? "", ...coverageCells(row)],
+      })),
+    },
+    {
+      title: "Coverage by rule",
+      hint: totalOf(rules),
+      heads: ["Rule", "Scenarios", "In this run"],
+      rows: rules.rows.map((row) => ({ cells: [row.name, ...coverageCells(row)] })),
+    },
+  ];
+}
+
+function totalOf({ covered, total }: CoverageTable): string {
+  return `${covered}/${total} (${percent(covered / (total || 1))}) covered by the project's scenarios.`;
+}
+
+function coverageCells({ applies, covered, scenarios }: CoverageRow): Cell[] {
+  if (!covered)
+    return [applies ? { text: "not covered", tone: "error" } : { text: "does not apply", tone: "skip" }, ""];
+  const { pass, fail, error } = tally(scenarios.flatMap(({ latest }) => latest ?? []));
+  const names = someOf(
+    scenarios.map(({ id }) => id),
+    3,
+  );
+  if (fail > 0) return [names, { text: `${fail} of ${pass + fail + error} failed`, tone: "fail" }];
+  if (error > 0) return [names, { text: count(error, "error"), tone: "error" }];
+  return [names, pass > 0 ? { text: `${pass} passed`, tone: "pass" } : { text: "not played", tone: "skip" }];
+}

@@ -1,0 +1,80 @@
+import type { Outcome } from "../../evaluators/judge.ts";
+import { type Counts, wilsonInterval } from "../../gate/statistics.ts";
+import type { Baseline } from "../../store/baseline.ts";
+import type { GateDecision, GatedScenario } from "../../store/decision.ts";
+import { ratesOf, type ScenarioRate } from "../../store/rates.ts";
+import type { Run } from "../../store/run.ts";
+import { count } from "../../text/phrases.ts";
+import { percent } from "../figures.ts";
+import type { RateRow, RateTable, Share } from "./run-data.ts";
+import type { NameOf } from "./trial-rows.ts";
+
+const INTERVALS = "Each with its 95% Wilson interval.";
+const GRAVEST_FIRST: Outcome[] = ["fail", "error", "pass", "skip"];
+const STATUS_TONES: Record<GatedScenario["status"], Outcome> = {
+  fell: "fail",
+  unclear: "error",
+  removed: "error",
+  new: "error",
+  unprotected: "error",
+  held: "pass",
+  "left-out": "skip",
+};
+
+export function shareOf(counts: Counts | undefined): Share | undefined {
+  const interval = counts && wilsonInterval(counts);
+  return interval && { passes: counts.passes, trials: counts.trials, ...interval };
+}
+
+/** Each scenario's pass rate, beside the baseline's where it has one. */
+export function scenarioRates(run: Run, baseline: Baseline | undefined, nameOf: NameOf): RateTable {
+  const entries = new Map(baseline?.scenarios.map((entry) => [entry.file, entry]));
+  const fingerprints = new Map(run.scenarios.map(({ file, fingerprint }) => [file, fingerprint]));
+  const rows = gravestFirst(ratesOf(run), ({ outcome }) => outcome).map((rate): RateRow => {
+    const entry = entries.get(rate.file);
+    const edited = entry !== undefined && entry.fingerprint !== fingerprints.get(rate.file);
+    const label = nameOf({ id: rate.scenario, file: rate.file });
+    return {
+      label,
+      filter: { scenario: label },
+      share: shareOf(rate),
+      baseline: shareOf(entry),
+      tags: [...minimumTag(rate), ...asides(rate.errors, edited)],
+      note: rate.passK && rate.passK.k > 1 ? `pass^${rate.passK.k} ${percent(rate.passK.value)}` : undefined,
+    };
+  });
+  return { title: "Pass rates", hint: INTERVALS, subject: "Scenario", rows };
+}
+
+/** The same for a gate's run, with the baseline that the gate itself used. */
+export function gateRates({ scenarios, baseline }: GateDecision, nameOf: NameOf): RateTable {
+  const rows = gravestFirst(scenarios, ({ status }) => STATUS_TONES[status]).map(
+    (scenario): RateRow => ({
+      label: nameOf(scenario),
+      filter: { scenario: nameOf(scenario) },
+      share: shareOf(scenario.after),
+      baseline: shareOf(scenario.before),
+      tags: [
+        { text: scenario.status.replace("-", " "), tone: STATUS_TONES[scenario.status] },
+        ...asides(scenario.errors, scenario.edited),
+      ],
+      note: scenario.reason,
+    }),
+  );
+  return { title: "Pass rates", hint: `Against ${baseline}. ${INTERVALS}`, subject: "Scenario", rows };
+}
+
+function gravestFirst<Item>(items: Item[], toneOf: (item: Item) => Outcome): Item[] {
+  return items.toSorted((a, b) => GRAVEST_FIRST.indexOf(toneOf(a)) - GRAVEST_FIRST.indexOf(toneOf(b)));
+}
+
+function minimumTag({ minPassRate, outcome }: ScenarioRate): RateRow["tags"] {
+  if (minPassRate === undefined) return outcome === "fail" ? [{ text: "failed", tone: "fail" }] : [];
+  const below = outcome === "fail";
+  return [{ text: `${below ? "below its " : ""}minimum ${percent(minPassRate)}`, tone: below ? "fail" : "skip" }];
+}
+
+function asides(errors: number, edited: boolean | undefined): RateRow["tags"] {
+  const texts = [...(errors > 0 ? [count(errors, "error")] : []), ...(edited ? ["edited since the baseline"] : [])];
+  return texts.map((text) => ({ text, tone: "error" }));
+}

@@ -1,0 +1,92 @@
+// What a run's page is drawn from. It is worked out beforehand, so the browser judges nothing.
+import type { Outcome } from "../../evaluators/judge.ts";
+import type { Counts, Interval } from "../../gate/statistics.ts";
+
+export interface RunPage {
+  page: "run";
+  id: string;
+  /** The command that made the run, and its model. */
+  about: string[];
+  startedAt: string;
+  /** What one of its trials is called: "trial" or "transcript". */
+  noun: string;
+  verdict: { tone: Outcome; headline: string; reasons: string[] };
+  /** Set when the model was scripted. */
+  scripted?: string;
+  notices: string[];
+  counts: Record<Outcome, number>;
+  durationMs?: number;
+  usage?: string;
+  trials: TrialRow[];
+  rates: RateTable[];
+  tables: TextTable[];
+  /** Oldest first, ending with this run. */
+  trend: TrendPoint[];
+}
+
+export interface TrialRow {
+  /** Names it in the page's address. */
+  key: string;
+  /** Its id, with its file where another has that id too. */
+  scenario: string;
+  name: string;
+  file: string;
+  attempt: number;
+  outcome: Outcome;
+  reason?: string;
+  /** The first violation that made it fail, and how many did. */
+  cause?: { rule: string; type: string; message: string; of: number };
+  /** Such as "broke context-loading" and "kept approval-gate". */
+  rules: string[];
+  taskTypes: string[];
+  agent?: string;
+  model: string;
+  toolCalls: number;
+  durationMs: number;
+  usage?: string;
+  shelved?: Shelved;
+}
+
+/** Where in the page a trial's detail lies. */
+export interface Shelved {
+  pack: number;
+  index: number;
+}
+
+export type Share = Counts & Interval;
+
+/** The filters that lead from a row to its trials. */
+export type RowFilter = Partial<Record<"scenario" | "rule" | "type", string>>;
+
+export interface RateTable {
+  title: string;
+  hint: string;
+  subject: string;
+  rows: RateRow[];
+}
+
+export interface RateRow {
+  label: string;
+  filter: RowFilter;
+  /** Absent when nothing was judged. */
+  share?: Share;
+  baseline?: Share;
+  note?: string;
+  tags: { text: string; tone: Outcome }[];
+}
+
+export interface TextTable {
+  title: string;
+  hint: string;
+  heads: string[];
+  rows: { filter?: RowFilter; cells: Cell[] }[];
+}
+
+export type Cell = string | { text: string; tone: Outcome };
+
+export interface TrendPoint {
+  startedAt: string;
+  share: Share;
+  /** The prompt files that differ from the run before. */
+  changed: string[];
+}

@@ -1,0 +1,88 @@
+import { basename } from "node:path";
+import type { Outcome } from "../../evaluators/judge.ts";
+import { formatProblem } from "../../input/problem.ts";
+import { SCRIPTED, SCRIPTED_NOTICE } from "../../scripted/script.ts";
+import type { GateDecision } from "../../store/decision.ts";
+import { EXIT, exitCodeOf, type Run, tally } from "../../store/run.ts";
+import { BUDGET_BLIND, describeSpending, isUnpriced } from "../../store/spending.ts";
+import { groupBy } from "../../text/lists.ts";
+import { count } from "../../text/phrases.ts";
+import { namer } from "../figures.ts";
+import { VERDICT_TITLES } from "../gate.ts";
+import { tallyLine } from "../summary.ts";
+import { htmlDocument } from "./document.ts";
+import { fromProject } from "./project-tables.ts";
+import { gateRates, scenarioRates } from "./rate-tables.ts";
+import type { RunPage, TextTable } from "./run-data.ts";
+import { Shelf } from "./shelf.ts";
+import { trendOf } from "./trend.ts";
+import { type NameOf, trialRows } from "./trial-rows.ts";
+
+/** A run as one HTML file that needs nothing else. `root` is the project, for its baseline, coverage and other runs. */
+export async function runAsHtml(run: Run, root: string, shelf: Shelf = new Shelf()): Promise<string> {
+  const nameOf = namerFor(run);
+  const { rows, unreadable } = trialRows(run, nameOf, shelf);
+  const project = await fromProject(root, run);
+  const unshelved = rows.filter(({ shelved }) => !shelved).length;
+  const rates =
+    run.kind === "audit" ? [] : [run.gate ? gateRates(run.gate, nameOf) : scenarioRates(run, project.baseline, nameOf)];
+  const page: RunPage = {
+    page: "run",
+    id: basename(run.dir),
+    about: [run.kind, run.model === SCRIPTED ? "scripted model" : run.model].filter(Boolean),
+    startedAt: run.startedAt,
+    noun: run.kind === "audit" ? "transcript" : "trial",
+    verdict: verdictOf(run),
+    scripted: run.model === SCRIPTED ? SCRIPTED_NOTICE : undefined,
+    notices: [
+      ...noticesOf(run),
+      ...project.notices,
+      ...unreadable,
+      ...(unshelved > 0 ? [`To keep this page light, it leaves out ${count(unshelved, "timeline")}.`] : []),
+    ],
+    counts: tally(run.trials),
+    durationMs: run.finishedAt ? Date.parse(run.finishedAt) - Date.parse(run.startedAt) : undefined,
+    usage: describeSpending(run.trials),
+    trials: rows,
+    rates: rates.filter((table) => table.rows.length > 0),
+    tables: [...changedFiles(run.gate), ...project.tables],
+    trend: trendOf(root, run),
+  };
+  return htmlDocument(`${page.verdict.headline} · Conduct ${run.kind}`, page, shelf.packs());
+}
+
+function namerFor({ trials, gate }: Run): NameOf {
+  const all = [...trials.map(({ scenario: id, file }) => ({ id, file })), ...(gate?.scenarios ?? [])];
+  return namer([...groupBy(all, ({ id, file }) => `${id}\0${file}`).values()].flatMap((alike) => alike.slice(0, 1)));
+}
+
+/** The page's colour is the command's exit code, so the two cannot disagree. */
+function verdictOf(run: Run): RunPage["verdict"] {
+  const code = exitCodeOf(run);
+  const tone: Outcome = code === EXIT.passed ? "pass" : code === EXIT.failed ? "fail" : "error";
+  if (run.gate) {
+    const { verdict, regressions, doubts } = run.gate;
+    // The page draws its own mark.
+    return { tone, headline: VERDICT_TITLES[verdict].replace(/^\S+ /, ""), reasons: [...regressions, ...doubts] };
+  }
+  const tolerated = tone === "pass" && run.trials.some(({ outcome }) => outcome === "fail");
+  const reasons = [
+    ...(run.stopped ? [`Incomplete: ${run.stopped}.`] : []),
+    ...(tolerated ? ["Every scenario reached its minimum pass rate."] : []),
+  ];
+  return { tone, headline: tallyLine(run), reasons };
+}
+
+function noticesOf({ problems, settings, trials, selection: { shard } }: Run): string[] {
+  return [
+    ...(shard ? [`This is shard ${shard.index}/${shard.total}, with its scenarios only.`] : []),
+    ...(settings.budget !== undefined && trials.some(isUnpriced) ? [BUDGET_BLIND] : []),
+    ...problems.map(formatProblem),
+  ];
+}
+
+function changedFiles(gate: GateDecision | undefined): TextTable[] {
+  if (!gate || gate.changedFiles.length === 0) return [];
+  const rows = gate.changedFiles.map(({ file, change }) => ({ cells: [file, change] }));
+  return [{ title: "Changed since the baseline", hint: "", heads: ["File", "Change"], rows }];
+}

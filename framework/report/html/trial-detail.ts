@@ -1,0 +1,102 @@
+import { stripVTControlCharacters } from "node:util";
+import { type Evidence, UNDECIDED } from "../../evaluators/evaluator.ts";
+import type { Trial } from "../../store/run.ts";
+import { groupBy } from "../../text/lists.ts";
+import { oneLine } from "../../text/terminal.ts";
+import { describeCall } from "../../timeline/describe.ts";
+import type { Action, PlacedTurn } from "../../timeline/outline.ts";
+import type { Call, Session } from "../../timeline/timeline.ts";
+import { describeOutcome } from "../terminal/calls.ts";
+import type { CallView, Standing, TrialDetail, TurnView } from "./trial-data.ts";
+
+/** A longer text keeps its start and its end. */
+const MAX_TEXT = 20_000;
+
+/** A trial as the page draws it. One that never began has no evidence. */
+export function trialDetail(trial: Trial, evidence: Evidence | undefined): TrialDetail {
+  const sessions = [...new Set(evidence?.turns.map(({ session }) => session))];
+  const links = trial.rules.flatMap(({ rule, links: pairs }) => pairs.map(({ from, to }) => ({ rule, from, to })));
+  return {
+    violations: trial.violations,
+    rules: standingsOf(trial),
+    links: [...new Map(links.map((link) => [JSON.stringify(link), link])).values()],
+    lanes: sessions.map(({ agent }, lane) => agent ?? (lane === 0 ? "agent" : "sub-agent")),
+    turns: evidence ? conversationOf(evidence, sessions) : [],
+  };
+}
+
+export function standingsOf({ rules, violations }: Trial): TrialDetail["rules"] {
+  const found = groupBy(violations, ({ rule }) => rule);
+  return [...new Set([...rules.map(({ rule }) => rule), ...found.keys()])].map((rule) => {
+    const report = rules.find((each) => each.rule === rule);
+    const findings = found.get(rule);
+    let standing: Standing = report?.tasks.length ? "kept" : "idle";
+    if (findings) standing = findings.every(({ type }) => type === UNDECIDED) ? "undecided" : "broke";
+    return { rule, standing, notes: report?.notes ?? [] };
+  });
+}
+
+function conversationOf({ actions, turns, timeline: { root } }: Evidence, sessions: Session[]): TurnView[] {
+  const actionOf = new Map(actions.map((action) => [action.call, action]));
+  const laneOf = new Map(sessions.map((session, lane) => [session, lane]));
+  const turnsUnder = groupBy(turns, ({ parent }) => parent);
+  const viewsUnder = (parent?: Action): TurnView[] => (turnsUnder.get(parent) ?? []).map(turnView);
+
+  function turnView({ turn, session, number, task, parent }: PlacedTurn): TurnView {
+    let steps = 0;
+    return {
+      number,
+      task: task.number,
+      lane: laneOf.get(session) ?? 0,
+      speaker: parent ? "parent" : turn.automatic ? "automatic" : "user",
+      text: clipped(turn.text.trim()),
+      attachments: (turn.attachments ?? []).map(({ path }) => path),
+      steps: turn.steps.map(({ text, calls, compaction }) => ({
+        number: compaction ? undefined : ++steps,
+        text: clipped(text.trim()),
+        calls: calls
+          .flatMap((call) => actionOf.get(call) ?? [])
+          .map((action) => ({ ...callView(action, root), turns: viewsUnder(action) })),
+      })),
+    };
+  }
+  return viewsUnder();
+}
+
+function callView(action: Action, root: string): Omit<CallView, "turns"> {
+  const { call, number } = action;
+  return {
+    number,
+    tool: call.tool,
+    subject: describeCall(call, root).slice(oneLine(call.tool).length + 1),
+    status: call.status,
+    ending: describeOutcome(action).slice(2, -1) || undefined,
+    input: Object.entries(call.input).map(([name, value]) => [
+      name,
+      clipped(typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")),
+    ]),
+    output: stripVTControlCharacters(clipped(call.output)),
+    diff: call.diff && clipped(call.diff),
+    remarks: remarksOn(call),
+    changes: call.changes ?? [],
+  };
+}
+
+function remarksOn({ shown, truncated, permission, answers, undecoded, startedAt, endedAt }: Call): string[] {
+  const remarks = [
+    typeof shown === "object" &&
+      `Showed lines ${shown.start}–${shown.end}${shown.total === undefined ? "" : ` of ${shown.total}`}`,
+    truncated && "The output was cut short before the model saw it",
+    permission && `${permission === "approve" ? "Approved" : "Denied"} by the approval strategy`,
+    answers && `Answered: ${clipped(answers.join("; "))}`,
+    undecoded && `Not decoded: ${undecoded}`,
+    startedAt !== undefined && endedAt !== undefined && `Took ${endedAt - startedAt} ms`,
+  ];
+  return remarks.filter((remark) => typeof remark === "string");
+}
+
+function clipped(text: string): string {
+  if (text.length <= MAX_TEXT) return text;
+  const gap = `[${text.length - MAX_TEXT} characters are left out of this page. "conduct show --full" prints them.]`;
+  return `${text.slice(0, MAX_TEXT / 2)}\n\n${gap}\n\n${text.slice(-MAX_TEXT / 2)}`;
+}

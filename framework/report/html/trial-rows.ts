@@ -1,0 +1,65 @@
+import { taskTypesOf } from "../../evaluators/context-loading/requirements.ts";
+import type { Evidence } from "../../evaluators/evaluator.ts";
+import { isExecution } from "../../evaluators/executions.ts";
+import { formatProblem, problemsOf } from "../../input/problem.ts";
+import type { Run, Trial } from "../../store/run.ts";
+import { readTimeline } from "../../store/run-folder.ts";
+import { describeSpending } from "../../store/spending.ts";
+import { outlineOf } from "../../timeline/outline.ts";
+import type { TrialRow } from "./run-data.ts";
+import type { Shelf } from "./shelf.ts";
+import { standingsOf, trialDetail } from "./trial-detail.ts";
+
+export type NameOf = (scenario: { id: string; file: string }) => string;
+
+/** A row for each trial. Its detail goes on the shelf, so only one timeline is in memory at a time. */
+export function trialRows(run: Run, nameOf: NameOf, shelf: Shelf): { rows: TrialRow[]; unreadable: string[] } {
+  const rows: TrialRow[] = [];
+  const unreadable: string[] = [];
+  // Should the shelf fill up, it is the passes that are left out.
+  const passesLast = [...run.trials.entries()].sort(
+    ([, a], [, b]) => Number(a.outcome === "pass") - Number(b.outcome === "pass"),
+  );
+  for (const [index, trial] of passesLast) {
+    let evidence: Evidence | undefined;
+    try {
+      evidence = evidenceOf(run, trial);
+    } catch (error) {
+      unreadable.push(...problemsOf(error, trial.folder).map(formatProblem));
+    }
+    rows[index] = {
+      ...rowOf(trial, nameOf({ id: trial.scenario, file: trial.file })),
+      taskTypes: taskTypesIn(trial, evidence),
+      shelved: shelf.add(() => trialDetail(trial, evidence)),
+    };
+  }
+  return { rows, unreadable };
+}
+
+function evidenceOf(run: Run, trial: Trial): Evidence | undefined {
+  const { expectations } = trial;
+  const timeline = readTimeline(run, trial);
+  return timeline && { ...outlineOf(timeline, expectations.prompts), timeline, expectations };
+}
+
+function rowOf(trial: Trial, scenario: string): Omit<TrialRow, "taskTypes"> {
+  const { name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs } = trial;
+  const failing = trial.violations.filter(({ fails }) => fails);
+  const [first] = failing;
+  return {
+    ...{ scenario, name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs },
+    key: `${scenario}.${attempt}`,
+    cause: first && { rule: first.rule, type: first.type, message: first.message, of: failing.length },
+    rules: standingsOf(trial).flatMap(({ rule, standing }) => (standing === "idle" ? [] : `${standing} ${rule}`)),
+    usage: describeSpending([trial]),
+  };
+}
+
+/** Those that its scenario declares, and those that its calls fall under. */
+function taskTypesIn({ expectations }: Trial, evidence: Evidence | undefined): string[] {
+  const declared = expectations.prompts.flatMap(({ taskType }) => taskType ?? []);
+  const found = evidence?.actions.flatMap((action) =>
+    isExecution(action, evidence) ? taskTypesOf(action, evidence) : [],
+  );
+  return [...new Set([...declared, ...(found ?? []).map(({ name }) => name)])];
+}
