@@ -1,11 +1,13 @@
 // What the page takes from the project as it is today, not from the stored run: the baseline and the coverage.
 import { type CoverageRow, type CoverageTable, coverageOf, MULTI_TURN } from "../../coverage/coverage.ts";
 import { resultsIn } from "../../coverage/results.ts";
+import { sumCounts } from "../../gate/statistics.ts";
 import { InputError } from "../../input/problem.ts";
 import { planScenarios } from "../../project/plan.ts";
 import { loadProject, type Project } from "../../project/project.ts";
 import { selectScenarios } from "../../project/selection.ts";
 import { type Baseline, readBaseline } from "../../store/baseline.ts";
+import { brokenRules } from "../../store/rates.ts";
 import { type Run, tally } from "../../store/run.ts";
 import { count, someOf } from "../../text/phrases.ts";
 import { percent } from "../figures.ts";
@@ -47,6 +49,7 @@ async function coverageTables(project: Project, run: Run): Promise<TextTable[]> 
   const { plans } = await planScenarios(project, selectScenarios(project).scenarios);
   if (plans.length === 0) return [];
   const { taskTypes, rules } = coverageOf(project, plans, resultsIn(run, plans));
+  const broken = new Map(brokenRules(run.trials).map(({ rule, trials }) => [rule, trials]));
   return [
     {
       title: "Coverage by task type",
@@ -54,14 +57,20 @@ async function coverageTables(project: Project, run: Run): Promise<TextTable[]> 
       heads: ["Task type", "Context", "Scenarios", "In this run"],
       rows: taskTypes.rows.map((row) => ({
         filter: row.name === MULTI_TURN ? undefined : { type: row.name },
-        cells: [row.name, row.context?.join(" or ") ?? "", ...coverageCells(row)],
+        cells: [row.name, row.context?.join(" or ") ?? "", scenariosOf(row), resultOf(row)],
       })),
     },
     {
       title: "Coverage by rule",
       hint: totalOf(rules),
       heads: ["Rule", "Scenarios", "In this run"],
-      rows: rules.rows.map((row) => ({ cells: [row.name, ...coverageCells(row)] })),
+      rows: rules.rows.map((row) => {
+        const failed = broken.get(row.name);
+        return {
+          filter: failed ? { rule: `broke ${row.name}` } : undefined,
+          cells: [row.name, scenariosOf(row), failed ? { text: `failed ${count(failed, "trial")}`, tone: "fail" } : ""],
+        };
+      }),
     },
   ];
 }
@@ -70,15 +79,17 @@ function totalOf({ covered, total }: CoverageTable): string {
   return `${covered}/${total} (${percent(covered / (total || 1))}) covered by the project's scenarios.`;
 }
 
-function coverageCells({ applies, covered, scenarios }: CoverageRow): Cell[] {
-  if (!covered)
-    return [applies ? { text: "not covered", tone: "error" } : { text: "does not apply", tone: "skip" }, ""];
-  const { pass, fail, error } = tally(scenarios.flatMap(({ latest }) => latest ?? []));
-  const names = someOf(
-    scenarios.map(({ id }) => id),
-    3,
-  );
-  if (fail > 0) return [names, { text: `${fail} of ${pass + fail + error} failed`, tone: "fail" }];
-  if (error > 0) return [names, { text: count(error, "error"), tone: "error" }];
-  return [names, pass > 0 ? { text: `${pass} passed`, tone: "pass" } : { text: "not played", tone: "skip" }];
+function scenariosOf({ applies, covered, scenarios }: CoverageRow): Cell {
+  const ids = scenarios.map(({ id }) => id);
+  if (covered) return someOf(ids, 3);
+  return applies ? { text: "not covered", tone: "error" } : { text: "does not apply", tone: "skip" };
+}
+
+function resultOf({ covered, scenarios }: CoverageRow): Cell {
+  const results = scenarios.flatMap(({ latest }) => latest ?? []);
+  const { passes, trials } = sumCounts(results);
+  const { fail, error } = tally(results);
+  if (trials > 0) return { text: `${passes}/${trials} passed`, tone: fail > 0 ? "fail" : error > 0 ? "error" : "pass" };
+  if (error > 0) return { text: "only errors", tone: "error" };
+  return covered ? { text: "not played", tone: "skip" } : "";
 }

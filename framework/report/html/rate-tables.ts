@@ -30,7 +30,8 @@ export function shareOf(counts: Counts | undefined): Share | undefined {
 export function scenarioRates(run: Run, baseline: Baseline | undefined, nameOf: NameOf): RateTable {
   const entries = new Map(baseline?.scenarios.map((entry) => [entry.file, entry]));
   const fingerprints = new Map(run.scenarios.map(({ file, fingerprint }) => [file, fingerprint]));
-  const rows = gravestFirst(ratesOf(run), ({ outcome }) => outcome).map((rate): RateRow => {
+  const lowestFirst = ratesOf(run).sort((a, b) => (a.rate ?? 1) - (b.rate ?? 1));
+  const rows = gravestFirst(lowestFirst, ({ outcome }) => outcome).map((rate): RateRow => {
     const entry = entries.get(rate.file);
     const edited = entry !== undefined && entry.fingerprint !== fingerprints.get(rate.file);
     const label = nameOf({ id: rate.scenario, file: rate.file });

@@ -42,7 +42,7 @@ export async function runAsHtml(run: Run, root: string, shelf: Shelf = new Shelf
     ],
     counts: tally(run.trials),
     durationMs: run.finishedAt ? Date.parse(run.finishedAt) - Date.parse(run.startedAt) : undefined,
-    usage: describeSpending(run.trials),
+    usage: run.model === SCRIPTED ? "no cost" : describeSpending(run.trials),
     trials: rows,
     rates: rates.filter((table) => table.rows.length > 0),
     tables: [...changedFiles(run.gate), ...project.tables],

@@ -42,6 +42,9 @@ export function Run({ run }: { run: RunPage }): JSX.Element {
           </span>
         ))}
         <time title={run.id}>{moment(run.startedAt)}</time>
+        <button type="button" class="to-trials" onClick={focusSearch}>
+          Trials
+        </button>
       </Masthead>
       <main ref={main} tabIndex={-1}>
         {trial ? (

@@ -17,11 +17,11 @@ export function Rates({ table: { title, hint, subject, rows } }: { table: RateTa
                 {tags.map((tag) => (
                   <Text key={tag.text} cell={tag} />
                 ))}
+                {note && <small>{note}</small>}
               </p>
-              {note && <small>{note}</small>}
             </th>
-            <Figures share={share} />
-            {compared && <Figures share={baseline} />}
+            <Figures share={share} kind="now" />
+            {compared && <Figures share={baseline} kind="before" />}
             <td class="intervals">
               <div aria-hidden="true">
                 {share && <Interval share={share} kind="now" />}
@@ -45,10 +45,10 @@ export function Rates({ table: { title, hint, subject, rows } }: { table: RateTa
   );
 }
 
-function Figures({ share }: { share: Share | undefined }): JSX.Element {
+function Figures({ share, kind }: { share: Share | undefined; kind: string }): JSX.Element {
   if (!share) return <td class="quiet">–</td>;
   return (
-    <td class="figures">
+    <td class={`figures ${kind}`}>
       <strong>{percent(share.passes / share.trials)}</strong>{" "}
       <small>
         {share.passes}/{share.trials} · {percent(share.low).slice(0, -1)}–{percent(share.high)}

@@ -14,7 +14,7 @@ function gravest(trials: TrialRow[]): TrialRow {
   return trials.reduce((worst, trial) => (rank(trial) < rank(worst) ? trial : worst));
 }
 
-/** The trials that pass the filters, by scenario, those with failures first. */
+/** The trials that pass the filters, by scenario, those with most failures first. */
 export function filterTrials(trials: TrialRow[], { q, outcome, rule, type, scenario }: Route): TrialRow[] {
   const matching = trials.filter(
     (trial) =>
@@ -24,7 +24,11 @@ export function filterTrials(trials: TrialRow[], { q, outcome, rule, type, scena
       (!type || trial.taskTypes.includes(type)) &&
       matchesSearch(q, [trial.scenario, trial.name, trial.file, trial.reason, trial.cause?.type, trial.cause?.message]),
   );
-  const byOutcome = groupBy(groupBy(matching, (trial) => trial.scenario).values(), (group) => gravest(group).outcome);
+  const failures = (group: TrialRow[]): number => group.filter((trial) => trial.outcome === "fail").length;
+  const scenarios = [...groupBy(matching, (trial) => trial.scenario).values()].sort(
+    (a, b) => failures(b) - failures(a),
+  );
+  const byOutcome = groupBy(scenarios, (group) => gravest(group).outcome);
   return GRAVEST_FIRST.flatMap((each) => byOutcome.get(each)?.flat() ?? []);
 }
 

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { CallView, StepView, TurnView } from "../../trial-data.ts";
-import { adjust, hrefOf } from "../route.ts";
+import { adjust } from "../route.ts";
 import { CallBody } from "./call-body.tsx";
-import { type Annotations, Finding, toneOf } from "./findings.tsx";
+import { type Annotations, Finding, linkToCall, revealCall, toneOf } from "./findings.tsx";
 
 export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): JSX.Element {
   const delegated = turn.speaker === "parent";
@@ -51,19 +51,17 @@ function Step({ step, notes }: { step: StepView; notes: Annotations }): JSX.Elem
 function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Element {
   const chosen = notes.route.call === String(call.number);
   const [open, setOpen] = useState(chosen);
-  const head = useRef<HTMLButtonElement>(null);
   const violations = notes.atCall.get(call.number);
 
   useLayoutEffect(() => {
     if (!chosen) return;
     setOpen(true);
-    if (document.activeElement === head.current) return;
-    head.current?.focus({ preventScroll: true });
-    head.current?.scrollIntoView({ block: "center" });
+    revealCall(call.number);
   }, [chosen]);
 
-  const toggle = (): void => {
-    head.current?.focus();
+  const toggle = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    // Safari does not focus a button that is clicked.
+    currentTarget.focus();
     setOpen(!open);
     adjust({ call: open ? undefined : String(call.number) });
   };
@@ -71,19 +69,14 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
     <>
       <div class={`call ${toneOf(violations) ?? ""}`} id={`call-${call.number}`} aria-current={chosen}>
         <div class="call-head">
-          <button type="button" ref={head} aria-expanded={open} onClick={toggle}>
+          <button type="button" aria-expanded={open} onClick={toggle}>
             <small>{call.number}</small>
             <strong>{call.tool}</strong>
             <code>{call.subject}</code>
             {call.ending && <span class="tag error">{call.ending}</span>}
           </button>
           {notes.linksTo.get(call.number)?.map(({ from, rule }) => (
-            <a
-              key={`${rule} ${from}`}
-              class="tag cleared"
-              title={rule}
-              href={hrefOf({ ...notes.route, call: `${from}` })}
-            >
+            <a key={`${rule} ${from}`} class="tag cleared" title={rule} {...linkToCall(notes.route, from)}>
               cleared by {from}
             </a>
           ))}

@@ -21,6 +21,20 @@ export function annotate({ violations, links, lanes }: TrialDetail, route: Route
   return { route, lanes, atCall, atTurn, linksTo: groupBy(links, ({ to }) => to) };
 }
 
+/** Focuses a call in the conversation, and brings it into view. */
+export function revealCall(number: number): void {
+  const head = document.querySelector<HTMLElement>(`#call-${number} button`);
+  if (document.activeElement === head) return;
+  head?.focus({ preventScroll: true });
+  head?.scrollIntoView({ block: "center" });
+}
+
+/** A link's properties. A link to the call that is already chosen changes no address, yet must still lead there. */
+export function linkToCall(route: Route, number: number): { href: string; onClick: () => void } {
+  const call = String(number);
+  return { href: hrefOf({ ...route, call }), onClick: () => route.call === call && revealCall(number) };
+}
+
 /** The colour of the gravest of some violations. */
 export function toneOf(violations: Violation[] = []): Outcome | undefined {
   if (violations.length === 0) return undefined;
@@ -41,7 +55,7 @@ export function Finding({ violation, route }: { violation: Violation; route?: Ro
           <strong>{rule}</strong>
           <code>{type}</code>
           {!fails && <span class="tag">{weight}</span>}
-          {route && call !== undefined && <a href={hrefOf({ ...route, call: String(call) })}>Go to call {call}</a>}
+          {route && call !== undefined && <a {...linkToCall(route, call)}>Go to call {call}</a>}
         </p>
         <p>{message}</p>
       </div>

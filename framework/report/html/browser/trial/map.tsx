@@ -2,8 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { TrialDetail } from "../../trial-data.ts";
 import { Mark } from "../parts.tsx";
-import { hrefOf } from "../route.ts";
-import { type Annotations, toneOf } from "./findings.tsx";
+import { type Annotations, linkToCall, toneOf } from "./findings.tsx";
 import { type Layout, layOut, linkPath, middleOf, threadPath } from "./layout.ts";
 
 /** A trial at a glance: a lane for each agent, and a line from each read to the call that it cleared. */
@@ -54,7 +53,7 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
               key={number}
               class={`box ${tone ?? ""} status-${status}`}
               style={{ left: box.x, top: middleOf(layout, box), width: box.width }}
-              href={hrefOf({ ...notes.route, call: String(number) })}
+              {...linkToCall(notes.route, number)}
               aria-current={number === chosen}
               // The conversation below has the same calls, and is the way through them by keyboard.
               tabIndex={-1}

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Outcome } from "../../../../evaluators/judge.ts";
+import { groupBy } from "../../../../text/lists.ts";
 import type { Shelved, TrialRow } from "../../run-data.ts";
 import type { Standing, TrialDetail } from "../../trial-data.ts";
 import { duration } from "../format.ts";
@@ -8,14 +8,14 @@ import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
 import type { Route } from "../route.ts";
 import { unpack } from "../unpack.ts";
 import { Turn } from "./conversation.tsx";
-import { annotate, Finding } from "./findings.tsx";
+import { annotate, Finding, toneOf } from "./findings.tsx";
 import { MapLegend, TrialMap } from "./map.tsx";
 
-const STANDINGS: Record<Standing, { outcome: Outcome; label: string }> = {
-  broke: { outcome: "fail", label: "broken" },
-  undecided: { outcome: "error", label: "undecided" },
-  kept: { outcome: "pass", label: "kept" },
-  idle: { outcome: "skip", label: "not exercised" },
+const STANDINGS: Record<Standing, string> = {
+  broke: "broken",
+  undecided: "undecided",
+  kept: "kept",
+  idle: "not exercised",
 };
 
 export function Trial({ trial, route, notices }: { trial: TrialRow; route: Route; notices: string[] }): JSX.Element {
@@ -79,20 +79,25 @@ function Detail({ shelved, route }: { shelved: Shelved; route: Route }): JSX.Ele
           </Section>
         </>
       )}
-      {detail.rules.length > 0 && <Rules rules={detail.rules} />}
+      {detail.rules.length > 0 && <Rules detail={detail} />}
     </>
   );
 }
 
-function Rules({ rules }: Pick<TrialDetail, "rules">): JSX.Element {
+function Rules({ detail: { rules, violations } }: { detail: TrialDetail }): JSX.Element {
+  const found = groupBy(violations, ({ rule }) => rule);
   return (
     <Section title="Rules">
       <ul class="card rows">
         {rules.map(({ rule, standing, notes }) => (
           <li key={rule}>
             <p class="line">
-              <Mark {...STANDINGS[standing]} /> <strong>{rule}</strong>
-              <span class="quiet">{STANDINGS[standing].label}</span>
+              <Mark
+                outcome={toneOf(found.get(rule)) ?? (standing === "kept" ? "pass" : "skip")}
+                label={STANDINGS[standing]}
+              />{" "}
+              <strong>{rule}</strong>
+              <span class="quiet">{STANDINGS[standing]}</span>
             </p>
             <Some items={notes} first={8}>
               {(note) => <p class="quiet note">{note}</p>}
