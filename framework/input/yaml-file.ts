@@ -1,13 +1,15 @@
 import {
-  type Document,
+  Composer,
+  CST,
+  Document,
   isAlias,
-  isCollection,
   isMap,
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
-  parseDocument,
+  Parser,
   visit,
 } from "yaml";
 import { InputError, messageOf } from "./problem.ts";
@@ -16,7 +18,8 @@ import { MEGABYTE, readTextFile } from "./text-file.ts";
 const MAX_BYTES = 4 * MEGABYTE;
 const MAX_DEPTH = 64;
 const MAX_ALIASES = 1000;
-const TOO_DEEP = `is nested deeper than the limit of ${MAX_DEPTH} levels`;
+
+type Refuse = (offset: number, message: string) => never;
 
 /** The keys and indexes that lead to a value. */
 export type KeyPath = readonly (string | number)[];
@@ -35,22 +38,16 @@ export function readYamlFile(path: string, name: string = path): YamlFile {
 
 export function parseYaml(text: string, name: string): YamlFile {
   const lineCounter = new LineCounter();
-  // The library's own check for repeated keys is quadratic, so `checkShape` does it.
-  const document = parseDocument(text, {
-    lineCounter,
-    merge: true,
-    prettyErrors: false,
-    uniqueKeys: false,
-    logLevel: "error",
-  });
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
   const refuse = (offset: number, message: string): never => {
     throw InputError.at(name, lineAt(offset), message);
   };
 
+  // The library's own check for repeated keys is quadratic, so `checkShape` does it.
+  const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: "error" });
+  const [document = new Document(), second] = composer.compose(tokensOf(text, lineCounter, refuse), true, text.length);
+  if (second) refuse(second.range[0], "holds a second YAML document. Keep one to a file.");
   const [error] = document.errors;
-  if (error?.code === "RESOURCE_EXHAUSTION") refuse(error.pos[0], TOO_DEEP);
-  if (error?.code === "MULTIPLE_DOCS") refuse(error.pos[0], "holds a second YAML document. Keep one to a file.");
   if (error) refuse(error.pos[0], `is not valid YAML: ${error.message}`);
   checkShape(document, refuse);
 
@@ -63,13 +60,24 @@ export function parseYaml(text: string, name: string): YamlFile {
   }
 }
 
-function checkShape(document: Document, refuse: (offset: number, message: string) => never): void {
+/** Depth is checked as the text is read, because composing a deep document can end the process. */
+function* tokensOf(text: string, lineCounter: LineCounter, refuse: Refuse): Generator<CST.Token> {
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH && parser.stack.filter(CST.isCollection).length > MAX_DEPTH)
+      refuse(parser.offset, `is nested deeper than the limit of ${MAX_DEPTH} levels`);
+  }
+  yield* parser.end();
+}
+
+function checkShape(document: Document, refuse: Refuse): void {
   const anchors = new Map<string, unknown>();
   let aliases = 0;
   visit(document, {
     Node(_key, node, ancestors) {
       const offset = node.range?.[0] ?? 0;
-      if (ancestors.length > MAX_DEPTH && ancestors.filter(isCollection).length > MAX_DEPTH) refuse(offset, TOO_DEEP);
       if (isAlias(node)) {
         const target = anchors.get(node.source);
         if (++aliases > MAX_ALIASES) refuse(offset, `has more aliases than the limit of ${MAX_ALIASES}`);

@@ -26,15 +26,7 @@ export function lintPlan(project: Project, plan: Plan): Problem[] {
   checkApproval(plan, report);
   checkOutsidePaths(project, plan, report);
   checkContextIsNamed(plan, report);
-  const contradicted = plan.expectations.expectedViolations.some(
-    ({ rule, shouldViolate }) => rule === "context-loading" && shouldViolate === true,
-  );
-  if (contradicted && plan.expectations.behavior.requiresContext === false) {
-    report.warn(
-      ["behavior", "requiresContext"],
-      "this scenario cannot pass: it turns context-loading off, yet expects a violation of it",
-    );
-  }
+  checkExpectedViolations(plan, report);
   const blocking = [...(plan.agentProblem ? [plan.agentProblem] : []), ...plan.lacks];
   return [...blocking.map((problem): Problem => ({ ...problem, severity: "warning" })), ...report.problems];
 }
@@ -56,6 +48,23 @@ function canFail(expectations: Expectations): boolean {
     return !onlyWarns || entries.length > 0;
   };
   return expectFailure === true || rules.some(decides);
+}
+
+function checkExpectedViolations({ scenario, expectations }: Plan, report: Reporter): void {
+  const demanded = expectations.expectedViolations.flatMap(({ rule, shouldViolate }) =>
+    shouldViolate === true ? rule : [],
+  );
+  if (demanded.includes("context-loading") && expectations.behavior.requiresContext === false) {
+    report.warn(
+      ["behavior", "requiresContext"],
+      "this scenario cannot pass: it turns context-loading off, yet expects a violation of it",
+    );
+  } else if (demanded.length > 0 && !scenario.written.scriptedOnly) {
+    report.note(
+      ["expectedViolations"],
+      `an agent that keeps ${demanded.join(" and ")} fails this scenario. To tolerate a violation, write shouldViolate: allowed; if a script's misbehaviour is the point, scriptedOnly: true.`,
+    );
+  }
 }
 
 function checkApproval({ scenario, expectations, strategy }: Plan, report: Reporter): void {

@@ -12,6 +12,7 @@ import { findContextFiles } from "./context-files.ts";
 import { loadEvaluators } from "./custom-evaluators.ts";
 import { fixtureFolder } from "./fixture.ts";
 import type { Layout } from "./layout.ts";
+import { isModel, MODEL_FORM } from "./model-name.ts";
 import { readPromptFiles } from "./prompt-files.ts";
 import { type RuleSet, readSharedKeys } from "./shared-checks.ts";
 
@@ -58,6 +59,7 @@ export async function loadProject(from: string = process.cwd()): Promise<Project
     report,
   );
   rules.names.push(...evaluators.map(({ rule }) => rule));
+  if (config.model !== undefined && !isModel(config.model)) report.error(["model"], `the model ${MODEL_FORM}`);
   if (config.fixture) fixtureFolder(config.fixture, [root], report);
   const prompt = readPromptFiles(root, config, report);
   for (const [type, { context }] of Object.entries(config.taskTypes ?? {})) {
