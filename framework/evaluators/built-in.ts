@@ -5,6 +5,8 @@ import { contextLoading } from "./context-loading/index.ts";
 import { delegation } from "./delegation.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { executionBalance } from "./execution-balance.ts";
+import { intentGate } from "./intent-gate.ts";
+import { intentTrace } from "./intent-trace.ts";
 import { reportFirst, stopOnFailure } from "./stop-on-failure.ts";
 import { timeout } from "./timeout.ts";
 import { toolUsage } from "./tool-usage.ts";
@@ -12,6 +14,8 @@ import { toolUsage } from "./tool-usage.ts";
 export const builtInEvaluators: readonly Evaluator[] = [
   contextLoading,
   approvalGate,
+  intentGate,
+  intentTrace,
   stopOnFailure,
   reportFirst,
   cleanupConfirmation,

@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { amount, anyMap, flag, keys, oneOf, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import type { IntentOptions } from "../intent/options.ts";
 import type { PromptNotes } from "../timeline/outline.ts";
 
 export const matcherSchema = keys(
@@ -115,7 +116,8 @@ export interface Expectations {
   expectedViolations: ExpectedViolation[];
   /** The older `expected.pass: false`: some rule must be broken. */
   expectFailure?: boolean;
-  intent?: { gatekeeper: boolean; tracing: boolean };
+  /** Set where the scenario loads the intent plugin. */
+  intent?: IntentOptions;
 }
 
 /** Where a workspace holds the context files. */

@@ -1,7 +1,10 @@
 import { CONTEXT_FOLDER, type Expectations, type TaskType } from "../evaluators/expectations.ts";
 import { sameName } from "../evaluators/matcher.ts";
+import { problemsOf } from "../input/problem.ts";
 import type { Reporter } from "../input/reporter.ts";
 import type { KeyPath } from "../input/yaml-file.ts";
+import { INTENTS_FILE } from "../intent/folder.ts";
+import { intentsOfLayout } from "../intent/trial/watch.ts";
 import { listOf } from "../text/lists.ts";
 import type { PromptNotes } from "../timeline/outline.ts";
 import { DEFAULT_DELEGATION_THRESHOLD } from "./config-schema.ts";
@@ -47,7 +50,11 @@ export function scenarioExpectations(
   const checksBehavior = Object.entries(behavior).some(
     ([key, value]) => !NOT_CHECKS.includes(key) && !(key === "minToolCalls" && value === 0),
   );
+  const intent = written.intent === true ? {} : written.intent || undefined;
+  if (intent) checkIntentsFile(layout, report);
   const asked = {
+    "intent-gate": intent,
+    "intent-trace": intent,
     "approval-gate": behavior.requiresApproval,
     delegation: behavior.shouldDelegate,
     "tool-usage": behavior.mustUseDedicatedTools,
@@ -87,6 +94,7 @@ export function scenarioExpectations(
   return {
     ...base,
     ...{ behavior, expectedViolations },
+    ...(intent && { intent }),
     rules: [...rules],
     userRules: [...base.userRules, ...scenario.rules.own],
     prompts: scenario.prompts.map(notesOf),
@@ -96,6 +104,16 @@ export function scenarioExpectations(
     delegationThreshold: written.delegationThreshold ?? base.delegationThreshold,
     expectFailure: written.expected?.pass === false || undefined,
   };
+}
+
+function checkIntentsFile(layout: Layout, report: Reporter): void {
+  try {
+    if (!intentsOfLayout(layout))
+      report.error(["intent"], `the workspace has no ${INTENTS_FILE}. Put one in the fixture, or under \`files\`.`);
+  } catch (error) {
+    for (const problem of problemsOf(error, INTENTS_FILE))
+      report.error(["intent"], `${problem.file}:${problem.line} ${problem.message}`);
+  }
 }
 
 /** Where a bare name fits several files, a task type's own file is the one that is meant. */

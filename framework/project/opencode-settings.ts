@@ -1,5 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { InputError } from "../input/problem.ts";
+import { listOf } from "../text/lists.ts";
 import { type Layout, type LayoutEntry, textAt, textEntry } from "./layout.ts";
 
 /** Where a project keeps OpenCode's settings, in the order that OpenCode merges them. */
@@ -29,8 +30,19 @@ export function settingsEntry(settings: Record<string, unknown>, origin?: string
 /** Plugins run code and may reach the network, so a trial has the project's own only on request. */
 export function removePlugins(layout: Map<string, LayoutEntry>): void {
   for (const path of layout.keys()) if (PLUGIN_FOLDERS.test(path)) layout.delete(path);
+  keepListedPlugins(layout, () => false);
+}
+
+/** A scenario that sets `intent` loads the plugin with its own options, and a second copy would record all twice. */
+export function removeIntentPlugin(layout: Map<string, LayoutEntry>): void {
+  keepListedPlugins(layout, (name) => !/(?:^|\/)agent-conduct(?:$|[@/])/.test(name));
+}
+
+function keepListedPlugins(layout: Map<string, LayoutEntry>, keeps: (name: string) => boolean): void {
   for (const path of SETTINGS_FILES) {
     const { plugin, ...rest } = settingsAt(layout, path);
-    if (plugin) layout.set(path, settingsEntry(rest, layout.get(path)?.origin));
+    if (!plugin) continue;
+    const kept = (Array.isArray(plugin) ? plugin : []).filter((entry) => keeps(String(listOf(entry)[0])));
+    layout.set(path, settingsEntry(kept.length > 0 ? { ...rest, plugin: kept } : rest, layout.get(path)?.origin));
   }
 }

@@ -9,7 +9,7 @@ import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
 import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { entryAt, type Layout, type LayoutEntry, textEntry } from "./layout.ts";
-import { removePlugins } from "./opencode-settings.ts";
+import { removeIntentPlugin, removePlugins } from "./opencode-settings.ts";
 import type { Project } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -93,6 +93,7 @@ function planScenario(
   const layout = (): Layout => {
     const base = new Map([...fixture, ...project.prompt]);
     if (!config.plugins) removePlugins(base);
+    else if (written.intent) removeIntentPlugin(base);
     return withoutShadowed(new Map([...base, ...overlay]));
   };
   const { agent, agents, agentProblem } = chooseAgent(project, scenario, layout, overlay, overrides);

@@ -1,6 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { behaviorSchema, expectedViolationSchema } from "../evaluators/expectations.ts";
-import { amount, anyMap, flag, keys, mapOf, oneOf, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import { amount, anyMap, flag, keys, mapOf, oneOf, orPlain, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import { intentOptionsSchema } from "../intent/options.ts";
 import { sharedKeys } from "./config-schema.ts";
 
 const script = Type.Unsafe<Record<string, unknown>[]>({ $ref: "#/definitions/script" });
@@ -85,6 +86,10 @@ export const scenarioSchema = keys(
     prompt: text("The user's only turn"),
     ...promptKeys,
     prompts: Type.Array(promptSchema, { minItems: 1, description: "The user's turns" }),
+    intent: orPlain(
+      { ...intentOptionsSchema, description: "Loads the intent plugin, and turns on its rules" },
+      "boolean",
+    ),
     behavior: behaviorSchema,
     expectedViolations: Type.Array(expectedViolationSchema),
     scriptedOnly: flag("The script's misbehaviour is the point, so real models skip it"),

@@ -35,12 +35,15 @@ interface WatchedCall {
 export class DiskWatch {
   readonly #workspace: Workspace;
   readonly #hasEnded: (callID: string) => boolean;
+  readonly #unwatched: string[];
   readonly #realPaths = new Map<string, string>();
   #underWay: WatchedCall[] = [];
   /** The workspace as the last turn left it. Taken only once something may change it. */
   #baseline?: Promise<Snapshot>;
 
-  constructor(workspace: Workspace, hasEnded: (callID: string) => boolean) {
+  /** Changes to `unwatched` files are not the agent's doing. */
+  constructor(workspace: Workspace, hasEnded: (callID: string) => boolean, unwatched: string[] = []) {
+    this.#unwatched = unwatched;
     this.#workspace = workspace;
     this.#hasEnded = hasEnded;
   }
@@ -74,7 +77,7 @@ export class DiskWatch {
     };
     for (const other of this.#underWay) for (const path of named) other.others.add(path);
     this.#underWay.push(call);
-    const now = tool === "bash" || !this.#baseline ? this.#workspace.snapshot() : undefined;
+    const now = tool === "bash" || !this.#baseline ? this.#snapshot() : undefined;
     this.#baseline ??= now;
     await this.#baseline;
     call.before = await now;
@@ -84,7 +87,7 @@ export class DiskWatch {
     const call = this.#underWay.findLast((each) => each.callID === callID);
     if (!call?.before) return;
     this.resolve(call.reads);
-    const changes = changesBetween(call.before, await this.#workspace.snapshot());
+    const changes = changesBetween(call.before, await this.#snapshot());
     call.note.changes = changes.filter(({ path }) => call.named.includes(path) || !call.others.has(path));
     this.#underWay = this.#underWay.filter((other) => other !== call);
   }
@@ -93,7 +96,13 @@ export class DiskWatch {
   async endTurn(): Promise<FileChange[]> {
     const before = await this.#baseline;
     if (!before) return [];
-    this.#baseline = this.#workspace.snapshot();
+    this.#baseline = this.#snapshot();
     return changesBetween(before, await this.#baseline);
+  }
+
+  async #snapshot(): Promise<Snapshot> {
+    const snapshot = await this.#workspace.snapshot();
+    for (const path of this.#unwatched) snapshot.delete(path);
+    return snapshot;
   }
 }

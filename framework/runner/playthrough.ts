@@ -1,5 +1,8 @@
 import { requirableFiles } from "../evaluators/expectations.ts";
 import { isOutside, isWithin, normalizePath } from "../files/paths.ts";
+import { LEDGER_FILE } from "../intent/folder.ts";
+import { markBlocked } from "../intent/policy.ts";
+import { IntentWatch } from "../intent/trial/watch.ts";
 import { Conversation } from "../opencode/conversation.ts";
 import { Overrun, TrialFault } from "../opencode/faults.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
@@ -53,6 +56,7 @@ export class Playthrough {
   readonly #permissions: Permissions;
   readonly #conversation: Conversation;
   readonly #disk: DiskWatch;
+  readonly #intents?: IntentWatch;
   readonly #spoken: SpokenTurn[] = [];
   #ranCommands = false;
 
@@ -64,7 +68,10 @@ export class Playthrough {
       instance.allowsOutside(this.#conversation.log.agentOf(session) ?? plan.agent?.name, path),
     );
     this.#conversation = new Conversation(instance.client, workspace.root, this.#permissions, signal);
-    this.#disk = new DiskWatch(workspace, (callID) => this.#conversation.log.hasEnded(callID));
+    const hasEnded = (callID: string): boolean => this.#conversation.log.hasEnded(callID);
+    const { intent } = plan.expectations;
+    this.#disk = new DiskWatch(workspace, hasEnded, intent && intent.tracing !== false ? [LEDGER_FILE] : []);
+    this.#intents = intent && new IntentWatch(workspace.root, hasEnded);
   }
 
   async before(call: HookedCall): Promise<string | undefined> {
@@ -73,11 +80,13 @@ export class Playthrough {
     const refusal = this.#permissions.screen(call, effects, note);
     this.#ranCommands ||= call.tool === "bash";
     await this.#disk.beforeCall(call, effects, note);
+    await this.#intents?.beforeCall(call, effects, note);
     return refusal;
   }
 
-  after(call: HookedCall): Promise<void> {
-    return this.#disk.afterCommand(call);
+  async after(call: HookedCall): Promise<void> {
+    await this.#disk.afterCommand(call);
+    await this.#intents?.afterCommand(call);
   }
 
   async play(): Promise<Recording> {
@@ -92,6 +101,11 @@ export class Playthrough {
 
     const overran = ending instanceof Overrun ? ending.message : undefined;
     const disk = readDiskFacts(workspace.root, plan, layout, this.#disk.realPaths);
+    if (this.#intents)
+      disk.intents = await this.#intents.facts(
+        layout,
+        this.#spoken.flatMap(({ changes = [] }) => changes),
+      );
     const timeline: Timeline = {
       version: 1,
       source: "live",
@@ -147,6 +161,7 @@ export class Playthrough {
       toSession(recorded, this.#setting.workspace.root),
     );
     for (const session of sessions) this.#notes.applyTo(session);
+    if (this.#intents) markBlocked(sessions);
     for (const [index, turn] of sessions[0]?.turns.entries() ?? []) Object.assign(turn, this.#spoken[index]);
     return sessions;
   }

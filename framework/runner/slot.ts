@@ -1,9 +1,12 @@
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONTEXT_FOLDER } from "../evaluators/expectations.ts";
 import { isWithin } from "../files/paths.ts";
+import type { IntentOptions } from "../intent/options.ts";
+import { SELECT_TOOL } from "../intent/selection.ts";
+import { optionsFileOf } from "../intent/trial/options-file.ts";
 import type { CallHooks } from "../opencode/bridge.ts";
-import { FatalFault } from "../opencode/faults.ts";
+import { FatalFault, TrialFault } from "../opencode/faults.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
 import { installedMarkers } from "../opencode/installation.ts";
 import { Instance } from "../opencode/instance.ts";
@@ -22,7 +25,7 @@ export class Slot implements CallHooks {
   /** The trial under way. */
   trial?: Omit<CallHooks, "loaded">;
   readonly #secrets: Secrets;
-  #loaded?: { server: OpenCodeServer; instance: Instance };
+  #loaded?: { server: OpenCodeServer; instance: Instance; intent?: string };
   #pluginLoaded = false;
 
   /** `modules` is the project's `.opencode/node_modules`, which its custom tools import from. */
@@ -34,13 +37,20 @@ export class Slot implements CallHooks {
   }
 
   /** Lays out the workspace, and has OpenCode load it anew only if its configuration differs. */
-  async prepare(layout: Layout, server: OpenCodeServer, signal: AbortSignal): Promise<Instance> {
+  async prepare(
+    layout: Layout,
+    server: OpenCodeServer,
+    signal: AbortSignal,
+    intentOptions?: IntentOptions,
+  ): Promise<Instance> {
     const markers = Object.entries(installedMarkers(textAt(layout, ".opencode/package.json")));
     const touched = await this.workspace.reset(
       new Map([...layout, ...markers.map(([path, text]) => [`.opencode/${path}`, textEntry(text)] as const)]),
     );
     const loaded = this.#loaded?.server === server ? this.#loaded.instance : undefined;
-    if (loaded && !touched.some(isConfiguration)) return loaded;
+    const intent = intentOptions && JSON.stringify(intentOptions);
+    if (intent) writeFileSync(optionsFileOf(this.workspace.root), intent);
+    if (loaded && this.#loaded?.intent === intent && !touched.some(isConfiguration)) return loaded;
 
     this.#loaded = undefined;
     this.#pluginLoaded = false;
@@ -49,7 +59,9 @@ export class Slot implements CallHooks {
     for (const key of await instance.load(signal)) this.#secrets.add(key);
     if (!this.#pluginLoaded)
       throw new FatalFault("OpenCode did not load Conduct's harness plugin, so calls could not be watched");
-    this.#loaded = { server, instance };
+    if (intent && !(await instance.tools()).includes(SELECT_TOOL))
+      throw new TrialFault(`OpenCode did not load the intent plugin: it does not offer ${SELECT_TOOL}`);
+    this.#loaded = { server, instance, intent };
     return instance;
   }
 

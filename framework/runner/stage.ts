@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { shippedFile } from "../files/shipped.ts";
 import { InputError } from "../input/problem.ts";
 import { Bridge } from "../opencode/bridge.ts";
 import { FatalFault, ServerFault } from "../opencode/faults.ts";
@@ -12,6 +14,7 @@ import { ScriptedModel } from "../scripted/model.ts";
 import { SCRIPTED } from "../scripted/script.ts";
 import { sandboxPrefix } from "../system/sandbox.ts";
 import { makeScratch, type Scratch } from "../system/scratch.ts";
+import { listOf } from "../text/lists.ts";
 import { keepWorkspace } from "./keep.ts";
 import { openCodeModelOf, Playthrough, type Recording } from "./playthrough.ts";
 import { ServerPool } from "./server-pool.ts";
@@ -70,6 +73,7 @@ export class Stage {
     const prefix = project.config.sandbox ? sandboxPrefix(this.#scratch.folder, readable) : [];
     const provider = models.includes(SCRIPTED) ? await this.#scripted.start() : {};
     const config = serverConfig(project, models, { plugin: await this.#bridge.start(keepAgentModels), provider });
+    config.plugin = [...listOf(config.plugin), pathToFileURL(shippedFile("dist/intent/trial/plugin.js")).href];
     this.secrets.add(this.#bridge.token);
     return new ServerPool((number) => {
       const server = new OpenCodeServer({
@@ -94,7 +98,7 @@ export class Stage {
     let recording: Recording;
     try {
       const layout = plan.layout();
-      const instance = await slot.prepare(layout, server, signal);
+      const instance = await slot.prepare(layout, server, signal, plan.expectations.intent);
       instance.check(plan.agent?.name, openCodeModelOf(plan));
       const playthrough = new Playthrough({ plan, layout, workspace, instance, scripted: this.#scripted, signal });
       slot.trial = playthrough;

@@ -1,4 +1,6 @@
 import type { FileChange } from "../files/snapshot.ts";
+import type { Intent } from "../intent/intents-file.ts";
+import type { TraceRecord } from "../intent/ledger/record.ts";
 
 /**
  * The one record of what happened: plain data, the same for live runs and imported transcripts. Order comes from
@@ -80,6 +82,8 @@ export interface Call {
   diff?: string;
   /** Files that the record shows this call to have changed. For a shell command, absent means not watched. */
   changes?: FileChange[];
+  /** In a trial with intents: each file that it named as changed or was seen to change, by its real path. */
+  touched?: Touch[];
   /** The session of the sub-agent that a task call started or resumed. */
   session?: string;
   /** The answers to a question call, one for each question. */
@@ -92,6 +96,12 @@ export interface Call {
   undecoded?: string;
   startedAt?: number;
   endedAt?: number;
+}
+
+export interface Touch {
+  path: string;
+  /** What it was seen to hold after the call; null for no file. Absent where a command left it unchanged. */
+  hashes?: (string | null)[];
 }
 
 export interface LinesShown {
@@ -108,6 +118,22 @@ export interface Disk {
   contextTexts: Record<string, string>;
   /** The final text of the files that the scenario checks; null for one that does not exist. */
   finalTexts?: Record<string, string | null>;
+  /** Only in a live run of a scenario that sets `intent`. */
+  intents?: IntentFacts;
+}
+
+export interface IntentFacts {
+  /** As they stood when the trial began. */
+  intents: Intent[];
+  /** What the trial added to the ledger. */
+  records: TraceRecord[];
+  unreadable: { line: number; message: string }[];
+  /** Whether the ledger still starts with all that it held before. */
+  earlierIntact: boolean;
+  /** Of each file that changed; null for one that is gone. */
+  finalHashes: Record<string, string | null>;
+  /** The true hash of each range that a record names, by "FILE-HASH START-END"; null where there are no such lines. */
+  rangeHashes: Record<string, string | null>;
 }
 
 export function emptyDisk(): Disk {

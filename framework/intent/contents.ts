@@ -1,0 +1,70 @@
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { lstat, readFile, readlink } from "node:fs/promises";
+import { promisify } from "node:util";
+import { diffArrays } from "diff";
+import { sha256 } from "../files/hash.ts";
+import { MEGABYTE } from "../input/text-file.ts";
+import type { TracedRange } from "./ledger/record.ts";
+
+const MAX_HELD_BYTES = 16 * MEGABYTE;
+/** Past this many changed lines, a file counts as rewritten: the cost of a diff grows with their square. */
+const MAX_EDITS = 2000;
+
+/** What a file holds. A file too large to keep in memory has only a hash. */
+export interface Content {
+  hash: string;
+  bytes?: Buffer;
+}
+
+export function contentOf(data: string | Uint8Array): Content {
+  return { hash: hashOf(data), bytes: Buffer.from(data) };
+}
+
+function hashOf(data: string | Uint8Array): string {
+  return `sha256:${sha256(data)}`;
+}
+
+/** Nothing where there is no file. As in git, a symbolic link holds the path that it points to. */
+export async function readContent(file: string): Promise<Content | undefined> {
+  const stats = await lstat(file).catch(() => undefined);
+  if (stats?.isSymbolicLink()) return contentOf(await readlink(file));
+  if (!stats?.isFile()) return undefined;
+  if (stats.size <= MAX_HELD_BYTES) return contentOf(await readFile(file));
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return { hash: `sha256:${hash.digest("hex")}` };
+}
+
+/** What a file held at a revision ("" for the index), as a checkout would write it. Nothing where git has none. */
+export async function readCommitted(root: string, revision: string, path: string): Promise<Content | undefined> {
+  const options = { cwd: root, encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY } as const;
+  return promisify(execFile)("git", ["cat-file", "--filters", `${revision}:./${path}`], options).then(
+    ({ stdout }) => contentOf(stdout),
+    () => undefined,
+  );
+}
+
+/** The runs of lines that `after` has and `before` lacks; without `before`, all its lines as one run. */
+export function changedRanges(before: Content | undefined, after: Content): TracedRange[] {
+  const lines = linesOf(after);
+  const parts = before?.bytes && diffArrays(linesOf(before), lines, { maxEditLength: MAX_EDITS });
+  const ranges: TracedRange[] = [];
+  let passed = 0;
+  for (const { count, added, removed } of parts ?? [{ count: lines.length, added: true, removed: false }]) {
+    if (added && count > 0) ranges.push(rangeOf(lines, passed + 1, passed + count));
+    if (!removed) passed += count;
+  }
+  return ranges;
+}
+
+/** Lines with their line ends, one character a byte, so that a hash is right in any encoding. Binary files have none. */
+export function linesOf({ bytes }: Content): string[] {
+  return bytes?.length && !bytes.includes(0) ? bytes.toString("latin1").split(/(?<=\n)/) : [];
+}
+
+export function rangeOf(lines: string[], start: number, end: number): TracedRange {
+  const content_hash = hashOf(Buffer.from(lines.slice(start - 1, end).join(""), "latin1"));
+  return { start_line: start, end_line: end, content_hash };
+}

@@ -1,0 +1,103 @@
+import { InputError } from "../input/problem.ts";
+import { someOf } from "../text/phrases.ts";
+import { effectsOf } from "../timeline/operations.ts";
+import { ORCHESTRATION } from "./folder.ts";
+import { type Intent, isClosed, readIntents } from "./intents-file.ts";
+import { isMutationClass } from "./ledger/record.ts";
+import { Allowances, type Breach } from "./policy.ts";
+import { inScope, isProtected } from "./scope.ts";
+import { choicesAmong, findIntent, SELECT_TOOL } from "./selection.ts";
+import { FILE_TOOLS, GATED_TOOLS, type Place, targetsOf } from "./targets.ts";
+
+const MAX_SCOPE_SHOWN = 30;
+
+/** A refusal's message says what was wrong, and what the model should do next. */
+export type GateDecision = { allowed: true } | { allowed: false; breach: Breach; message: string };
+
+const ALLOWED: GateDecision = { allowed: true };
+
+/** Decides whether a tool call may run. It reads the intents file each time, so an edit to it applies at once. */
+export class Gatekeeper {
+  readonly #place: Place;
+  readonly #allowances: Allowances;
+
+  /** `directory` is where relative paths start, if not at `root`. */
+  constructor(root: string, { directory = root, alwaysAllow }: { directory?: string; alwaysAllow?: string[] } = {}) {
+    this.#place = { root, directory };
+    this.#allowances = new Allowances(alwaysAllow);
+  }
+
+  /** `tool` and `input` are OpenCode's; `activeId` is the intent that the session has selected. */
+  check(tool: string, input: Record<string, unknown>, activeId: string | undefined): GateDecision {
+    if (!GATED_TOOLS.has(tool)) return ALLOWED;
+    const effects = effectsOf({ tool, input }, this.#place.directory);
+    const files = targetsOf({ tool, input }, effects, this.#place);
+    if (this.#allowances.coversCall(effects, files)) return ALLOWED;
+    return this.#under(activeId, (intent, intents) => {
+      const scope = this.#checkScope(files, intent, intents);
+      return scope.allowed && FILE_TOOLS.has(tool) ? checkArguments(tool, input, intent) : scope;
+    });
+  }
+
+  /** Judges the files that a shell command turned out to have changed. */
+  review(files: string[], activeId: string | undefined): GateDecision {
+    if (files.every((path) => this.#allowances.coversPath(path))) return ALLOWED;
+    return this.#under(activeId, (intent, intents) => this.#checkScope(files, intent, intents));
+  }
+
+  #under(activeId: string | undefined, decide: (intent: Intent, intents: Intent[]) => GateDecision): GateDecision {
+    const select = `Call ${SELECT_TOOL} with the id of the intent that this work belongs to, then try again.`;
+    let intents: Intent[] | undefined;
+    try {
+      intents = readIntents(this.#place.root);
+      if (activeId === undefined)
+        return refusal("no-intent-selected", `No intent is selected. ${select} ${choicesAmong(intents)}`);
+      return decide(findIntent(intents, activeId), intents);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const next = intents ? select : "\nAsk the user to put that file right: nothing may change without an intent.";
+      return refusal("no-intent-selected", `${error.message} ${next}`);
+    }
+  }
+
+  #checkScope(files: string[], intent: Intent, intents: Intent[]): GateDecision {
+    const strays = this.#allowances.strays(files, intent);
+    if (strays.length === 0) return ALLOWED;
+    if (strays.some(isProtected)) {
+      return refusal(
+        "protected-path",
+        `No intent may change ${ORCHESTRATION}/ (${someOf(strays.filter(isProtected))}). Leave it alone, or ask the user to make the change.`,
+      );
+    }
+    const owners = intents.filter(
+      (other) => !isClosed(other) && strays.every((path) => inScope(path, other.owned_scope)),
+    );
+    const other =
+      owners.length > 0
+        ? `call ${SELECT_TOOL} for ${someOf(owners.map(({ id }) => id))} if the work belongs there, `
+        : "";
+    return refusal(
+      "scope-violation",
+      `${someOf(strays)} ${strays.length > 1 ? "are" : "is"} outside the owned_scope of ${intent.id} (${someOf(intent.owned_scope, MAX_SCOPE_SHOWN) || "empty"}). Keep to that scope, ${other}or ask the user to widen it.`,
+    );
+  }
+}
+
+function checkArguments(tool: string, input: Record<string, unknown>, { id }: Intent): GateDecision {
+  const claimed = String(input.intent_id ?? "") || id;
+  if (claimed !== id) {
+    return refusal(
+      "intent-mismatch",
+      `intent_id is "${claimed}", but the selected intent is ${id}. Pass ${id}, or call ${SELECT_TOOL} first.`,
+    );
+  }
+  if (isMutationClass(input.mutation_class)) return ALLOWED;
+  return refusal(
+    "invalid-mutation-class",
+    `${tool} requires a valid mutation_class. Call it again with AST_REFACTOR (behaviour stays the same) or INTENT_EVOLUTION (behaviour is added or changed).`,
+  );
+}
+
+function refusal(breach: Breach, message: string): GateDecision {
+  return { allowed: false, breach, message };
+}

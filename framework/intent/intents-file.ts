@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import { Reporter } from "../input/reporter.ts";
+import { type KeyPath, readYamlFile, type YamlFile } from "../input/yaml-file.ts";
+import { listOf } from "../text/lists.ts";
+import { someOf } from "../text/phrases.ts";
+import { INTENTS_FILE } from "./folder.ts";
+
+/** One entry of the intents file, whichever way the file spells its keys. */
+export interface Intent {
+  id: string;
+  name: string;
+  status?: string;
+  description?: string;
+  owned_scope: string[];
+  constraints: string[];
+  acceptance_criteria: string[];
+}
+
+const CLOSED = /^(?:completed?|done|closed|cancell?ed|abandoned|archived)$/i;
+
+/** Whether work under this intent is over, so that it cannot be selected. */
+export function isClosed({ status = "" }: Intent): boolean {
+  return CLOSED.test(status);
+}
+
+/** The intents of the project at `root`. A file that cannot be read whole throws an InputError with its line. */
+export function readIntents(root: string): Intent[] {
+  return intentsIn(readYamlFile(join(root, INTENTS_FILE), INTENTS_FILE));
+}
+
+export function intentsIn(file: YamlFile): Intent[] {
+  const report = new Reporter(file);
+  const { entries, at } = entriesOf(file.value, report);
+  const intents = new Map<string, Intent>();
+  for (const [index, entry] of entries.entries()) {
+    const intent = readIntent(entry, [...at, index], report);
+    if (!intent) continue;
+    if (intents.has(intent.id)) report.error([...at, index], `the id "${intent.id}" appears twice`);
+    intents.set(intent.id, intent);
+  }
+  report.throwOnErrors();
+  return [...intents.values()];
+}
+
+function entriesOf(value: unknown, report: Reporter): { entries: unknown[]; at: KeyPath } {
+  if (Array.isArray(value) || value === null) return { entries: value ?? [], at: [] };
+  const keys = isMap(value) ? Object.keys(value) : [];
+  const [key, second] = keys.filter((each) => ["activeintents", "intents"].includes(folded(each)));
+  if (!isMap(value) || key === undefined) {
+    const found = keys.length > 0 ? `its keys are ${someOf(keys)}` : "it is plain text";
+    report.error([], `holds no list of intents: ${found}. Put the list under "active_intents".`);
+    return { entries: [], at: [] };
+  }
+  if (second !== undefined) report.error([second], `has both "${key}" and "${second}". Keep one list.`);
+  const entries = value[key] ?? [];
+  if (!Array.isArray(entries)) report.error([key], `"${key}" must be a list, each item starting with "- id:"`);
+  return { entries: Array.isArray(entries) ? entries : [], at: [key] };
+}
+
+function readIntent(entry: unknown, at: KeyPath, report: Reporter): Intent | undefined {
+  const fields = Object.entries(isMap(entry) ? entry : {}).filter(([, value]) => value !== null);
+  const field = (...names: string[]): [string, unknown] | undefined =>
+    names.map((name) => fields.find(([key]) => folded(key) === name)).find(Boolean);
+  const texts = (...names: string[]): string[] => textsOf(field(...names)?.[1]);
+  const text = (...names: string[]): string | undefined => texts(...names).join(" ") || undefined;
+
+  const id = text("id", "intentid");
+  if (id === undefined || field("id", "intentid")?.[1] instanceof Object) {
+    report.error(at, 'an intent must be a map of keys with an "id"');
+    return undefined;
+  }
+  const [scopeKey = "", scope] = field("ownedscope", "ownedscopes", "scope") ?? [];
+  if (listOf(scope).some((item) => item instanceof Object))
+    report.error([...at, scopeKey], `the ${scopeKey} of ${id} must be a path, a glob or a list of them`);
+  return {
+    id,
+    name: text("name", "title", "description") ?? id,
+    status: text("status"),
+    description: text("description"),
+    owned_scope: textsOf(scope).flatMap((patterns) => patterns.split(/\s*\n\s*|,\s+(?![^{]*\})/)),
+    constraints: texts("constraints"),
+    acceptance_criteria: texts("acceptancecriteria"),
+  };
+}
+
+/** YAML reads an unquoted "Limit: 60" as a map, so a map's entries are put back together as sentences. */
+function textsOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(textsOf);
+  if (isMap(value)) return Object.entries(value).map(([key, item]) => `${key}: ${textsOf(item).join(", ")}`.trim());
+  return listOf(String(value ?? "").trim() || undefined);
+}
+
+function isMap(value: unknown): value is Record<string, unknown> {
+  return value instanceof Object && !Array.isArray(value);
+}
+
+function folded(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, "");
+}

@@ -1,0 +1,146 @@
+import { type FileHandle, open, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError, messageOf, type Problem } from "../../input/problem.ts";
+import { MEGABYTE } from "../../input/text-file.ts";
+import { LEDGER_FILE } from "../folder.ts";
+import { isUnder } from "../scope.ts";
+import { type TraceRecord, toRecord } from "./record.ts";
+import { valuesIn } from "./values.ts";
+
+const CHUNK = MEGABYTE / 16;
+/** The most that may lie between two records that each start a line. */
+const MAX_STRETCH = 32 * MEGABYTE;
+/** A filtered query reads a ledger up to this size whole, and so reports every broken record in it. */
+const FULLY_CHECKED = 8 * MEGABYTE;
+const TAIL = MEGABYTE / 2;
+const NEWLINE = 0x0a;
+const SPACE = 0x20;
+const COMMENT = 0x23;
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
+
+export interface LedgerQuery {
+  intent?: string;
+  /** A file, a folder or a glob, from the project's root. */
+  file?: string;
+  /** Told of each record that cannot be read. The rest are read all the same. */
+  onProblem?: (problem: Problem) => void;
+}
+
+/** Streams the records of the ledger at `root` in the order written. A project without a ledger has none. */
+export async function* readLedger(root: string, query: LedgerQuery = {}): AsyncGenerator<TraceRecord> {
+  const ledger = await openLedger(root);
+  if (!ledger) return;
+  try {
+    const mention = ledger.size > FULLY_CHECKED ? plainPartOf(query.intent ?? query.file ?? "") : undefined;
+    for (let start = 0, line = 1, length = CHUNK; start < ledger.size; ) {
+      const bytes = await readAt(ledger.handle, start, length);
+      const end = bytes.length < length ? bytes.length : lastBreakIn(bytes);
+      if (bytes.length === 0) return;
+      if (end > 0) line = yield* recordsIn(bytes.toString("utf8", 0, end), query, line, mention);
+      [start, length] = end > 0 ? [start + end, CHUNK] : [start, widened(length, line)];
+    }
+  } finally {
+    await ledger.handle.close();
+  }
+}
+
+/** An intent's latest records, newest first. Reads from the end, and only as far back as it must. */
+export async function recentRecords(root: string, intent: string, most: number): Promise<Omit<TraceRecord, "line">[]> {
+  const ledger = await openLedger(root);
+  if (!ledger) return [];
+  let found: TraceRecord[] = [];
+  try {
+    for (let end = ledger.size, length = TAIL; end > 0 && found.length < most; ) {
+      const start = Math.max(0, end - length);
+      const bytes = await readAt(ledger.handle, start, end - start);
+      const first = start === 0 ? 0 : firstBreakIn(bytes);
+      if (first >= 0)
+        found = [...recordsIn(bytes.toString("utf8", first), { intent }, 1, plainPartOf(intent)), ...found];
+      [end, length] = first >= 0 ? [start + first, TAIL] : [end, widened(length, 0)];
+    }
+  } finally {
+    await ledger.handle.close();
+  }
+  const timeOf = ({ timestamp = "" }: TraceRecord): number => Date.parse(timestamp) || 0;
+  return found
+    .reverse()
+    .sort((a, b) => timeOf(b) - timeOf(a))
+    .slice(0, most)
+    .map(({ line: _withinTail, ...record }) => record);
+}
+
+/** The records in some of a ledger's text, whose first line is `line`. Returns the line on which it ends. */
+export function* recordsIn(
+  text: string,
+  { intent, file, onProblem }: LedgerQuery = {},
+  line: number = 1,
+  mention?: string,
+): Generator<TraceRecord, number> {
+  const values = valuesIn(text, line, mention);
+  for (let next = values.next(); ; next = values.next()) {
+    if (next.done) return next.value;
+    const found = next.value;
+    const record = "problem" in found ? found.problem : toRecord(found.value, found.line);
+    if (typeof record === "string")
+      onProblem?.({ file: LEDGER_FILE, line: found.line, severity: "warning", message: record });
+    else if (
+      (intent === undefined || record.intent_id === intent) &&
+      (file === undefined || record.files.some(({ path }) => isUnder(path, file)))
+    )
+      yield record;
+  }
+}
+
+/** The longest piece of a name that every JSON writer leaves unescaped, and that every match of it as a glob holds. */
+function plainPartOf(name: string): string | undefined {
+  const [literal = ""] = name.split(/[[{(!]/);
+  return literal.match(/[\w-]+/g)?.sort((a, b) => b.length - a.length)[0];
+}
+
+/** In valid JSON no `{` follows a `}`, so a line break between the two lies between records. */
+function isBreak(bytes: Buffer, newline: number): boolean {
+  let [before, after] = [newline, newline + 1];
+  while (bytes[after] !== NEWLINE && (bytes[after] ?? OPEN) <= SPACE) after++;
+  if (bytes[after] !== OPEN && bytes[after] !== COMMENT) return false;
+  while ((bytes[before] ?? OPEN) <= SPACE) before--;
+  return bytes[before] === CLOSE;
+}
+
+function firstBreakIn(bytes: Buffer): number {
+  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1))
+    if (isBreak(bytes, at)) return at + 1;
+  return -1;
+}
+
+function lastBreakIn(bytes: Buffer): number {
+  for (let at = bytes.lastIndexOf(NEWLINE); at > 0; at = bytes.lastIndexOf(NEWLINE, at - 1))
+    if (isBreak(bytes, at)) return at + 1;
+  return -1;
+}
+
+function widened(length: number, line: number): number {
+  if (length < MAX_STRETCH) return length * 2;
+  throw InputError.at(
+    LEDGER_FILE,
+    line,
+    `runs on for more than the limit of ${MAX_STRETCH / MEGABYTE} MB without a record that starts a line`,
+  );
+}
+
+async function readAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
+  return buffer.subarray(0, bytesRead);
+}
+
+async function openLedger(root: string): Promise<{ handle: FileHandle; size: number } | undefined> {
+  const path = join(root, LEDGER_FILE);
+  try {
+    const stats = await stat(path);
+    if (!stats.isFile()) throw new Error("it is not a file");
+    return { handle: await open(path), size: stats.size };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw InputError.at(LEDGER_FILE, 1, `cannot be read: ${messageOf(error)}`);
+  }
+}

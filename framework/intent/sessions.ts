@@ -1,0 +1,52 @@
+import { SELECT_TOOL } from "./selection.ts";
+
+interface StoredPart {
+  tool?: string;
+  state?: { status?: string; input?: { intent_id?: unknown } };
+}
+
+/** The little of OpenCode's client that the plugin uses. */
+export interface SessionClient {
+  session: {
+    get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
+    messages(request: { path: { id: string } }): Promise<{ data?: { parts: StoredPart[] }[] }>;
+  };
+}
+
+interface Stored {
+  parent?: string;
+  selected?: string;
+}
+
+/** Which intent each session has selected. A sub-agent works under its parent's until it selects its own. */
+export class Sessions {
+  readonly #client: SessionClient;
+  readonly #selected = new Map<string, string>();
+  readonly #stored = new Map<string, Stored>();
+
+  constructor(client: SessionClient) {
+    this.#client = client;
+  }
+
+  select(session: string, intentId: string): void {
+    this.#selected.set(session, intentId);
+  }
+
+  async activeIn(session: string): Promise<string | undefined> {
+    if (this.#selected.has(session)) return this.#selected.get(session);
+    const { parent, selected } = this.#stored.get(session) ?? (await this.#load(session));
+    return this.#selected.get(session) ?? selected ?? (parent === undefined ? undefined : this.activeIn(parent));
+  }
+
+  /** A session outlives the process, so a choice made before a restart is found in its messages. */
+  async #load(id: string): Promise<Stored> {
+    const { session } = this.#client;
+    const [info, messages] = await Promise.all([session.get({ path: { id } }), session.messages({ path: { id } })]);
+    const choice = messages.data
+      ?.flatMap(({ parts }) => parts)
+      .findLast(({ tool, state }) => tool === SELECT_TOOL && state?.status === "completed");
+    const stored = { parent: info.data?.parentID, selected: choice && String(choice.state?.input?.intent_id) };
+    if (info.data && messages.data) this.#stored.set(id, stored);
+    return stored;
+  }
+}
