@@ -15,7 +15,7 @@ export interface Mutation {
   intent: string;
   file: string;
   class: string;
-  /** Such as "1–12, 40". */
-  lines: string;
+  /** Such as "lines 1-12, 40" or "deleted". */
+  extent: string;
   details: [name: string, value: string][];
 }

@@ -96,14 +96,14 @@ function Changes({ mutations }: { mutations: Mutation[] }): JSX.Element {
 
 function Change({ mutation }: { mutation: Mutation }): JSX.Element {
   const [open, setOpen] = useState(false);
-  const { time, file, lines, intent, details } = mutation;
+  const { time, file, extent, intent, details } = mutation;
   return (
     <div class="call">
       <div class="call-head">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {time !== undefined && <time>{new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" })}</time>}
           <code>{file}</code>
-          {lines && <span class="quiet">{lines}</span>}
+          {extent && <span class="quiet">{extent}</span>}
         </button>
         <span class="tag">{intent}</span>
         <span class={`tag ${colourOf(mutation.class)}`}>{mutation.class}</span>
