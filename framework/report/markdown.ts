@@ -5,9 +5,7 @@ import { oneLine } from "../text/terminal.ts";
 import { type Block, blocksAsMarkdown, section } from "./blocks.ts";
 import { describeBroken } from "./figures.ts";
 import { evidenceBlocks, verdictBlocks } from "./gate.ts";
-import { modelLines, ratesTable, tallyLine } from "./summary.ts";
-
-const MAX_LINE = 500;
+import { MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine } from "./summary.ts";
 
 /** A run, for a pull-request comment or a job summary. A gate's run shows the gate's verdict. */
 export function runAsMarkdown(run: Run): string {
@@ -21,13 +19,6 @@ function resultBlocks(run: Run, notes: Block[]): Block[] {
   const rates = ratesOf(run);
   const code = exitCodeOf(run);
   const mark = code === EXIT.passed ? "✅" : code === EXIT.failed ? "❌" : "⚠️";
-  const reasons = (wanted: "error" | "skip"): string[] => [
-    ...new Set(
-      run.trials
-        .filter(({ outcome }) => outcome === wanted)
-        .map(({ scenario, reason }) => oneLine(`${scenario}: ${reason}`, MAX_LINE)),
-    ),
-  ];
   const failures = rates.flatMap(({ scenario, broken }) =>
     broken.map((rule) => oneLine(`${scenario}: ${describeBroken(rule)}`, MAX_LINE)),
   );
@@ -36,9 +27,9 @@ function resultBlocks(run: Run, notes: Block[]): Block[] {
     ...(run.stopped ? [{ strong: `Incomplete: ${run.stopped}.` }] : []),
     ...notes,
     ...section("Failures", failures),
-    ...section("Errors", reasons("error")),
+    ...section("Errors", reasonsOf(run, "error")),
     ...section("Problems", run.problems.map(formatProblem)),
-    ...section("Skipped", reasons("skip")),
+    ...section("Skipped", reasonsOf(run, "skip")),
     ...(rates.length > 0 ? [{ heading: run.kind === "audit" ? "Transcripts" : "Scenarios" }] : []),
     ...ratesTable(run, rates),
   ];

@@ -3,8 +3,12 @@ import { ratesOf, type ScenarioRate } from "../store/rates.ts";
 import { type Run, tally } from "../store/run.ts";
 import { BUDGET_BLIND, describeSpending, isUnpriced } from "../store/spending.ts";
 import { count } from "../text/phrases.ts";
+import { oneLine } from "../text/terminal.ts";
 import { type Block, table } from "./blocks.ts";
 import { fraction, namer, percent } from "./figures.ts";
+
+/** The most characters of one reason or violation in a list. */
+export const MAX_LINE = 500;
 
 /** "5/6 passed, 1 failed", counting trials. */
 export function tallyLine({ trials, problems }: Run): string {
@@ -49,4 +53,10 @@ export function ratesTable(run: Run, rates: ScenarioRate[] = ratesOf(run)): Bloc
     repeated && errors > 0 ? String(errors) : "",
   ]);
   return table(["Scenario", "Result", "Pass rate", "95% interval", "pass^k", "Minimum", "Errors"], rows);
+}
+
+/** Why trials were errors, or were skipped: each scenario's reasons, once. */
+export function reasonsOf({ trials }: Run, wanted: "error" | "skip"): string[] {
+  const having = trials.filter(({ outcome }) => outcome === wanted);
+  return [...new Set(having.map(({ scenario, reason }) => oneLine(`${scenario}: ${reason}`, MAX_LINE)))];
 }

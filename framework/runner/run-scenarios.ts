@@ -4,6 +4,7 @@ import { modelOf, type Plan, planScenarios } from "../project/plan.ts";
 import { CONFIG_FILE, type Project } from "../project/project.ts";
 import { promptFingerprints } from "../project/prompt-files.ts";
 import { type Selection, selectScenarios } from "../project/selection.ts";
+import type { Fingerprinted } from "../store/fingerprints.ts";
 import type { Run, RunInfo, RunSettings } from "../store/run.ts";
 import { createRun } from "../store/run-folder.ts";
 import { ActiveRun, type RunListener } from "./active-run.ts";
@@ -43,7 +44,9 @@ export async function planRun(
 }
 
 /** What a run's results depend on, besides the model. */
-export function fingerprintsOf({ project, plans }: RunPlan): Pick<RunInfo, "scenarios" | "fingerprints"> {
+export function fingerprintsOf({ project, plans }: RunPlan): Fingerprinted {
+  // Besides providers, OpenCode's configuration can hold prompts, agents and tools.
+  const { provider: _, ...opencode } = project.config.opencode ?? {};
   return {
     scenarios: plans.map(({ scenario }) => ({
       id: scenario.id,
@@ -51,7 +54,11 @@ export function fingerprintsOf({ project, plans }: RunPlan): Pick<RunInfo, "scen
       fingerprint: scenario.fingerprint,
       minPassRate: scenario.written.minPassRate,
     })),
-    fingerprints: { [CONFIG_FILE]: fingerprint(JSON.stringify(project.config)), ...promptFingerprints(project.prompt) },
+    fingerprints: {
+      [CONFIG_FILE]: fingerprint(JSON.stringify(project.config)),
+      ...(Object.keys(opencode).length > 0 && { [`${CONFIG_FILE}#opencode`]: fingerprint(JSON.stringify(opencode)) }),
+      ...promptFingerprints(project.prompt),
+    },
   };
 }
 

@@ -1,0 +1,57 @@
+name: Conduct gate
+
+on:
+  pull_request:
+    paths:
+      - "agents/**"
+      - "context/**"
+      - "evals/**"
+      - ".opencode/**"
+      - "conduct.yaml"
+      - "AGENTS.md"
+      - "opencode.json"
+      - "opencode.jsonc"
+      - ".github/workflows/conduct-gate.yml"
+
+permissions:
+  contents: read
+
+concurrency:
+  group: conduct-gate-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The baseline is read from the base branch, so that a pull request cannot rewrite its own.
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci
+      - name: Compare with the baseline
+        env:
+          BASE: ${{ github.base_ref }}
+          # Set this repository variable to the baseline's provider/model. Without it, conduct.yaml decides.
+          MODEL: ${{ vars.CONDUCT_MODEL }}
+          # Keep the key that your provider needs.
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+        run: >-
+          node dist/cli/main.js gate ${MODEL:+--model "$MODEL"} --baseline-ref "origin/$BASE"
+          --markdown .conduct/gate.md --junit .conduct/gate.xml
+      - name: Show the verdict
+        if: ${{ !cancelled() }}
+        run: if [ -f .conduct/gate.md ]; then cat .conduct/gate.md >> "$GITHUB_STEP_SUMMARY"; fi
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: conduct-gate
+          path: ".conduct"
+          include-hidden-files: true
+          retention-days: 14

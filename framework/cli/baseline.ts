@@ -1,0 +1,137 @@
+import { type Command, Option } from "commander";
+import { whyIncomparable } from "../gate/gate.ts";
+import {
+  baselineOf,
+  DEFAULT_BASELINE_TRIALS,
+  filesToRenew,
+  playBaseline,
+  type Renewal,
+  renew,
+  whyIncomplete,
+} from "../gate/take-baseline.ts";
+import { InputError } from "../input/problem.ts";
+import { modelOf } from "../project/plan.ts";
+import { loadProject, type Project } from "../project/project.ts";
+import { gapBlocks, gapsOf } from "../report/baseline.ts";
+import { type Block, blocksAsText, section } from "../report/blocks.ts";
+import { runAsJson } from "../report/json.ts";
+import { ratesTable, reasonsOf } from "../report/summary.ts";
+import { summaryOf } from "../report/terminal/run.ts";
+import { type Baseline, baselineFile, readBaseline, writeBaseline } from "../store/baseline.ts";
+import { findRuns } from "../store/merge.ts";
+import { EXIT, type Run } from "../store/run.ts";
+import { count, someOf } from "../text/phrases.ts";
+import {
+  collect,
+  type PlayFlags,
+  repeatOption,
+  selectionOf,
+  settingsOf,
+  typedIn,
+  withExample,
+  withPlayFlags,
+} from "./flags.ts";
+import { print, printJson } from "./output.ts";
+import { Progress } from "./progress.ts";
+
+interface BaselineFlags extends PlayFlags {
+  update?: string[];
+}
+
+export default function addBaselineCommand(program: Command): void {
+  const command = withPlayFlags(
+    program.command("baseline").description("Measure pass rates, and write evals/baseline.json for the gate"),
+  )
+    .argument("[runs...]", "make it from these stored runs, such as a run's shards, and play nothing")
+    .addOption(repeatOption(`trials of each scenario (default: ${DEFAULT_BASELINE_TRIALS}, or 1 when scripted)`))
+    .addOption(
+      new Option("--update <pattern>", "renew only these scenarios (repeatable)")
+        .argParser(collect)
+        .conflicts(["pattern", "tag", "agent", "subagent", "suite", "core", "shard", "promptVariant"]),
+    )
+    .action(async (names: string[], flags: BaselineFlags) => {
+      const project = await loadProject(typedIn());
+      if (names.length > 0) {
+        const playFlag = Object.keys(flags).find((name) => name !== "json");
+        if (playFlag)
+          throw new InputError(
+            "Stored runs are taken as they are, so only --json goes with them. Choose scenarios to play with --pattern.",
+          );
+        return conclude(project, findRuns(project.root, names, typedIn()), undefined, flags);
+      }
+      const old = flags.update && baselineToRenew(project, flags);
+      const progress = new Progress();
+      conclude(project, await progress.during(play(project, old, flags, progress)), old, flags);
+      process.exitCode = progress.exitCode ?? process.exitCode;
+    });
+  withExample(
+    command,
+    "conduct baseline --model anthropic/claude-sonnet-4-5",
+    'conduct baseline --model anthropic/claude-sonnet-4-5 --update "ctx-docs-*"',
+    "conduct baseline shards/*",
+  );
+}
+
+function baselineToRenew(project: Project, flags: BaselineFlags): Baseline | undefined {
+  const old = readBaseline(project);
+  const obstacle = whyIncomparable(old, baselineFile(project), modelOf(project, flags));
+  if (obstacle) throw new InputError(obstacle);
+  return old;
+}
+
+async function play(
+  project: Project,
+  old: Baseline | undefined,
+  flags: BaselineFlags,
+  progress: Progress,
+): Promise<Run> {
+  if (!old) return playBaseline(project, selectionOf(flags), settingsOf(flags), progress);
+  const files = filesToRenew(project, old, selectionOf({ pattern: flags.update }));
+  const settings = { ...settingsOf(flags), agent: old.selection.agent, promptVariant: old.promptVariant };
+  return playBaseline(project, { files }, settings, progress);
+}
+
+function conclude(project: Project, run: Run, old: Baseline | undefined, { json }: BaselineFlags): void {
+  const { code, notes, written } = save(project, run, old);
+  if (json) {
+    const baseline = written && { file: baselineFile(project), ...written, ...gapsOf(written) };
+    printJson({ ...runAsJson(run, project.root), baseline, notes });
+  } else {
+    const results = [
+      ...ratesTable(run),
+      ...section("Errors", reasonsOf(run, "error")),
+      ...section("Left out", reasonsOf(run, "skip")),
+    ];
+    const closing: Block[] = [...(written ? gapBlocks(written) : []), ...notes.map((strong) => ({ strong }))];
+    print([blocksAsText(results), summaryOf(run, project.root).join("\n"), blocksAsText(closing)].join("\n\n"));
+  }
+  process.exitCode = code;
+}
+
+function save(
+  project: Project,
+  run: Run,
+  old: Baseline | undefined,
+): { code: number; notes: string[]; written?: Baseline } {
+  const file = baselineFile(project);
+  const { baseline, dropped, stale }: Renewal = old
+    ? renew(project.root, old, run)
+    : { baseline: baselineOf(run), dropped: [], stale: [] };
+  const hole = whyIncomplete(run);
+  if (hole) return { code: EXIT.inconclusive, notes: [`${file} was not written. ${hole}.`] };
+  if (run.selection.shard)
+    return {
+      code: EXIT.passed,
+      notes: [`One shard makes no baseline. Give every shard's run folder to: conduct baseline RUN…`],
+    };
+  if (baseline.scenarios.length === 0)
+    return { code: EXIT.badInput, notes: [`${file} was not written. No scenario could be measured.`] };
+  writeBaseline(project, baseline);
+  const notes = [
+    dropped.length > 0 && `Dropped, since their files are gone: ${someOf(dropped)}.`,
+    stale.length > 0 &&
+      `${someOf(stale)} changed since the other scenarios were measured, and the gate will say so until all are renewed.`,
+    `Wrote ${file}, with ${count(baseline.scenarios.length, "scenario")}. Commit it.`,
+  ];
+  return { code: EXIT.passed, notes: notes.flatMap((note) => note || []), written: baseline };
+}
