@@ -8,10 +8,12 @@ import {
   type Renewal,
   renew,
   whyIncomplete,
+  withoutGone,
 } from "../gate/take-baseline.ts";
 import { InputError } from "../input/problem.ts";
 import { modelOf } from "../project/plan.ts";
 import { loadProject, type Project } from "../project/project.ts";
+import type { Selection } from "../project/selection.ts";
 import { gapBlocks, gapsOf } from "../report/baseline.ts";
 import { type Block, blocksAsText, section } from "../report/blocks.ts";
 import { runAsJson } from "../report/json.ts";
@@ -21,6 +23,7 @@ import { type Baseline, baselineFile, readBaseline, writeBaseline } from "../sto
 import { findRuns } from "../store/merge.ts";
 import { EXIT, type Run } from "../store/run.ts";
 import { count, someOf } from "../text/phrases.ts";
+import { oneLine } from "../text/terminal.ts";
 import {
   collect,
   type PlayFlags,
@@ -59,10 +62,8 @@ export default function addBaselineCommand(program: Command): void {
           );
         return conclude(project, findRuns(project.root, names, typedIn()), undefined, flags);
       }
-      const old = flags.update && baselineToRenew(project, flags);
-      const progress = new Progress();
-      conclude(project, await progress.during(play(project, old, flags, progress)), old, flags);
-      process.exitCode = progress.exitCode ?? process.exitCode;
+      if (flags.update) return update(project, flags);
+      await play(project, selectionOf(flags), undefined, flags);
     });
   withExample(
     command,
@@ -72,23 +73,32 @@ export default function addBaselineCommand(program: Command): void {
   );
 }
 
-function baselineToRenew(project: Project, flags: BaselineFlags): Baseline | undefined {
+async function update(project: Project, flags: BaselineFlags): Promise<void> {
+  const file = baselineFile(project);
   const old = readBaseline(project);
-  const obstacle = whyIncomparable(old, baselineFile(project), modelOf(project, flags));
+  const files = old && filesToRenew(project, old, selectionOf({ pattern: flags.update }));
+  if (old && files?.length === 0) {
+    const { baseline, gone } = withoutGone(project.root, old);
+    writeBaseline(project, baseline);
+    const note = `Dropped ${someOf(gone.map(({ id }) => id))} from ${file}.`;
+    return flags.json
+      ? printJson({ version: 1, baseline: { file, ...baseline }, notes: [note] })
+      : print(oneLine(note));
+  }
+  const obstacle = whyIncomparable(old, file, modelOf(project, flags));
   if (obstacle) throw new InputError(obstacle);
-  return old;
+  await play(project, { files }, old, { ...flags, agent: old?.selection.agent, promptVariant: old?.promptVariant });
 }
 
 async function play(
   project: Project,
+  selection: Selection,
   old: Baseline | undefined,
   flags: BaselineFlags,
-  progress: Progress,
-): Promise<Run> {
-  if (!old) return playBaseline(project, selectionOf(flags), settingsOf(flags), progress);
-  const files = filesToRenew(project, old, selectionOf({ pattern: flags.update }));
-  const settings = { ...settingsOf(flags), agent: old.selection.agent, promptVariant: old.promptVariant };
-  return playBaseline(project, { files }, settings, progress);
+): Promise<void> {
+  const progress = new Progress();
+  conclude(project, await progress.during(playBaseline(project, selection, settingsOf(flags), progress)), old, flags);
+  process.exitCode = progress.exitCode ?? process.exitCode;
 }
 
 function conclude(project: Project, run: Run, old: Baseline | undefined, { json }: BaselineFlags): void {

@@ -45,8 +45,8 @@ export class Progress implements RunListener {
     );
   }
 
-  onWarning(message: string): void {
-    this.say(message);
+  onNote(message: string): void {
+    this.say(oneLine(message));
   }
 
   onStart({ scenario }: Plan): void {

@@ -11,6 +11,8 @@ import { BASELINE_FORMAT, type Baseline, type BaselineEntry } from "../store/bas
 import { changesBetween } from "../store/fingerprints.ts";
 import { ratesOf } from "../store/rates.ts";
 import type { Run, RunSettings } from "../store/run.ts";
+import { groupBy } from "../text/lists.ts";
+import { matchesGlob } from "../text/patterns.ts";
 import { someOf } from "../text/phrases.ts";
 import { agentsIn } from "./agents.ts";
 import { whyLeftOut } from "./candidates.ts";
@@ -68,14 +70,24 @@ export function baselineOf(run: Run): Baseline {
 export function filesToRenew(project: Project, old: Baseline, named: Selection): string[] {
   const within = new Set(selectScenarios(project, old.selection).scenarios.map(({ file }) => file));
   const { scenarios, problems } = selectScenarios(project, { ...named, agent: old.selection.agent });
-  if (hasErrors(problems)) throw new InputError(problems);
-  const files = scenarios.map(({ file }) => file);
-  const outside = files.filter((file) => !within.has(file));
-  if (outside.length === files.length)
+  // A pattern that matches no file may name a scenario that is to be dropped.
+  const { gone } = withoutGone(project.root, old);
+  const unexplained = problems.filter(
+    ({ file: pattern }) => !gone.some(({ file }) => matchesGlob(file, `**/${pattern}`)),
+  );
+  if (hasErrors(unexplained)) throw new InputError(unexplained);
+  const outside = scenarios.map(({ file }) => file).filter((file) => !within.has(file));
+  if (outside.length > 0 && outside.length === scenarios.length)
     throw new InputError(
       `The baseline's selection does not take ${someOf(outside)}. Take a whole new baseline to widen it.`,
     );
-  return files.filter((file) => within.has(file));
+  return scenarios.map(({ file }) => file).filter((file) => within.has(file));
+}
+
+/** A baseline without the scenarios whose files no longer exist. */
+export function withoutGone(root: string, old: Baseline): { baseline: Baseline; gone: BaselineEntry[] } {
+  const groups = groupBy(old.scenarios, ({ file }) => existsSync(join(root, file)));
+  return { baseline: { ...old, scenarios: groups.get(true) ?? [] }, gone: groups.get(false) ?? [] };
 }
 
 export interface Renewal {
@@ -90,13 +102,13 @@ export interface Renewal {
 export function renew(root: string, old: Baseline, run: Run): Renewal {
   const fresh = baselineOf(run);
   const played = new Set(run.scenarios.map(({ file }) => file));
-  const others = old.scenarios.filter(({ file }) => !played.has(file));
-  const kept = others.filter(({ file }) => existsSync(join(root, file)));
+  const { baseline: present, gone } = withoutGone(root, old);
+  const kept = present.scenarios.filter(({ file }) => !played.has(file));
   const changed = changesBetween({ ...old, scenarios: [] }, { ...fresh, scenarios: [] }).map(({ file }) => file);
   const { fingerprints } = kept.length > 0 ? old : fresh;
   return {
     baseline: { ...old, fingerprints, scenarios: [...kept, ...fresh.scenarios] },
-    dropped: others.filter((entry) => !kept.includes(entry)).map(({ id }) => id),
+    dropped: gone.map(({ id }) => id),
     stale: kept.length > 0 ? changed.filter((file) => file !== CONFIG_FILE) : [],
   };
 }

@@ -1,6 +1,6 @@
 import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
 import { ratesOf, type ScenarioRate } from "../store/rates.ts";
-import { type Run, tally } from "../store/run.ts";
+import { type Run, type RunSettings, type Trial, tally } from "../store/run.ts";
 import { BUDGET_BLIND, describeSpending, isUnpriced } from "../store/spending.ts";
 import { count } from "../text/phrases.ts";
 import { oneLine } from "../text/terminal.ts";
@@ -25,13 +25,20 @@ export function tallyLine({ trials, problems }: Run): string {
 }
 
 /** What the run was played on and what it cost. Every report of a run shows these. */
-export function modelLines({ model, trials, settings, selection: { shard } }: Run): string[] {
-  const spending = describeSpending(trials);
+export function modelLines({ model, trials, settings, without, selection: { shard } }: Run): string[] {
   return [
     ...(shard ? [`Shard ${shard.index}/${shard.total}: these are its scenarios only.`] : []),
+    ...(without ? [`Ablation: the prompt was played without ${without}.`] : []),
     model === SCRIPTED ? SCRIPTED_NOTICE : `Model: ${model}`,
-    ...(spending ? [`Usage: ${count(trials.length, "trial")}, ${spending}`] : []),
-    ...(settings.budget !== undefined && trials.some(isUnpriced) ? [BUDGET_BLIND] : []),
+    ...usageLines(trials, settings),
+  ];
+}
+
+export function usageLines(trials: Pick<Trial, "usage" | "model">[], { budget }: RunSettings): string[] {
+  const spending = describeSpending(trials);
+  return [
+    ...(spending ? [`Usage: ${spending}`] : []),
+    ...(budget !== undefined && trials.some(isUnpriced) ? [BUDGET_BLIND] : []),
   ];
 }
 

@@ -9,8 +9,7 @@ import type { Project } from "../project/project.ts";
 import { SCRIPTED } from "../scripted/script.ts";
 import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
 import { inOrder, saveRunInfo, saveTrial, trialFolder } from "../store/run-folder.ts";
-import { BUDGET_BLIND, isUnpriced } from "../store/spending.ts";
-import { count } from "../text/phrases.ts";
+import { Meter } from "./meter.ts";
 import type { Recording } from "./playthrough.ts";
 import { Stage } from "./stage.ts";
 
@@ -24,7 +23,7 @@ export interface RunListener {
   /** Called before the first trial, with the most that the run may take. */
   onPlanned?(trials: number, model: string): void;
   /** Something that the user should know at once. */
-  onWarning?(message: string): void;
+  onNote?(message: string): void;
   onStart?(plan: Plan): void;
   onTrial?(trial: Trial, run: Run): void;
 }
@@ -39,18 +38,17 @@ export class ActiveRun {
   readonly #stopping = new AbortController();
   readonly #signal: AbortSignal;
   readonly #underWay = new Set<Promise<unknown>>();
+  readonly #meter: Meter;
   #stage?: Stage;
-  #started = 0;
-  #spent = 0;
-  #unpriced = false;
   /** Bad input or a failure of our own, which `finish` throws. */
   #failure?: unknown;
 
-  constructor(project: Project, run: Run, plans: Plan[], listener: RunListener = {}) {
+  constructor(project: Project, run: Run, plans: Plan[], listener: RunListener = {}, meter: Meter = new Meter()) {
     this.run = run;
     this.#project = project;
     this.#models = [...new Set(plans.filter(({ skip }) => !skip).map(({ model }) => model))];
     this.#listener = listener;
+    this.#meter = meter;
     this.#limit = pLimit(run.settings.concurrency ?? DEFAULT_CONCURRENCY[run.model === SCRIPTED ? "scripted" : "real"]);
     this.#signal = listener.signal ? AbortSignal.any([listener.signal, this.#stopping.signal]) : this.#stopping.signal;
     setMaxListeners(0, this.#signal);
@@ -108,7 +106,8 @@ export class ActiveRun {
       incomplete: Boolean(fault) || undefined,
     };
     saveTrial(this.run, trial, timeline, events);
-    this.#charge(trial);
+    const warning = this.#meter.charge(trial, this.run.settings);
+    if (warning) this.#listener.onNote?.(warning);
     if (fault instanceof FatalFault) this.#stop(trial.reason ?? fault.message);
     this.#listener.onTrial?.(trial, this.run);
     return trial;
@@ -116,7 +115,6 @@ export class ActiveRun {
 
   #record(plan: Plan, keepAt: string | undefined): Promise<Recording> {
     this.#stage ??= new Stage(this.#project, { models: this.#models, keepAgentModels: this.run.model === PINNED });
-    this.#started++;
     this.#listener.onStart?.(plan);
     return this.#stage.record(plan, this.#signal, keepAt);
   }
@@ -131,13 +129,6 @@ export class ActiveRun {
     return judge(recording.timeline, expectations, this.#project.evaluators);
   }
 
-  #charge(trial: Trial): void {
-    this.#spent += trial.usage.cost;
-    if (this.#unpriced || !isUnpriced(trial)) return;
-    this.#unpriced = true;
-    if (this.run.settings.budget !== undefined) this.#listener.onWarning?.(BUDGET_BLIND);
-  }
-
   #isOver(): boolean {
     if (this.#listener.signal?.aborted) this.run.stopped ??= INTERRUPTED;
     return this.#signal.aborted;
@@ -145,11 +136,9 @@ export class ActiveRun {
 
   /** A spent limit lets the trials under way finish, since they are paid for. */
   #mayStart(): boolean {
-    const { budget = Number.POSITIVE_INFINITY, maxTrials = Number.POSITIVE_INFINITY } = this.run.settings;
-    if (this.#started >= maxTrials) this.run.stopped ??= `The limit of ${count(maxTrials, "trial")} is spent`;
-    else if (this.#spent >= budget) this.run.stopped ??= `The budget of $${budget} is spent`;
-    else return true;
-    return false;
+    const refusal = this.#meter.admit(this.run.settings);
+    this.run.stopped ??= refusal;
+    return refusal === undefined;
   }
 
   #stop(reason: string): void {

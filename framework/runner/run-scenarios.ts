@@ -8,6 +8,7 @@ import type { Fingerprinted } from "../store/fingerprints.ts";
 import type { Run, RunInfo, RunSettings } from "../store/run.ts";
 import { createRun } from "../store/run-folder.ts";
 import { ActiveRun, type RunListener } from "./active-run.ts";
+import type { Meter } from "./meter.ts";
 
 /** What a run will play, settled before anything is started or stored. */
 export interface RunPlan {
@@ -63,7 +64,7 @@ export function fingerprintsOf({ project, plans }: RunPlan): Fingerprinted {
 }
 
 /** Starts a stored run, for a caller that decides which trials to play. */
-export function startRun(planned: RunPlan, kind: RunInfo["kind"], listener?: RunListener): ActiveRun {
+export function startRun(planned: RunPlan, kind: RunInfo["kind"], listener?: RunListener, meter?: Meter): ActiveRun {
   const { project, selection, settings, model, plans, problems } = planned;
   const run = createRun(project.root, {
     kind,
@@ -74,7 +75,7 @@ export function startRun(planned: RunPlan, kind: RunInfo["kind"], listener?: Run
     problems,
     ...fingerprintsOf(planned),
   });
-  return new ActiveRun(project, run, plans, listener);
+  return new ActiveRun(project, run, plans, listener, meter);
 }
 
 /** Plays each scenario `repeat` times, leaving out the trials that the run already has. */

@@ -64,7 +64,8 @@ function checkAlike(first: Run, runs: Run[]): void {
     if (run.kind === "audit") continue;
     if (run.model !== first.model) refuse(`it ran on ${run.model}, and another on ${first.model}`);
     if ((shard || first.selection.shard) && share(run) !== share(first)) refuse("they are not shards of one selection");
-    if (run !== first && run.kind === "gate" && !shard) refuse("each gate has a verdict of its own");
+    if (run !== first && (run.kind === "gate" || run.kind === "ablate") && !shard)
+      refuse("each gate has a verdict of its own");
     const changed = [
       ...changesBetween({ ...first, scenarios: [] }, { ...run, scenarios: [] }),
       ...run.scenarios.filter(({ file, fingerprint }) => (fingerprints.get(file) ?? fingerprint) !== fingerprint),

@@ -51,6 +51,8 @@ export interface RunInfo {
   problems: Problem[];
   /** What the gate concluded, once it has. */
   gate?: GateDecision;
+  /** In an ablation, the section that the prompt lacked. */
+  without?: string;
 }
 
 /** What trial.json holds: one play of one scenario, or one transcript. */

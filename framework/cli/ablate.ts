@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import { type Ablation, ablate, mostAblationTrials, untried } from "../gate/ablation.ts";
+import { type AblationPlan, planAblation } from "../gate/ablation-plan.ts";
+import { DEFAULT_CAP } from "../gate/sequential.ts";
+import { loadProject } from "../project/project.ts";
+import { ablationBlocks } from "../report/ablation.ts";
+import { blocksAsMarkdown, blocksAsText } from "../report/blocks.ts";
+import { EXIT } from "../store/run.ts";
+import { spendingOf } from "../store/spending.ts";
+import { count } from "../text/phrases.ts";
+import {
+  collect,
+  outputFile,
+  type PlayFlags,
+  repeatOption,
+  selectionOf,
+  settingsOf,
+  typedIn,
+  wholeNumber,
+  withExample,
+  withPlayFlags,
+} from "./flags.ts";
+import { print, printJson, writeOutput } from "./output.ts";
+import { Progress } from "./progress.ts";
+
+interface AblateFlags extends PlayFlags {
+  section?: string[];
+  depth?: number;
+  dryRun?: boolean;
+}
+
+export default function addAblateCommand(program: Command): void {
+  const command = withPlayFlags(
+    program.command("ablate").description("Find which sections of an agent's prompt the scenarios depend on"),
+  )
+    .argument("[patterns...]", "the same as --pattern (default: the baseline's own selection)")
+    .addOption(repeatOption(`the most trials of one scenario for each section (default: ${DEFAULT_CAP})`))
+    .option("--section <words>", "only sections with these words in their title (repeatable)", collect)
+    .option("--depth <n>", "only this many levels of sections", wholeNumber())
+    .option("--dry-run", "list the sections and the most trials that they may take, and play nothing")
+    .option("--markdown <file>", "write Markdown", outputFile)
+    .action(async (patterns: string[], flags: AblateFlags) => {
+      // Here --agent says whose prompt is cut. The scenarios are played as they were for the baseline.
+      const playing = { ...flags, agent: undefined, subagent: undefined };
+      const plan = await planAblation(await loadProject(typedIn()), {
+        ...{ selection: selectionOf(playing, patterns), settings: settingsOf(playing) },
+        ...{ agent: flags.agent ?? flags.subagent, sections: flags.section, depth: flags.depth },
+      });
+      if (flags.dryRun)
+        return show(plan, { sections: plan.cuts.map(({ section }) => untried(section)), trials: [] }, flags);
+      const progress = new Progress();
+      const ablation = await progress.during(ablate(plan, progress));
+      show(plan, ablation, flags);
+      const settled = !ablation.stopped && ablation.sections.every(({ effect }) => effect !== "unclear");
+      process.exitCode = progress.exitCode ?? (settled ? EXIT.passed : EXIT.inconclusive);
+    });
+  withExample(command, "conduct ablate --model anthropic/claude-sonnet-4-5 --dry-run");
+}
+
+function show(plan: AblationPlan, ablation: Ablation, { json, markdown, dryRun }: AblateFlags): void {
+  const { file, characters, leftOut, planned } = plan;
+  const { sections, trials, stopped } = ablation;
+  const mostTrials = mostAblationTrials(plan);
+  const blocks = [
+    ...ablationBlocks(plan, ablation),
+    ...(dryRun ? [{ strong: `This may take up to ${count(mostTrials, "trial")}.` }] : []),
+  ];
+  if (json)
+    printJson({
+      version: 1,
+      model: planned.model,
+      file,
+      characters,
+      mostTrials,
+      trials: trials.length,
+      usage: spendingOf(trials),
+      stopped,
+      leftOut,
+      sections,
+    });
+  else print(blocksAsText(blocks));
+  if (markdown) writeOutput(markdown, blocksAsMarkdown(blocks));
+}

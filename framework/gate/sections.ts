@@ -1,0 +1,111 @@
+/** A part of a prompt that can be taken out whole, with the sections inside it. */
+export interface Section {
+  /** A heading with its # marks, or an element's opening tag. */
+  title: string;
+  /** Its first and last lines in the file, counted from 1. */
+  firstLine: number;
+  lastLine: number;
+  /** How many other sections hold it. */
+  depth: number;
+  characters: number;
+}
+
+type Span = Pick<Section, "title" | "firstLine" | "lastLine">;
+
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
+const HEADING = /^(\s*)(#{1,6})[ \t]+\S/;
+const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
+const NOT_A_PARAGRAPH = /^\s*(?:$|[-*+>|<#]|\d+[.)]\s)/;
+// Prompts are not well-formed XML, so tags are only paired by name, and those without a partner are text.
+const TAG = /<(\/?)([\p{L}_][\p{L}\d_.:-]*)(\s(?:[^<>"]|"[^"]*")*)?>/gu;
+
+/** The sections of a prompt, in order: each Markdown heading's, and each XML element that has its lines to itself. */
+export function sectionsOf(prompt: string): Section[] {
+  const raw = linesOf(prompt);
+  const lines = structuralLines(raw);
+  const elements = elementsOf(lines);
+  const spans = [...elements, ...headingsOf(lines, elements)].sort((a, b) => a.firstLine - b.firstLine);
+  let holders: Span[] = [];
+  return spans.map((span) => {
+    holders = [...holders.filter(({ lastLine }) => lastLine >= span.firstLine), span];
+    return {
+      ...span,
+      depth: holders.length - 1,
+      characters: raw.slice(span.firstLine - 1, span.lastLine).join("").length,
+    };
+  });
+}
+
+export function without(prompt: string, { firstLine, lastLine }: Section): string {
+  return linesOf(prompt)
+    .toSpliced(firstLine - 1, lastLine - firstLine + 1)
+    .join("");
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/(?<=\n)/);
+}
+
+/** The lines, with front matter, fenced code and comments blanked: what looks like a heading or a tag there is none. */
+function structuralLines(raw: string[]): string[] {
+  const lines = raw.map((line) => line.trimEnd());
+  const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
+  let fence: string | undefined;
+  let inComment = false;
+  return lines.map((line, index) => {
+    if (index <= frontMatterEnd) return "";
+    if (!fence && (inComment || line.trimStart().startsWith("<!--"))) {
+      inComment = !line.includes("-->");
+      return "";
+    }
+    const [, marks, rest] = FENCE.exec(line) ?? [];
+    if (!fence && !marks) return line;
+    if (!fence) fence = marks;
+    else if (marks?.startsWith(fence) && !rest) fence = undefined;
+    return "";
+  });
+}
+
+function elementsOf(lines: string[]): Span[] {
+  const open: { name: string; title: string; firstLine: number; startsLine: boolean }[] = [];
+  const spans: Span[] = [];
+  for (const [index, line] of lines.entries()) {
+    const bare = line.trimStart().replace(/`[^`]*`/g, (code) => "_".repeat(code.length));
+    for (const { 0: tag, 1: slash, 2: name = "", index: column } of bare.matchAll(TAG)) {
+      if (tag.endsWith("/>")) continue;
+      // A tag in mid-sentence, as in "follow <rules>", names an element and opens none, unless its line closes it.
+      if (!slash && (column === 0 || bare.includes(`</${name}>`, column)))
+        open.push({ name, title: tag, firstLine: index + 1, startsLine: column === 0 });
+      const at = slash ? open.findLastIndex((each) => each.name === name) : -1;
+      const [opened] = at < 0 ? [] : open.splice(at);
+      if (opened?.startsLine && column + tag.length === bare.length)
+        spans.push({ title: opened.title, firstLine: opened.firstLine, lastLine: index + 1 });
+    }
+  }
+  return spans;
+}
+
+/** A heading's section runs to the next heading of its level or above in the same element, or to that element's end. */
+function headingsOf(lines: string[], elements: Span[]): Span[] {
+  const headings = lines.flatMap((line, index) => {
+    const firstLine = index + 1;
+    // Inner elements close first, so the first that holds the line is the innermost.
+    const holder = elements.find((each) => each.firstLine < firstLine && firstLine < each.lastLine);
+    const level = levelAt(lines, index, holder !== undefined);
+    return level ? { title: line.trim(), firstLine, level, holder } : [];
+  });
+  return headings.map(({ title, firstLine, level, holder }, index) => {
+    const next = headings.find((each, later) => later > index && each.holder === holder && each.level <= level);
+    return { title, firstLine, lastLine: (next?.firstLine ?? holder?.lastLine ?? lines.length + 1) - 1 };
+  });
+}
+
+function levelAt(lines: string[], index: number, inElement: boolean): number | undefined {
+  const line = lines[index] ?? "";
+  const [, indentation = "", marks] = HEADING.exec(line) ?? [];
+  // Four spaces make code in Markdown, but an element's content is often indented.
+  if (marks) return inElement || indentation.length < 4 ? marks.length : undefined;
+  const underline = UNDERLINE.exec(lines[index + 1] ?? "")?.[1];
+  if (!underline || NOT_A_PARAGRAPH.test(line) || UNDERLINE.test(line) || lines[index - 1]) return undefined;
+  return underline.startsWith("=") ? 1 : 2;
+}
