@@ -12,6 +12,7 @@ import {
   violation,
 } from "./evaluator.ts";
 import type { Expectations, ExpectedViolation } from "./expectations.ts";
+import { allowingForGaps } from "./gaps.ts";
 import { timeout } from "./timeout.ts";
 import { compileRule } from "./user-rule.ts";
 
@@ -52,7 +53,17 @@ export function withoutVerdict(outcome: "error" | "skip", reason: string): Verdi
 
 /** Judges a timeline by every rule that its expectations turn on. `custom` holds the project's own evaluators. */
 export function judge(timeline: Timeline, expectations: Expectations, custom: readonly Evaluator[] = []): Verdict {
-  const evidence: Evidence = { ...outlineOf(timeline, expectations.prompts), timeline, expectations };
+  return judgeEvidence(evidenceOf(timeline, expectations), custom);
+}
+
+export function evidenceOf(timeline: Timeline, expectations: Expectations): Evidence {
+  return { ...outlineOf(timeline, expectations.prompts), timeline, expectations };
+}
+
+/** The same as `judge`, for a caller that has more to ask of the evidence. */
+export function judgeEvidence(evidence: Evidence, custom: readonly Evaluator[]): Verdict {
+  const { timeline, expectations } = evidence;
+  const allowForGaps = allowingForGaps(evidence);
   const evaluators = [...builtInEvaluators, ...expectations.userRules.map(compileRule), ...custom];
   const rules: RuleReport[] = [];
   let found: Violation[] = [];
@@ -60,7 +71,7 @@ export function judge(timeline: Timeline, expectations: Expectations, custom: re
     try {
       const evaluator = evaluators.find((each) => each.rule === rule);
       if (!evaluator) throw new Error("no rule has that name");
-      const { violations, tasks, notes = [], links = [] } = checked(evaluator.evaluate(evidence));
+      const { violations, tasks, notes = [], links = [] } = allowForGaps(rule, checked(evaluator.evaluate(evidence)));
       found = found.concat(violations.map((finding) => ({ rule, ...finding })));
       rules.push({ rule, tasks, notes, links });
     } catch (error) {

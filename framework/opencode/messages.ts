@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from "node:querystring";
 import type {
   AssistantMessage,
   Message,
@@ -30,19 +31,24 @@ export interface RecordedMessage {
 
 /** How OpenCode words a call that the user, or a permission rule, did not let run. */
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule|dismissed this question)/;
+/** A shell command that the user types is kept as this message, then an answer that holds the call. */
+const USERS_COMMAND = "The following tool was executed by the user";
 const ATTACHED_READ = "Called the Read tool with the following input: ";
 
 /** A session in the timeline's words. Paths are normalized against `root`. */
 export function toSession({ info, messages }: RecordedSession, root: string): Session {
   const session: Session = { id: info.id, turns: [] };
+  let ranByUser = false;
   for (const { info: message, parts } of messages) {
     const turn = session.turns.at(-1);
     if (message.role === "user") {
+      ranByUser = parts.some((part) => part.type === "text" && part.synthetic && part.text === USERS_COMMAND);
       const next = toTurn(parts, root);
       // After an overflow, OpenCode repeats the user's message itself.
       const repeated = turn?.steps.at(-1)?.compaction && next?.text === turn.text && overflowed(messages, message);
       if (next && !repeated) session.turns.push(next);
-    } else if (turn) {
+    } else if (ranByUser) ranByUser = false;
+    else if (turn) {
       turn.steps.push(...toSteps(message, parts, root));
       if (message.summary) continue;
       session.agent ??= message.agent ?? message.mode;
@@ -70,10 +76,10 @@ function toTurn(parts: Part[], root: string): Turn | undefined {
 /** OpenCode reads an attached file itself, and puts the call and its result in two synthetic parts. */
 function attachmentsOf(parts: Part[], root: string): Attachment[] {
   return parts.flatMap((part, index) => {
-    if (part.type !== "file" || !part.url.startsWith("file:")) return [];
+    if (part.type !== "file" || !part.url.startsWith("file:") || !URL.canParse(part.url)) return [];
     const [call, result] = [parts[index - 2], parts[index - 1]].map((each) => (each?.type === "text" ? each.text : ""));
     const lines = call?.startsWith(ATTACHED_READ) ? shownInOutput(result ?? "") : undefined;
-    const path = decodeURIComponent(new URL(part.url).pathname).replace(/^\/(?=[a-z]:)/i, "");
+    const path = percentDecoded(new URL(part.url).pathname).replace(/^\/(?=[a-z]:)/i, "");
     return typeof lines === "object" ? { path: normalizePath(root, path), lines } : [];
   });
 }
@@ -152,7 +158,7 @@ function shownByDisplay(display: unknown): Call["shown"] {
 }
 
 /** Older versions say what was read only in the output's text. */
-function shownInOutput(output: string): LinesShown | "folder" | undefined {
+export function shownInOutput(output: string): LinesShown | "folder" | undefined {
   if (output.slice(0, 1000).includes("<type>directory</type>")) return "folder";
   const footer = output.slice(output.lastIndexOf("\n(") + 1);
   const start = Number(/^(\d+)[:|] /m.exec(output)?.[1] ?? 1);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { gradeAudit } from "../audit/audit.ts";
 import { judge, withoutVerdict } from "../evaluators/judge.ts";
 import { formatProblem } from "../input/problem.ts";
-import { projectExpectations } from "../project/expectations.ts";
 import { type Plan, planScenarios } from "../project/plan.ts";
 import type { Project } from "../project/project.ts";
 import { selectScenarios } from "../project/selection.ts";
@@ -15,10 +15,8 @@ import type { Timeline } from "../timeline/timeline.ts";
  * gone, or now has other prompts, is judged by what it expected when it was played.
  */
 export async function gradeRun(project: Project, run: Run): Promise<Run> {
-  const files =
-    run.kind === "audit"
-      ? []
-      : run.scenarios.map(({ file }) => file).filter((file) => existsSync(join(project.root, file)));
+  if (run.kind === "audit") return gradeAudit(project, run);
+  const files = run.scenarios.map(({ file }) => file).filter((file) => existsSync(join(project.root, file)));
   const selected = selectScenarios(project, { files });
   const { plans, problems } = await planScenarios(project, selected.scenarios, {
     ...run.settings,
@@ -32,9 +30,8 @@ export async function gradeRun(project: Project, run: Run): Promise<Run> {
     if (!timeline) return trial;
     const today = planOf.get(trial.file);
     const plan = today && playedTheSame(today, timeline) ? today : undefined;
-    if (!plan && run.kind !== "audit") outdated.add(trial.file);
-    const expectations =
-      run.kind === "audit" ? projectExpectations(project) : (plan?.expectations ?? trial.expectations);
+    if (!plan) outdated.add(trial.file);
+    const expectations = plan?.expectations ?? trial.expectations;
     const verdict = plan?.lacks.length
       ? withoutVerdict("error", plan.lacks.map(formatProblem).join("\n"))
       : judge(timeline, expectations, project.evaluators);

@@ -25,6 +25,8 @@ export interface SimpleCommand {
   args: string[];
   /** The ways to write it that a command pattern is tried on: as typed, unwrapped, and without git's own options. */
   spellings: string[];
+  /** The word by which the line's own shell starts it: the outermost wrapper, or the program as typed. */
+  launcher: string;
   /** The folder it runs in, after any `cd`: absolute, or relative to where the line started. */
   folder: string;
   /** Files that redirects write and read. */
@@ -49,6 +51,8 @@ export interface CommandLine {
   commands: SimpleCommand[];
   /** The commands that an exit code of zero vouches for. */
   success?: Guard;
+  /** Whether it has a loop or a function, whose commands may run any number of times. */
+  loops?: boolean;
   /** Why part of the line could not be understood. */
   problem?: string;
 }
@@ -64,6 +68,8 @@ interface Scope {
 interface Context extends Pick<SimpleCommand, "writes" | "output" | "pipedFrom" | "guard" | "conditional"> {
   scope: Scope;
   depth: number;
+  /** Set within a command that another runs. */
+  launcher?: string;
   line: CommandLine;
   /** Syntax nodes that may still be visited: loops are unrolled, so nested ones multiply. */
   budget: { nodes: number };
@@ -130,6 +136,7 @@ function visit(node: SyntaxNode, outer: Context): Guard | undefined {
     case "Function":
     case "ArithmeticFor":
     case "Select":
+      context.line.loops ||= node.type !== "Case";
       return visitChildren(node, { ...context, conditional: true });
     default:
       return visitChildren(node, context);
@@ -252,8 +259,9 @@ function record(
   typed: string[],
   inputs: string[],
   standardInput: string | undefined,
-  context: Context,
+  outer: Context,
 ): Guard | undefined {
+  const context = { ...outer, launcher: outer.launcher ?? typed[0] ?? "" };
   let words = typed;
   for (let layers = 0, inner = unwrap(words); inner && layers < MAX_DEPTH; layers++, inner = unwrap(words))
     words = inner;
@@ -270,6 +278,7 @@ function record(
     program,
     args,
     spellings,
+    launcher: context.launcher,
     folder: scope.folder,
     writes,
     inputs,

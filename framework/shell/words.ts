@@ -16,6 +16,11 @@ export function spelled(word: string): string {
   return word.replaceAll(UNKNOWN, "");
 }
 
+/** Words as one command line, quoted where the shell would otherwise read more into them. */
+export function joinWords(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+}
+
 /** The arguments that a word becomes: quotes removed, braces and known variables expanded. Globs stay as they are. */
 export function expandWord(word: Word, variables: Variables): string[] {
   if (!word.parts) return [word.value];

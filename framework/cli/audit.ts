@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { auditTranscripts, sharesOfRun } from "../audit/audit.ts";
+import { draftFromFiles } from "../audit/draft/index.ts";
+import { exportOwnSessions, type OwnSessions } from "../audit/own-sessions.ts";
+import { renderShares } from "../audit/render.ts";
+import { writeFileAtomically } from "../files/atomic-write.ts";
+import { InputError } from "../input/problem.ts";
+import { loadProject, type Project } from "../project/project.ts";
+import { runAsJson } from "../report/json.ts";
+import { renderProblem } from "../report/terminal/run.ts";
+import { exitCodeOf } from "../store/run.ts";
+import { oneLine } from "../text/terminal.ts";
+import { type ReportFlags, typedIn, withExample, withReportFlags } from "./flags.ts";
+import { print, printAside, printJson, printRun, writeReports } from "./output.ts";
+
+const DEFAULT_SINCE = "7d";
+const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
+
+interface AuditFlags extends ReportFlags {
+  opencode?: boolean;
+  since?: number;
+  workdir?: string;
+  toScenario?: boolean;
+  verbose?: boolean;
+  json?: boolean;
+}
+
+export default function addAuditCommand(program: Command): void {
+  const command = program
+    .command("audit")
+    .description("Judge transcripts of OpenCode, Claude Code, Codex or ATIF by this project's rules, without a model")
+    .argument("[paths...]", "transcript files, or folders of them")
+    .option("--opencode", "also judge this project's recent sessions in your own OpenCode")
+    .option(
+      "--since <age>",
+      `with --opencode: an age such as 12h, 7d or 2w, or a date (default: ${DEFAULT_SINCE})`,
+      parseSince,
+    )
+    .option("--workdir <folder>", "the agent's working folder, for transcripts that do not name it")
+    .addOption(
+      new Option(
+        "--to-scenario",
+        "draft a scenario from one transcript: into the .yaml file named, else to standard output",
+      ).conflicts(["opencode", "json", "verbose", "junit", "markdown"]),
+    )
+    .addOption(new Option("--verbose", "print each conversation").conflicts("json"))
+    .option("--json", "print one JSON document")
+    .action(async (operands: string[], flags: AuditFlags) => {
+      if (flags.since !== undefined && !flags.opencode) throw new InputError("--since goes with --opencode.");
+      if (operands.length === 0 && !flags.opencode)
+        throw new InputError("Name transcript files or folders, or pass --opencode.");
+      const paths = operands.map((path) => resolve(typedIn(), path));
+      (flags.toScenario ? draft : audit)(await loadProject(typedIn()), paths, flags);
+    });
+  withExample(
+    withReportFlags(command),
+    "conduct audit ~/.claude/projects/my-project",
+    "conduct audit --opencode --since 7d",
+    "conduct audit --to-scenario session.jsonl evals/regression.yaml",
+  );
+}
+
+function audit(project: Project, paths: string[], flags: AuditFlags): void {
+  const own: OwnSessions = flags.opencode
+    ? exportOwnSessions(project.root, flags.since ?? parseSince(DEFAULT_SINCE), (id) => printAside(`Exporting ${id}`))
+    : { files: [], problems: [] };
+  if (paths.length + own.files.length + own.problems.length === 0)
+    throw new InputError("OpenCode has no session of this project from that time. Try a longer --since.");
+  const run = auditTranscripts(project, [...paths, ...own.files], { workdir: flags.workdir, problems: own.problems });
+  const shares = sharesOfRun(run);
+  if (flags.json) {
+    for (const problem of run.problems) printAside(renderProblem(problem));
+    printJson({ ...runAsJson(run, project.root), shares });
+    writeReports(run, flags);
+    process.exitCode = exitCodeOf(run);
+  } else {
+    printRun(run, project.root, flags);
+    if (shares.length > 0) print(`\n${renderShares(shares)}`);
+  }
+}
+
+function draft(project: Project, paths: string[], { workdir }: AuditFlags): void {
+  const [target, ...extra] = paths.filter((path) => /\.ya?ml$/i.test(path));
+  if (extra.length > 0) throw new InputError("Name one .yaml file to write the draft to.");
+  if (target && existsSync(target)) throw new InputError(`${target} exists already. Name a new file for the draft.`);
+  const { text, problems } = draftFromFiles(
+    project,
+    paths.filter((path) => path !== target),
+    { workdir, target },
+  );
+  for (const problem of problems) printAside(renderProblem(problem));
+  if (target) {
+    writeFileAtomically(target, text);
+    printAside(`Wrote ${oneLine(target)}. Read it before you run or share it.`);
+  } else print(text.trimEnd());
+}
+
+/** The time that an age or a date stands for. */
+function parseSince(value: string): number {
+  const [, amount, unit] = /^(\d+) ?([mhdw])$/.exec(value.trim().toLowerCase()) ?? [];
+  if (unit) return Date.now() - Number(amount) * MINUTES[unit as keyof typeof MINUTES] * 60_000;
+  const time = /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value.length === 10 ? `${value}T00:00` : value) : Number.NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError("It must be an age such as 30m, 12h, 7d or 2w, or a date such as 2026-01-31.");
+  return time;
+}

@@ -1,0 +1,43 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, parse, resolve } from "node:path";
+import { globSync } from "tinyglobby";
+
+/** What lies among transcripts and is none: tools' folders, and Claude Code's notes on its own work. */
+const NOT_TRANSCRIPTS = [
+  "**/{.git,node_modules,.conduct,tool-results,memory}/**",
+  "**/{.DS_Store,sessions-index.json}",
+  "**/subagents/**/{*.meta.json,agent-acompact-*,agent-aprompt_suggestion-*}",
+];
+
+export interface Found {
+  /** Absolute, with links resolved where it exists. */
+  path: string;
+  /** Whether the user named this very file. */
+  named: boolean;
+}
+
+/** The files that some paths stand for, each once: those named, those in folders, and Claude Code's side files. */
+export function findFiles(paths: string[], from: string): Found[] {
+  const found = new Map<string, Found>();
+  const add = (file: string, named: boolean): void => {
+    const path = existsSync(file) ? realpathSync(file) : file;
+    found.set(path, { path, named: named || (found.get(path)?.named ?? false) });
+  };
+  const addFolder = (cwd: string): void => {
+    for (const file of globSync("**", { cwd, dot: true, absolute: true, ignore: NOT_TRANSCRIPTS }).sort())
+      add(file, false);
+  };
+  for (const path of paths.map((each) => resolve(from, each))) {
+    if (isFolder(path)) addFolder(path);
+    else {
+      add(path, true);
+      const sideFiles = join(dirname(path), parse(path).name, "subagents");
+      if (isFolder(sideFiles)) addFolder(dirname(sideFiles));
+    }
+  }
+  return [...found.values()];
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
