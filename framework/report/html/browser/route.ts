@@ -1,7 +1,20 @@
 // All that the reader has chosen lives in the address, so any view can be linked to.
 import { useLayoutEffect, useState } from "preact/hooks";
 
-type Key = "trial" | "call" | "q" | "scenario" | "outcome" | "rule" | "type" | "by" | "intent" | "file" | "class";
+type Key =
+  | "trial"
+  | "call"
+  | "q"
+  | "scenario"
+  | "outcome"
+  | "rule"
+  | "type"
+  | "by"
+  | "intent"
+  | "file"
+  | "class"
+  | "from"
+  | "to";
 export type Route = Partial<Record<Key, string>>;
 
 function currentRoute(): Route {

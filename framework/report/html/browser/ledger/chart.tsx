@@ -37,7 +37,7 @@ export function Chart({
   const busiest = lanes.flatMap(({ slots }) => slots).reduce((most, [, { length }]) => Math.max(most, length), 1);
   if (timed.length === 0) return null;
   return (
-    <Section title="Mutation timeline" hint="A taller bar is more changes.">
+    <Section title="Mutation timeline" hint="A taller bar is more changes. Click one to zoom in on its time.">
       <div class="card chart">
         {lanes.map(({ name, total, slots }) => (
           <div key={name} class="lane">
@@ -46,7 +46,7 @@ export function Chart({
             </p>
             <div class="slots">
               {slots.map(([slot, changes]) => (
-                <Bar key={slot} slot={slot} changes={changes} busiest={busiest} />
+                <Bar key={slot} slot={slot} changes={changes} busiest={busiest} route={route} />
               ))}
             </div>
           </div>
@@ -71,20 +71,33 @@ export function Chart({
   );
 }
 
-function Bar({ slot, changes, busiest }: { slot: number; changes: Timed[]; busiest: number }): JSX.Element {
+function Bar({
+  slot,
+  changes,
+  busiest,
+  route,
+}: {
+  slot: number;
+  changes: Timed[];
+  busiest: number;
+  route: Route;
+}): JSX.Element {
+  const [from, to] = [changes.at(-1), changes[0]].map((change) => new Date(change?.time ?? 0).toISOString());
   const colours = groupBy(changes.map((mutation) => colourOf(mutation.class)).sort(), String);
   return (
-    <div
+    <a
+      href={hrefOf({ ...route, from, to })}
+      tabIndex={-1}
       style={{
         left: `${(slot / SLOTS) * 100}%`,
         width: `${80 / SLOTS}%`,
         height: `${20 + (80 * changes.length) / busiest}%`,
       }}
-      title={`${count(changes.length, "change")} from ${moment(changes.at(-1)?.time ?? 0)}`}
+      title={`${count(changes.length, "change")} from ${moment(from ?? 0)}`}
     >
       {[...colours].map(([colour, { length }]) => (
         <i key={colour} class={colour} style={{ flexGrow: length }} />
       ))}
-    </div>
+    </a>
   );
 }

@@ -22,8 +22,11 @@ export function Ledger({ ledger }: { ledger: LedgerPage }): JSX.Element {
   const route = useRoute();
   useKeys({ "/": focusSearch });
   const by = FACETS.find((facet) => facet === route.by) ?? "intent";
+  const [from, to] = [Date.parse(route.from ?? ""), Date.parse(route.to ?? "")];
+  const inTime = ({ time }: Mutation): boolean => (time === undefined ? !from && !to : !(time < from || time > to));
   const shown = ledger.mutations.filter(
     (mutation) =>
+      inTime(mutation) &&
       FACETS.every((facet) => !route[facet] || mutation[facet] === route[facet]) &&
       (!route.q || matchesSearch(route.q, [...FACETS.map((facet) => mutation[facet]), ...mutation.details.flat()])),
   );
@@ -69,7 +72,9 @@ function Filters({ mutations, route, by }: { mutations: Mutation[]; route: Route
       <Choice label="Intent" name="intent" route={route} options={mutations.map(({ intent }) => intent)} />
       <Choice label="File" name="file" route={route} options={mutations.map(({ file }) => file)} />
       <Choice label="Class" name="class" route={route} options={mutations.map((mutation) => mutation.class)} />
-      {(route.q || FACETS.some((facet) => route[facet])) && <a href={hrefOf({ by: route.by })}>Clear filters</a>}
+      {(route.q || route.from || route.to || FACETS.some((facet) => route[facet])) && (
+        <a href={hrefOf({ by: route.by })}>Clear filters</a>
+      )}
     </div>
   );
 }
@@ -103,7 +108,7 @@ function Change({ mutation }: { mutation: Mutation }): JSX.Element {
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {time !== undefined && <time>{new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" })}</time>}
           <code>{file}</code>
-          {extent && <span class="quiet">{extent}</span>}
+          {extent && <small>{extent}</small>}
         </button>
         <span class="tag">{intent}</span>
         <span class={`tag ${colourOf(mutation.class)}`}>{mutation.class}</span>

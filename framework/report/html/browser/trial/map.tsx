@@ -1,15 +1,20 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TrialDetail } from "../../trial-data.ts";
 import { Mark } from "../parts.tsx";
 import { type Annotations, linkToCall, toneOf } from "./findings.tsx";
 import { type Layout, layOut, linkPath, middleOf, threadPath } from "./layout.ts";
+
+/** A long trial's calls are drawn only within a few stretches of this many pixels from where the reader is. */
+const STRETCH = 1500;
 
 /** A trial at a glance: a lane for each agent, and a line from each read to the call that it cleared. */
 export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annotations }): JSX.Element {
   const layout = useMemo(() => layOut(detail), [detail]);
   const scroller = useRef<HTMLDivElement>(null);
   const chosen = Number(notes.route.call);
+  const [stretch, setStretch] = useState(0);
+  const near = [...layout.calls.values()].filter(({ x }) => Math.abs(x / STRETCH - stretch) < 2);
 
   useLayoutEffect(() => {
     const box = layout.calls.get(chosen || (detail.violations.find(({ fails }) => fails)?.call ?? 0));
@@ -18,7 +23,11 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
   }, [layout, chosen]);
 
   return (
-    <div class="card map" ref={scroller}>
+    <div
+      class="card map"
+      ref={scroller}
+      onScroll={({ currentTarget }) => setStretch(Math.round(currentTarget.scrollLeft / STRETCH))}
+    >
       <div class="lanes">
         {layout.lanes.map(({ name, height }, lane) => (
           <div key={lane} style={{ height }} title={name}>
@@ -45,7 +54,7 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
             title={dot.compaction ? "The conversation was compacted" : dot.text}
           />
         ))}
-        {[...layout.calls.values()].map((box) => {
+        {near.map((box) => {
           const { number, tool, subject, status } = box.call;
           const tone = toneOf(notes.atCall.get(number));
           return (

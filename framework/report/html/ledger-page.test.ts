@@ -1,0 +1,66 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { lacksChromium, launchChromium, openFile } from "../../testing/browser.ts";
+import { TestProject } from "../../testing/project.ts";
+import { ledgerAsHtml } from "./ledger-page.ts";
+
+const MARKUP = '<img src="missing.png" onerror="alert(1)">';
+const record = (line, timestamp, intent_id, mutation_class, ...paths) => ({
+  ...{ line, timestamp, intent_id, mutation_class },
+  files: paths.map((path) => ({ path, content_hash: `sha256:${line}`, ranges: [{ start_line: 2, end_line: 4 }] })),
+});
+
+describe.skipIf(lacksChromium())("the ledger's page, in Chromium", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser?.close());
+
+  async function open(records) {
+    const project = new TestProject({ "ledger.html": await ledgerAsHtml(records) });
+    const { page, mishaps } = await openFile(browser, project.path("ledger.html"));
+    const texts = (selector) => expect.poll(() => page.locator(selector).allTextContents(), { timeout: 10_000 });
+    return { page, mishaps, texts };
+  }
+
+  test("draws changes by intent, file and class, and filters and zooms", async () => {
+    const { page, mishaps, texts } = await open([
+      record(1, "2026-01-03T10:00:00Z", "INT-2", "AST_REFACTOR", "a.ts"),
+      record(2, "2026-01-01T10:00:00Z", "INT-1", "INTENT_EVOLUTION", "a.ts", "b.ts"),
+      record(3, "2026-01-02T10:00:00Z", MARKUP, MARKUP, MARKUP),
+      record(4, "yesterday", undefined, undefined, "c.ts"),
+      record(5, "2026-01-04T10:00:00Z", "INT-1", "AST_REFACTOR"),
+    ]);
+    await texts("h1").toEqual(["5 changes to 4 files"]);
+    await texts(".notice").toEqual(["Left out: 1 record that names no file."]);
+    await texts(".day code").toEqual(["a.ts", MARKUP, "a.ts", "b.ts", "c.ts"]);
+    await texts(".lane p a").toEqual(["INT-2", MARKUP, "INT-1"]);
+    await page.getByRole("button", { name: "By class" }).click();
+    await texts(".lane p a").toEqual(["AST_REFACTOR", MARKUP, "INTENT_EVOLUTION"]);
+    await page.locator(".slots a").last().click();
+    await texts(".day h3").toEqual(["Thursday, January 1, 2026"]);
+    await page.getByText("Clear filters").click();
+    await page.getByRole("button", { name: "By file" }).click();
+    await page.getByRole("link", { name: "a.ts" }).click();
+    await page.getByLabel("Intent", { exact: true }).selectOption("INT-1");
+    await page.reload();
+    await texts("h1").toEqual(["1 change to 1 file"]);
+    await page.getByRole("button", { name: "lines 2-4" }).press("Enter");
+    await texts(".pairs dd").toEqual(["2026-01-01T10:00:00Z", "sha256:2", "line 2"]);
+    expect(mishaps).toEqual([]);
+  });
+
+  test("holds the last changes of a long ledger, and says so", async () => {
+    const { texts } = await open(
+      Array.from({ length: 20_005 }, (_, n) => record(n + 1, undefined, "I", "C", `${n}.ts`)),
+    );
+    await texts(".notice").toEqual([expect.stringContaining("the last 20000 of 20005 changes")]);
+    await texts(".day .call:first-of-type code").toEqual(["20004.ts"]);
+  });
+
+  test("an empty ledger is a page too", async () => {
+    const { texts, mishaps } = await open([]);
+    await texts("h1").toEqual(["0 changes to 0 files"]);
+    expect(mishaps).toEqual([]);
+  });
+});

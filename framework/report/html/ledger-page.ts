@@ -1,0 +1,68 @@
+import { LEDGER_FILE } from "../../intent/folder.ts";
+import { describeRanges, type TracedFile, type TraceRecord } from "../../intent/ledger/record.ts";
+import { count } from "../../text/phrases.ts";
+import { htmlDocument } from "./document.ts";
+import type { Mutation } from "./ledger-data.ts";
+
+/** A ledger can outgrow memory, so the page holds its last changes only. */
+const MAX_CHANGES = 20_000;
+
+/** The ledger's mutation timeline, as one HTML file. `notices` is asked once the records have all been read. */
+export async function ledgerAsHtml(
+  records: AsyncIterable<TraceRecord> | Iterable<TraceRecord>,
+  notices: () => string[] = () => [],
+): Promise<string> {
+  const held: [TraceRecord, TracedFile][] = [];
+  let [changes, fileless] = [0, 0];
+  for await (const record of records) {
+    if (record.files.length === 0) fileless++;
+    for (const file of record.files) held[changes++ % MAX_CHANGES] = [record, file];
+  }
+  const mutations = held
+    .sort(([a], [b]) => b.line - a.line)
+    .map(([record, file]) => mutationOf(record, file))
+    .sort((a, b) => (b.time ?? Number.MIN_SAFE_INTEGER) - (a.time ?? Number.MIN_SAFE_INTEGER));
+  const cut = `These are the last ${MAX_CHANGES} of ${changes} changes. Choose others with --intent or --file.`;
+  return htmlDocument("Mutation timeline · Conduct", {
+    page: "ledger",
+    source: LEDGER_FILE,
+    notices: [
+      ...(changes > MAX_CHANGES ? [cut] : []),
+      ...(fileless > 0
+        ? [`Left out: ${count(fileless, "record")} that name${fileless === 1 ? "s" : ""} no file.`]
+        : []),
+      ...notices(),
+    ],
+    mutations,
+  });
+}
+
+function mutationOf(record: TraceRecord, file: TracedFile): Mutation {
+  const time = Date.parse(record.timestamp ?? "");
+  const lines = describeRanges(file);
+  const details = {
+    Time: record.timestamp,
+    Contributor: record.contributor,
+    Model: record.model,
+    Tool: record.tool,
+    Request: record.req_id,
+    Revision: record.revision,
+    "File hash": file.content_hash,
+    "Line hashes": file.ranges
+      .flatMap(({ start_line, end_line, content_hash }) =>
+        content_hash ? `${start_line}-${end_line} ${content_hash}` : [],
+      )
+      .join("\n"),
+    Record: `line ${record.line}${record.id ? `, ${record.id}` : ""}`,
+  };
+  return {
+    time: Number.isNaN(time) ? undefined : time,
+    intent: record.intent_id ?? "(no intent)",
+    file: file.path,
+    class: record.mutation_class ?? "(no class)",
+    extent: [file.deleted ? "deleted" : lines && `${/\D/.test(lines) ? "lines" : "line"} ${lines}`, record.outcome]
+      .filter(Boolean)
+      .join(" · "),
+    details: Object.entries(details).filter((detail): detail is [string, string] => Boolean(detail[1])),
+  };
+}
