@@ -113,7 +113,7 @@ describe.skipIf(lacksChromium())("in Chromium", () => {
     const links = await page.locator("[data-link]").evaluateAll((all) => all.map(({ dataset }) => dataset.link));
     expect(links).toEqual(["1-2", "3-5"]);
     await texts(page, ".box.fail code").toEqual(["a.test.ts"]);
-    expect(await page.locator("#call-6 .finding").innerText()).toContain("wrong-context-file");
+    expect(await page.locator("#call-6 .finding").textContent()).toContain("wrong-context-file");
 
     await page.locator(".box", { hasText: "edit" }).click();
     await texts(page, "#call-5 .diff :is(.removed, .added)").toEqual(["-old", "+new"]);
@@ -267,7 +267,7 @@ describe.skipIf(lacksChromium())("in Chromium", () => {
     await texts(page, ".notice").toEqual([expect.stringContaining("no room")]);
     await page.locator(".scenario", { hasText: "huge" }).click();
     await page.locator("#call-1 button").click();
-    expect(await page.locator(".call-body").innerText()).toContain("10000 characters are left out");
+    expect(await page.locator(".call-body").textContent()).toContain("10000 characters are left out");
   });
 
   test("follows the system's theme, can be switched, and fits a phone", async () => {
