@@ -1,5 +1,5 @@
 // What the page takes from the project as it is today, not from the stored run: the baseline and the coverage.
-import { type CoverageRow, type CoverageTable, coverageOf, MULTI_TURN } from "../../coverage/coverage.ts";
+import { type CoverageRow, coverageOf, MULTI_TURN } from "../../coverage/coverage.ts";
 import { resultsIn } from "../../coverage/results.ts";
 import { sumCounts } from "../../gate/statistics.ts";
 import { InputError } from "../../input/problem.ts";
@@ -10,7 +10,7 @@ import { type Baseline, readBaseline } from "../../store/baseline.ts";
 import { brokenRules } from "../../store/rates.ts";
 import { type Run, tally } from "../../store/run.ts";
 import { count, someOf } from "../../text/phrases.ts";
-import { percent } from "../figures.ts";
+import { totalOf } from "../coverage.ts";
 import type { Cell, TextTable } from "./run-data.ts";
 
 export interface FromProject {
@@ -53,7 +53,7 @@ async function coverageTables(project: Project, run: Run): Promise<TextTable[]> 
   return [
     {
       title: "Coverage by task type",
-      hint: totalOf(taskTypes),
+      hint: `${totalOf(taskTypes)} covered by the project's scenarios.`,
       heads: ["Task type", "Context", "Scenarios", "In this run"],
       rows: taskTypes.rows.map((row) => ({
         filter: row.name === MULTI_TURN ? undefined : { type: row.name },
@@ -62,7 +62,7 @@ async function coverageTables(project: Project, run: Run): Promise<TextTable[]> 
     },
     {
       title: "Coverage by rule",
-      hint: totalOf(rules),
+      hint: `${totalOf(rules)} covered.`,
       heads: ["Rule", "Scenarios", "In this run"],
       rows: rules.rows.map((row) => {
         const failed = broken.get(row.name);
@@ -75,10 +75,6 @@ async function coverageTables(project: Project, run: Run): Promise<TextTable[]> 
   ];
 }
 
-function totalOf({ covered, total }: CoverageTable): string {
-  return `${covered}/${total} (${percent(covered / (total || 1))}) covered by the project's scenarios.`;
-}
-
 function scenariosOf({ applies, covered, scenarios }: CoverageRow): Cell {
   const ids = scenarios.map(({ id }) => id);
   if (covered) return someOf(ids, 3);
@@ -89,7 +85,9 @@ function resultOf({ covered, scenarios }: CoverageRow): Cell {
   const results = scenarios.flatMap(({ latest }) => latest ?? []);
   const { passes, trials } = sumCounts(results);
   const { fail, error } = tally(results);
-  if (trials > 0) return { text: `${passes}/${trials} passed`, tone: fail > 0 ? "fail" : error > 0 ? "error" : "pass" };
+  const edited = results.some(({ outdated }) => outdated) ? ", edited since" : "";
+  if (trials > 0)
+    return { text: `${passes}/${trials} passed${edited}`, tone: fail > 0 ? "fail" : error > 0 ? "error" : "pass" };
   if (error > 0) return { text: "only errors", tone: "error" };
   return covered ? { text: "not played", tone: "skip" } : "";
 }

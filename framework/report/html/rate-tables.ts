@@ -1,3 +1,5 @@
+import { sharesOfRun } from "../../audit/audit.ts";
+import { ALL_TYPES } from "../../audit/shares.ts";
 import type { Outcome } from "../../evaluators/judge.ts";
 import { type Counts, wilsonInterval } from "../../gate/statistics.ts";
 import type { Baseline } from "../../store/baseline.ts";
@@ -26,8 +28,14 @@ export function shareOf(counts: Counts | undefined): Share | undefined {
   return interval && { passes: counts.passes, trials: counts.trials, ...interval };
 }
 
+/** The table that suits the kind of run. */
+export function ratesFor(run: Run, baseline: Baseline | undefined, nameOf: NameOf): RateTable {
+  if (run.kind === "audit") return auditRates(run);
+  return run.gate ? gateRates(run.gate, nameOf) : scenarioRates(run, baseline, nameOf);
+}
+
 /** Each scenario's pass rate, beside the baseline's where it has one. */
-export function scenarioRates(run: Run, baseline: Baseline | undefined, nameOf: NameOf): RateTable {
+function scenarioRates(run: Run, baseline: Baseline | undefined, nameOf: NameOf): RateTable {
   const entries = new Map(baseline?.scenarios.map((entry) => [entry.file, entry]));
   const fingerprints = new Map(run.scenarios.map(({ file, fingerprint }) => [file, fingerprint]));
   const lowestFirst = ratesOf(run).sort((a, b) => (a.rate ?? 1) - (b.rate ?? 1));
@@ -48,7 +56,7 @@ export function scenarioRates(run: Run, baseline: Baseline | undefined, nameOf: 
 }
 
 /** The same for a gate's run, with the baseline that the gate itself used. */
-export function gateRates({ scenarios, baseline }: GateDecision, nameOf: NameOf): RateTable {
+function gateRates({ scenarios, baseline }: GateDecision, nameOf: NameOf): RateTable {
   const rows = gravestFirst(scenarios, ({ status }) => STATUS_TONES[status]).map(
     (scenario): RateRow => ({
       label: nameOf(scenario),
@@ -63,6 +71,23 @@ export function gateRates({ scenarios, baseline }: GateDecision, nameOf: NameOf)
     }),
   );
   return { title: "Pass rates", hint: `Against ${baseline}. ${INTERVALS}`, subject: "Scenario", rows };
+}
+
+function auditRates(run: Run): RateTable {
+  const { taskTypes = [] } = run.trials[0]?.expectations ?? {};
+  const rows = sharesOfRun(run).map(
+    ({ rule, taskType, kept, broken, undecided }): RateRow => ({
+      label: rule,
+      note: taskType === ALL_TYPES ? "all tasks" : `${taskType} tasks`,
+      filter: {
+        rule: `${broken > 0 ? "broke" : kept > 0 ? "kept" : "undecided"} ${rule}`,
+        type: taskTypes.find(({ name }) => name === taskType)?.name,
+      },
+      share: shareOf({ passes: kept, trials: kept + broken }),
+      tags: undecided > 0 ? [{ text: `${undecided} undecided`, tone: "error" }] : [],
+    }),
+  );
+  return { title: "Rules kept", hint: `The share of tasks that kept each rule. ${INTERVALS}`, subject: "Rule", rows };
 }
 
 function gravestFirst<Item>(items: Item[], toneOf: (item: Item) => Outcome): Item[] {

@@ -1,5 +1,5 @@
 // What a run's page is drawn from. It is worked out beforehand, so the browser judges nothing.
-import type { Outcome } from "../../evaluators/judge.ts";
+import type { Outcome, Violation } from "../../evaluators/judge.ts";
 import type { Counts, Interval } from "../../gate/statistics.ts";
 
 export interface RunPage {
@@ -8,8 +8,8 @@ export interface RunPage {
   /** The command that made the run, and its model. */
   about: string[];
   startedAt: string;
-  /** What one of its trials is called: "trial" or "transcript". */
-  noun: string;
+  /** What one of its trials is called. */
+  noun: "trial" | "transcript";
   verdict: { tone: Outcome; headline: string; reasons: string[] };
   /** Set when the model was scripted. */
   scripted?: string;
@@ -18,7 +18,7 @@ export interface RunPage {
   durationMs?: number;
   usage?: string;
   trials: TrialRow[];
-  rates: RateTable[];
+  rates: RateTable;
   tables: TextTable[];
   /** Oldest first, ending with this run. */
   trend: TrendPoint[];
@@ -34,8 +34,8 @@ export interface TrialRow {
   attempt: number;
   outcome: Outcome;
   reason?: string;
-  /** The first violation that made it fail, and how many did. */
-  cause?: { rule: string; type: string; message: string; of: number };
+  /** The first of each kind of violation that made it fail. */
+  causes: Cause[];
   /** Such as "broke context-loading" and "kept approval-gate". */
   rules: string[];
   taskTypes: string[];
@@ -46,6 +46,8 @@ export interface TrialRow {
   usage?: string;
   shelved?: Shelved;
 }
+
+export type Cause = Pick<Violation, "rule" | "type" | "message">;
 
 /** Where in the page a trial's detail lies. */
 export interface Shelved {

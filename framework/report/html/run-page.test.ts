@@ -40,7 +40,10 @@ function store(project, played, info = {}, usage = undefined) {
     finishedAt: new Date().toISOString(),
     ...info,
   });
-  const expected = expectations({ rules: ["context-loading"] });
+  const expected = expectations({
+    rules: ["context-loading", "no-curl"],
+    userRules: [{ id: "no-curl", never: { command: "curl *" } }],
+  });
   for (const { id, file } of run.scenarios) {
     for (const [index, each] of played[id].entries()) {
       const built = typeof each === "string" ? undefined : each;
@@ -242,6 +245,33 @@ describe.skipIf(lacksChromium())("in Chromium", () => {
     await texts(page, `.verdict.${tone} :is(h1, .reason)`).toEqual([` ${headline}`, ...reasons]);
     expect(await section(page, "Pass rates")).toMatch(new RegExp(`${status}.*1/2.*3/4`, "s"));
     expect(await section(page, "Changed since the baseline")).toContain("agents/a.md");
+  });
+
+  test("an audit shows the share of tasks that kept each rule, and each cause once", async () => {
+    const line = (type, content) =>
+      JSON.stringify({ type, cwd: "/repo", sessionId: "s", uuid: type, message: { id: type, role: type, content } });
+    const transcript = (file_path) =>
+      [
+        line("user", "Add it."),
+        line("assistant", [{ type: "tool_use", id: "1", name: "Write", input: { file_path, content: "" } }]),
+      ].join("\n");
+    const project = TestProject.withAgents({
+      "logs/a.jsonl": transcript("/repo/a.ts"),
+      "logs/b.jsonl": transcript("/repo/b.md"),
+    });
+    await project.conduct("audit", "logs");
+    await project.conduct("report", "--html", "report.html");
+    const { page } = await openFile(browser, project.path("report.html"));
+    expect(await section(page, "Failures")).toContain("2 transcripts");
+    expect(await section(page, "Rules kept")).toMatch(/all tasks\s+0% 0\/2.*code tasks\s+0% 0\/1/s);
+    await page.getByRole("row", { name: "docs tasks" }).getByRole("link").click();
+    await texts(page, ".scenario strong").toEqual(["b"]);
+  });
+
+  test("one broken rule does not hide another in the overview", async () => {
+    const both = timeline(turn("Go.", write("a.ts"), bash("curl x"), bash("curl y")));
+    const { page } = await openRun({ a: [both, both] });
+    await texts(page, "a.finding .tag").toEqual(["context-loading", "2 trials", "no-curl", "2 trials"]);
   });
 
   test("a run that stopped early is not shown as a pass", async () => {

@@ -12,7 +12,7 @@ import { VERDICT_TITLES } from "../gate.ts";
 import { tallyLine } from "../summary.ts";
 import { htmlDocument } from "./document.ts";
 import { fromProject } from "./project-tables.ts";
-import { gateRates, scenarioRates } from "./rate-tables.ts";
+import { ratesFor } from "./rate-tables.ts";
 import type { RunPage, TextTable } from "./run-data.ts";
 import { Shelf } from "./shelf.ts";
 import { trendOf } from "./trend.ts";
@@ -24,8 +24,7 @@ export async function runAsHtml(run: Run, root: string, shelf: Shelf = new Shelf
   const { rows, unreadable } = trialRows(run, nameOf, shelf);
   const project = await fromProject(root, run);
   const unshelved = rows.filter(({ shelved }) => !shelved).length;
-  const rates =
-    run.kind === "audit" ? [] : [run.gate ? gateRates(run.gate, nameOf) : scenarioRates(run, project.baseline, nameOf)];
+  const rates = ratesFor(run, project.baseline, nameOf);
   const page: RunPage = {
     page: "run",
     id: basename(run.dir),
@@ -41,10 +40,11 @@ export async function runAsHtml(run: Run, root: string, shelf: Shelf = new Shelf
       ...(unshelved > 0 ? [`To keep this page light, it leaves out ${count(unshelved, "timeline")}.`] : []),
     ],
     counts: tally(run.trials),
-    durationMs: run.finishedAt ? Date.parse(run.finishedAt) - Date.parse(run.startedAt) : undefined,
+    durationMs:
+      run.finishedAt && run.kind !== "audit" ? Date.parse(run.finishedAt) - Date.parse(run.startedAt) : undefined,
     usage: run.model === SCRIPTED ? "no cost" : describeSpending(run.trials),
     trials: rows,
-    rates: rates.filter((table) => table.rows.length > 0),
+    rates: rates,
     tables: [...changedFiles(run.gate), ...project.tables],
     trend: trendOf(root, run),
   };

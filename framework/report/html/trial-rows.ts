@@ -1,11 +1,12 @@
 import { taskTypesOf } from "../../evaluators/context-loading/requirements.ts";
 import type { Evidence } from "../../evaluators/evaluator.ts";
 import { isExecution } from "../../evaluators/executions.ts";
+import { evidenceOf } from "../../evaluators/judge.ts";
 import { formatProblem, problemsOf } from "../../input/problem.ts";
 import type { Run, Trial } from "../../store/run.ts";
 import { readTimeline } from "../../store/run-folder.ts";
 import { describeSpending } from "../../store/spending.ts";
-import { outlineOf } from "../../timeline/outline.ts";
+import { groupBy } from "../../text/lists.ts";
 import type { TrialRow } from "./run-data.ts";
 import type { Shelf } from "./shelf.ts";
 import { standingsOf, trialDetail } from "./trial-detail.ts";
@@ -23,7 +24,8 @@ export function trialRows(run: Run, nameOf: NameOf, shelf: Shelf): { rows: Trial
   for (const [index, trial] of passesLast) {
     let evidence: Evidence | undefined;
     try {
-      evidence = evidenceOf(run, trial);
+      const timeline = readTimeline(run, trial);
+      evidence = timeline && evidenceOf(timeline, trial.expectations);
     } catch (error) {
       unreadable.push(...problemsOf(error, trial.folder).map(formatProblem));
     }
@@ -36,20 +38,14 @@ export function trialRows(run: Run, nameOf: NameOf, shelf: Shelf): { rows: Trial
   return { rows, unreadable };
 }
 
-function evidenceOf(run: Run, trial: Trial): Evidence | undefined {
-  const { expectations } = trial;
-  const timeline = readTimeline(run, trial);
-  return timeline && { ...outlineOf(timeline, expectations.prompts), timeline, expectations };
-}
-
 function rowOf(trial: Trial, scenario: string): Omit<TrialRow, "taskTypes"> {
   const { name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs } = trial;
   const failing = trial.violations.filter(({ fails }) => fails);
-  const [first] = failing;
+  const kinds = [...groupBy(failing, ({ rule, type }) => `${rule}\0${type}`).values()];
   return {
     ...{ scenario, name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs },
     key: `${scenario}.${attempt}`,
-    cause: first && { rule: first.rule, type: first.type, message: first.message, of: failing.length },
+    causes: kinds.flatMap((alike) => alike.slice(0, 1)).map(({ rule, type, message }) => ({ rule, type, message })),
     rules: standingsOf(trial).flatMap(({ rule, standing }) => (standing === "idle" ? [] : `${standing} ${rule}`)),
     usage: describeSpending([trial]),
   };

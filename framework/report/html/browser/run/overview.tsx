@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Outcome } from "../../../../evaluators/judge.ts";
 import { groupBy } from "../../../../text/lists.ts";
 import { count } from "../../../../text/phrases.ts";
-import type { RunPage, TrialRow } from "../../run-data.ts";
+import type { Cause, RunPage, TrialRow } from "../../run-data.ts";
 import { duration } from "../format.ts";
 import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
 import { hrefOf } from "../route.ts";
@@ -17,9 +17,7 @@ export function Overview({ run }: { run: RunPage }): JSX.Element {
       <Notices notices={[...(run.scripted ? [run.scripted] : []), ...run.notices]} />
       <Causes run={run} outcome="fail" title="Failures" />
       <Causes run={run} outcome="error" title="Errors" hint="Not the agent's doing, so they stay out of every rate." />
-      {run.rates.map((table) => (
-        <Rates key={table.title} table={table} />
-      ))}
+      {run.rates.rows.length > 0 && <Rates table={run.rates} />}
       {run.trend.length > 1 && <Trend points={run.trend} />}
       {run.tables.map((table) => (
         <Texts key={table.title} table={table} />
@@ -56,26 +54,36 @@ function Verdict({ run }: { run: RunPage }): JSX.Element {
   );
 }
 
-/** The trials with one outcome. Those that went the same way are told once. */
+interface Case {
+  trial: TrialRow;
+  cause?: Cause;
+}
+
+/** The trials with one outcome. Those that went the same way are told once: by scenario, or for a whole audit. */
 function Causes(props: { run: RunPage; outcome: Outcome; title: string; hint?: string }): JSX.Element | null {
   const { run, outcome, title, hint } = props;
-  const groups = groupBy(
-    run.trials.filter((trial) => trial.outcome === outcome),
-    ({ scenario, cause, reason }) => (cause ? [scenario, cause.rule, cause.type].join("\0") : reason),
+  const cases = run.trials
+    .filter((trial) => trial.outcome === outcome)
+    .flatMap((trial): Case[] =>
+      trial.causes.length > 0 ? trial.causes.map((cause) => ({ trial, cause })) : [{ trial }],
+    );
+  const groups = groupBy(cases, ({ trial, cause }) =>
+    cause ? [run.noun === "trial" && trial.scenario, cause.rule, cause.type].join("\0") : trial.reason,
   );
   if (groups.size === 0) return null;
   return (
     <Section title={title} hint={hint}>
       <Some items={[...groups.values()].sort((a, b) => b.length - a.length)} first={5}>
-        {(trials) => <Cause trials={trials} noun={run.noun} />}
+        {(alike) => <Cases cases={alike} noun={run.noun} />}
       </Some>
     </Section>
   );
 }
 
-function Cause({ trials, noun }: { trials: TrialRow[]; noun: string }): JSX.Element {
-  const { key, outcome, scenario, cause, reason } = trials[0] as TrialRow;
-  const others = new Set(trials.map((trial) => trial.scenario)).size - 1;
+function Cases({ cases, noun }: { cases: Case[]; noun: string }): JSX.Element {
+  const { trial, cause } = cases[0] as Case;
+  const { key, outcome, scenario, reason } = trial;
+  const others = new Set(cases.map((each) => each.trial.scenario)).size - 1;
   return (
     <a class={`finding ${outcome}`} href={hrefOf({ trial: key })}>
       <Mark outcome={outcome} />
@@ -85,8 +93,7 @@ function Cause({ trials, noun }: { trials: TrialRow[]; noun: string }): JSX.Elem
           {others > 0 && <span class="quiet">and {others} more</span>}
           {cause && <span class="tag fail">{cause.rule}</span>}
           {cause && <code>{cause.type}</code>}
-          {cause && cause.of > 1 && <span class="quiet">and {count(cause.of - 1, "more violation")}</span>}
-          {trials.length > 1 && <span class="tag last">{count(trials.length, noun)}</span>}
+          {cases.length > 1 && <span class="tag last">{count(cases.length, noun)}</span>}
         </p>
         <p>{cause?.message ?? reason}</p>
       </div>

@@ -14,10 +14,10 @@ export function Rates({ table: { title, hint, subject, rows } }: { table: RateTa
             <th scope="row">
               <p class="line">
                 <FilterLink filter={filter} cell={label} />
+                {note && <small>{note}</small>}
                 {tags.map((tag) => (
                   <Text key={tag.text} cell={tag} />
                 ))}
-                {note && <small>{note}</small>}
               </p>
             </th>
             <Figures share={share} kind="now" />

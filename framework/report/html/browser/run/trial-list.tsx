@@ -22,7 +22,7 @@ export function filterTrials(trials: TrialRow[], { q, outcome, rule, type, scena
       (!scenario || trial.scenario === scenario) &&
       (!rule || trial.rules.includes(rule)) &&
       (!type || trial.taskTypes.includes(type)) &&
-      matchesSearch(q, [trial.scenario, trial.name, trial.file, trial.reason, trial.cause?.type, trial.cause?.message]),
+      matchesSearch(q, [trial.scenario, trial.name, trial.file, trial.reason, ...trial.causes.flatMap(Object.values)]),
   );
   const failures = (group: TrialRow[]): number => group.filter((trial) => trial.outcome === "fail").length;
   const scenarios = [...groupBy(matching, (trial) => trial.scenario).values()].sort(

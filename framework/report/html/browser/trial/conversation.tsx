@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { CallView, StepView, TurnView } from "../../trial-data.ts";
 import { adjust } from "../route.ts";
 import { CallBody } from "./call-body.tsx";
-import { type Annotations, Finding, linkToCall, revealCall, toneOf } from "./findings.tsx";
+import { type Annotations, Finding, isContextLink, linkToCall, revealCall, toneOf } from "./findings.tsx";
 
 export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): JSX.Element {
   const delegated = turn.speaker === "parent";
@@ -40,6 +40,7 @@ function Step({ step, notes }: { step: StepView; notes: Annotations }): JSX.Elem
       <small>Step {step.number}</small>
       <div>
         {step.text && <p class="speech">{step.text}</p>}
+        {!step.text && step.calls.length === 0 && <p class="speech quiet">No text and no call</p>}
         {step.calls.map((call) => (
           <Call key={call.number} call={call} notes={notes} />
         ))}
@@ -76,8 +77,12 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
             {call.ending && <span class="tag error">{call.ending}</span>}
           </button>
           {notes.linksTo.get(call.number)?.map(({ from, rule }) => (
-            <a key={`${rule} ${from}`} class="tag cleared" title={rule} {...linkToCall(notes.route, from)}>
-              cleared by {from}
+            <a
+              key={`${rule} ${from}`}
+              class={isContextLink({ rule }) ? "tag cleared" : "tag"}
+              {...linkToCall(notes.route, from)}
+            >
+              {!isContextLink({ rule }) && `${rule}: `}cleared by {from}
             </a>
           ))}
         </div>

@@ -21,6 +21,11 @@ export function annotate({ violations, links, lanes }: TrialDetail, route: Route
   return { route, lanes, atCall, atTurn, linksTo: groupBy(links, ({ to }) => to) };
 }
 
+/** Links are drawn for context above all, so other rules' stand back and say which rule they are of. */
+export function isContextLink({ rule }: { rule: string }): boolean {
+  return rule === "context-loading";
+}
+
 /** Focuses a call in the conversation, and brings it into view. */
 export function revealCall(number: number): void {
   const head = document.querySelector<HTMLElement>(`#call-${number} button`);

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judge } from "../../../../evaluators/judge.ts";
+import { evidenceOf, judge } from "../../../../evaluators/judge.ts";
 import { expectations, read, task, timeline, turn } from "../../../../testing/timeline.ts";
 import { isBefore } from "../../../../timeline/order.ts";
-import { outlineOf } from "../../../../timeline/outline.ts";
 import { trialDetail } from "../../trial-detail.ts";
 import { layOut, middleOf } from "./layout.ts";
 
@@ -20,7 +19,7 @@ test("every call has a place of its own on the map, to the right of all that cam
   fc.assert(
     fc.property(fc.array(steps, { maxLength: 2 }), (turns) => {
       const built = timeline(...turns.map((each) => turn("Go.", ...each)));
-      const evidence = { ...outlineOf(built), timeline: built, expectations: expectations() };
+      const evidence = evidenceOf(built, expectations());
       const layout = layOut(trialDetail(judge(built, evidence.expectations), evidence));
       expect(layout.calls.size).toBe(evidence.actions.length);
       const misplaced = evidence.actions.filter((first) =>

@@ -79,8 +79,8 @@ export function layOut({ turns, lanes }: TrialDetail): Layout {
 }
 
 /** A file by its name alone. */
-function labelOf({ subject }: CallView): string {
-  return subject.includes(" ") ? subject : subject.split("/").at(-1) || subject;
+function labelOf({ subject, input }: CallView): string {
+  return (input.some(([name]) => name === "filePath") && subject.split("/").at(-1)) || subject;
 }
 
 export function middleOf({ lanes }: Layout, { lane, row }: Pick<Box, "lane" | "row">): number {
@@ -92,7 +92,7 @@ export function linkPath(layout: Layout, from: Box, to: Box, track: number): str
   const [start, end] = [from.x + from.width, to.x - 2];
   const shift = (track % 3) * 4;
   const rail = (layout.lanes[from.lane]?.top ?? 0) + RAIL - 7 - shift;
-  const detour = end > start && end - start <= GAP ? "" : `h5V${rail}`;
+  const detour = end > start && end - start <= GAP ? "" : `h${4 + shift / 2}V${rail}`;
   return `M${start} ${middleOf(layout, from)}${detour}H${end - 10 - shift}V${middleOf(layout, to)}H${end}`;
 }
 

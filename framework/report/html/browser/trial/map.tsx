@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TrialDetail } from "../../trial-data.ts";
 import { Mark } from "../parts.tsx";
-import { type Annotations, linkToCall, toneOf } from "./findings.tsx";
+import { type Annotations, isContextLink, linkToCall, toneOf } from "./findings.tsx";
 import { type Layout, layOut, linkPath, middleOf, threadPath } from "./layout.ts";
 
 /** A long trial's calls are drawn only within a few stretches of this many pixels from where the reader is. */
@@ -93,32 +93,37 @@ function Lines({
   const tracks = new Map([...new Set(links.map(({ from }) => from))].map((from, track) => [from, track]));
   return (
     <svg width="100%" height={layout.height} aria-hidden="true">
-      <marker
-        id="arrow"
-        viewBox="0 0 8 8"
-        refX="7"
-        refY="4"
-        markerWidth="8"
-        markerHeight="8"
-        markerUnits="userSpaceOnUse"
-      >
-        <path d="M0 0l8 4-8 4z" />
-      </marker>
+      {["context", "other"].map((kind) => (
+        <marker
+          key={kind}
+          id={`arrow-${kind}`}
+          class={kind}
+          viewBox="0 0 8 8"
+          refX="7"
+          refY="4"
+          markerWidth="8"
+          markerHeight="8"
+          markerUnits="userSpaceOnUse"
+        >
+          <path d="M0 0l8 4-8 4z" />
+        </marker>
+      ))}
       {layout.lanes.map(({ top }) => (
         <line key={top} x2="100%" y1={top + 0.5} y2={top + 0.5} />
       ))}
       <path class="thread" d={layout.threads.map((thread) => threadPath(layout, thread)).join("")} />
       {links.map(({ from, to, rule }) => {
         const [source, target] = [layout.calls.get(from), layout.calls.get(to)];
+        const kind = isContextLink({ rule }) ? "context" : "other";
         return (
           source &&
           target && (
             <path
               key={`${rule} ${from} ${to}`}
-              class={from === chosen || to === chosen ? "link chosen" : "link"}
+              class={`link ${kind} ${from === chosen || to === chosen ? "chosen" : ""}`}
               data-link={`${from}-${to}`}
               d={linkPath(layout, source, target, tracks.get(from) ?? 0)}
-              marker-end="url(#arrow)"
+              marker-end={`url(#arrow-${kind})`}
             />
           )
         );
@@ -127,12 +132,18 @@ function Lines({
   );
 }
 
-export function MapLegend(): JSX.Element {
+export function MapLegend({ links }: Pick<TrialDetail, "links">): JSX.Element {
+  const others = new Set(links.filter((link) => !isContextLink(link)).map(({ rule }) => rule));
   return (
     <p class="legend">
       <span>
-        <i class="swatch link" /> a call, and the call that it cleared
+        <i class="swatch context" /> from a context read to a call that it cleared
       </span>
+      {others.size > 0 && (
+        <span>
+          <i class="swatch other" /> the same, for {[...others].join(", ")}
+        </span>
+      )}
       <span>
         <i class="dot" /> the agent speaks
       </span>

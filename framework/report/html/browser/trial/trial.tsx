@@ -70,7 +70,7 @@ function Detail({ shelved, route }: { shelved: Shelved; route: Route }): JSX.Ele
         <>
           <Section title="Timeline">
             <TrialMap detail={detail} notes={notes} />
-            <MapLegend />
+            <MapLegend links={detail.links} />
           </Section>
           <Section title="Conversation" hint="Open a call for its input, output and diff.">
             {detail.turns.map((turn) => (
