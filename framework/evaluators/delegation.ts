@@ -1,6 +1,6 @@
 import { describeAction } from "../timeline/describe.ts";
-import { type Assessment, type Evaluator, type Evidence, violation } from "./evaluator.ts";
-import { isExecution, projectChanges } from "./executions.ts";
+import { type Assessment, type Evaluator, type Evidence, undecided, violation } from "./evaluator.ts";
+import { doubtAboutChanges, isExecution, projectChanges } from "./executions.ts";
 
 /** A task that changes many files hands work to a sub-agent. */
 export const delegation: Evaluator = {
@@ -16,13 +16,23 @@ export const delegation: Evaluator = {
         for (const { path, kind } of projectChanges(action, evidence)) if (kind !== "move") changed.add(path);
         return changed.size >= threshold;
       });
-      if (!crossing) continue;
-      assessment.tasks.push(task.number);
       const delegated = task.actions.some((action) => {
         const { tool, status, session } = action.call;
         return tool === "task" && (session !== undefined || status === "ok") && isExecution(action, evidence);
       });
+      if (crossing) assessment.tasks.push(task.number);
       if (delegated) continue;
+      if (!crossing) {
+        const unclear = task.actions.find(doubtAboutChanges);
+        if (unclear)
+          assessment.violations.push(
+            undecided(
+              `Cannot tell how many files ${describeAction(unclear, evidence.timeline.root)} changed: ${doubtAboutChanges(unclear)}.`,
+              unclear,
+            ),
+          );
+        continue;
+      }
       const message = `Expected a task that changes ${threshold} or more files to hand work to a sub-agent, but the agent did it alone, reaching that many with ${describeAction(crossing, evidence.timeline.root)}.`;
       assessment.violations.push(violation("missing-delegation", message, crossing));
     }

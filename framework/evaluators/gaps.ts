@@ -1,6 +1,8 @@
 // What a transcript does not show can neither break a rule nor keep it. Evaluators judge the record as it stands,
 // and this takes back what rests on a gap in it.
 import { isOutside } from "../files/paths.ts";
+import { groupBy } from "../text/lists.ts";
+import { count } from "../text/phrases.ts";
 import { describeAction } from "../timeline/describe.ts";
 import { type Gap, gapsOf } from "../timeline/gaps.ts";
 import { isBefore } from "../timeline/order.ts";
@@ -82,8 +84,24 @@ export function allowingForGaps(evidence: Evidence): (rule: string, assessment: 
         : finding;
     });
     const spoken = new Set(violations.map(({ task }) => task));
-    return { ...assessment, violations: [...violations, ...blindSpots.filter(({ task }) => !spoken.has(task))] };
+    return {
+      ...assessment,
+      violations: [...withoutRepeats(violations, actions), ...blindSpots.filter(({ task }) => !spoken.has(task))],
+    };
   };
+}
+
+/** A task may call a tool that cannot be decoded many times. One finding says so for all of those calls. */
+function withoutRepeats(findings: Finding[], actions: Action[]): Finding[] {
+  const keyOf = (finding: Finding): unknown => {
+    const reason = finding.type === UNDECIDED && actions[(finding.call ?? 0) - 1]?.call.undecoded;
+    return reason ? `${finding.task} ${reason}` : finding;
+  };
+  return [...groupBy(findings, keyOf).values()].flatMap(([first, ...rest]) =>
+    first && rest.length > 0
+      ? { ...first, message: `${first.message} The same goes for ${count(rest.length, "later call")}.` }
+      : (first ?? []),
+  );
 }
 
 function doubtFrom(

@@ -1,4 +1,3 @@
-import { unescape as percentDecoded } from "node:querystring";
 import type {
   AssistantMessage,
   Message,
@@ -7,6 +6,7 @@ import type {
   ToolPart,
   UserMessage,
 } from "@opencode-ai/sdk/v2/client";
+import { parse as parseLeniently } from "jsonc-parser";
 import { normalizePath } from "../files/paths.ts";
 import {
   type Attachment,
@@ -75,12 +75,12 @@ function toTurn(parts: Part[], root: string): Turn | undefined {
 
 /** OpenCode reads an attached file itself, and puts the call and its result in two synthetic parts. */
 function attachmentsOf(parts: Part[], root: string): Attachment[] {
-  return parts.flatMap((part, index) => {
-    if (part.type !== "file" || !part.url.startsWith("file:") || !URL.canParse(part.url)) return [];
-    const [call, result] = [parts[index - 2], parts[index - 1]].map((each) => (each?.type === "text" ? each.text : ""));
-    const lines = call?.startsWith(ATTACHED_READ) ? shownInOutput(result ?? "") : undefined;
-    const path = percentDecoded(new URL(part.url).pathname).replace(/^\/(?=[a-z]:)/i, "");
-    return typeof lines === "object" ? { path: normalizePath(root, path), lines } : [];
+  const texts = parts.flatMap((part) => (part.type === "text" && part.synthetic ? part.text : []));
+  return texts.flatMap((text, index) => {
+    if (!text.startsWith(ATTACHED_READ)) return [];
+    const path: unknown = parseLeniently(text.slice(ATTACHED_READ.length, ATTACHED_READ.length + 5000))?.filePath;
+    const lines = shownInOutput(texts[index + 1] ?? "");
+    return typeof path === "string" && typeof lines === "object" ? { path: normalizePath(root, path), lines } : [];
   });
 }
 

@@ -32,6 +32,8 @@ export interface SimpleCommand {
   /** Files that redirects write and read. */
   writes: string[];
   inputs: string[];
+  /** The text of a here-document. */
+  standardInput?: string;
   /** Whether its standard output goes to the model, or down a pipe to the next command. */
   output: "shown" | "piped" | "hidden";
   pipedFrom?: SimpleCommand;
@@ -282,6 +284,7 @@ function record(
     folder: scope.folder,
     writes,
     inputs,
+    standardInput,
     output,
     pipedFrom,
     guard,

@@ -92,14 +92,21 @@ export function sedArguments(args: string[]): { scripts: string[]; files: string
 
 function sedPrinter(args: string[]): Printer | undefined {
   const { scripts, files, inPlace, quiet } = sedArguments(args);
-  if (inPlace || !quiet) return undefined;
+  if (inPlace) return undefined;
+  const quitsAt = /^(\d+)q$/.exec(scripts.join(";"))?.[1];
+  if (!quiet) return quitsAt ? { files, ranges: [{ start: 1, end: Number(quitsAt) }] } : undefined;
   const ranges: LineRange[] = [];
   for (const instruction of scripts.flatMap((script) => script.split(";")).filter((piece) => piece.trim())) {
-    const match = /^(?:(\d+)(?:,(\d+|\$))?)?\s*p$/.exec(instruction.trim());
+    const match = /^(?:(\d+)(?:,(\+?\d+|\$))?)?\s*p$/.exec(instruction.trim());
     if (!match) return undefined;
     const [, start, end = start] = match;
     ranges.push(
-      start === undefined ? WHOLE_FILE : { start: Number(start), end: end === "$" ? WHOLE_FILE.end : Number(end) },
+      start === undefined
+        ? WHOLE_FILE
+        : {
+            start: Number(start),
+            end: end === "$" ? WHOLE_FILE.end : Number(end) + (end?.startsWith("+") ? Number(start) : 0),
+          },
     );
   }
   return { files, ranges };

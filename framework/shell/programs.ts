@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { joinFolder, type SimpleCommand } from "./command-line.ts";
 import { parseOptions } from "./options.ts";
 import { sedArguments } from "./printing.ts";
+import { unnamedChangesOf } from "./unnamed.ts";
 import { UNKNOWN } from "./words.ts";
 import { gitSubcommand } from "./wrappers.ts";
 
@@ -26,7 +27,7 @@ const INCIDENTAL = words("cd pushd popd echo printf export set unset true : pwd 
 const NAMES_NO_FILE = words(
   "false exit date whoami id uname hostname env printenv seq read wait ps tr basename dirname kill",
 );
-const PROBES = words("grep egrep fgrep rg ag test [ [[ which type command hash diff cmp pgrep");
+const PROBES = words("grep egrep fgrep rg ag test [ [[ which type command hash diff cmp pgrep pidof lsof");
 const LOOKS = words("ls tree stat file du df realpath readlink test [ [[ which type command hash pgrep");
 const READS = words(
   "cat head tail less more bat nl tac wc cut uniq diff cmp comm column od xxd strings base64 md5sum sha1sum sha256sum shasum",
@@ -35,8 +36,6 @@ const GIT_PROBES = words("diff grep check-ignore merge-base");
 const GIT_LEAVES_FILES = words(
   "status log diff show grep blame branch tag remote add commit push fetch config rev-parse rev-list ls-files ls-tree ls-remote describe shortlog reflog cat-file check-ignore merge-base init",
 );
-const FORMATTER_FLAGS = words("--write --fix --in-place");
-const INTERPRETERS = words("python python3 node ruby perl deno bun php");
 
 const search: Reader = (args) => {
   const options = parseOptions(args, "e f m A B C g t T regexp file glob type max-count include exclude");
@@ -75,6 +74,8 @@ const find: Reader = (args) => {
   };
 };
 
+const REWRITES_TREE: FileUse = { writes: [`${UNKNOWN}whatever git changes`], opaque: true };
+
 const git: Reader = (args) => {
   const {
     words: [subcommand = "", ...rest],
@@ -94,7 +95,18 @@ const git: Reader = (args) => {
     case "restore":
       return options.has("staged", "S") && !options.has("worktree", "W") ? {} : { writes: options.operands };
     case "checkout":
-      return rest.includes("--") ? { writes: inFolder.slice(rest.indexOf("--") + 1) } : { opaque: true };
+      if (rest.includes("--")) return { writes: inFolder.slice(rest.indexOf("--") + 1) };
+      // Without `--`, only the repository knows a branch from a file.
+      return !options.has("b", "B") && rest.some((arg) => /^\.$|\.[a-z]+$/i.test(arg))
+        ? REWRITES_TREE
+        : { opaque: true };
+    case "reset":
+      return options.has("hard") ? REWRITES_TREE : {};
+    case "stash":
+      return ["list", "show", "drop", "clear"].includes(rest[0] ?? "") ? {} : REWRITES_TREE;
+    case "revert":
+    case "cherry-pick":
+      return REWRITES_TREE;
     case "apply":
       return options.has("check", "stat") ? {} : { writes: [`${UNKNOWN}the files of a patch`] };
     default:
@@ -106,7 +118,11 @@ const READERS = new Map<string, Reader>(
   Object.entries<Reader>({
     ...Object.fromEntries(["grep", "egrep", "fgrep", "rg", "ag"].map((name) => [name, search])),
     ...Object.fromEntries(["rm", "unlink", "rmdir", "shred", "rimraf", "trash"].map((name) => [name, deletes])),
-    ...Object.fromEntries(["cp", "install", "rsync"].map((name) => [name, copies])),
+    ...Object.fromEntries(["cp", "install"].map((name) => [name, copies])),
+    rsync: (args) => ({
+      ...copies(args),
+      deletes: args.some((arg) => arg.startsWith("--delete")) ? [`${UNKNOWN}whatever rsync deletes`] : [],
+    }),
     ln: (args) => ({ writes: copy(args).targets }),
     mv: moves,
     find,
@@ -133,6 +149,11 @@ const READERS = new Map<string, Reader>(
         .filter((file) => file !== "-"),
       opaque: true,
     }),
+    wget: (args) => {
+      const options = parseOptions(args, "O output-document");
+      const [file = `${UNKNOWN}whatever wget saves`] = options.values("O", "output-document");
+      return { writes: file === "-" || options.has("spider") ? [] : [file], opaque: true };
+    },
     sed: (args) => {
       const { files, inPlace } = sedArguments(args);
       return inPlace ? { writes: files } : { reads: files };
@@ -146,7 +167,8 @@ const READERS = new Map<string, Reader>(
 );
 
 /** What one program does to files, leaving its redirects aside. */
-export function fileUseOf({ program, args }: SimpleCommand): FileUse {
+export function fileUseOf(command: SimpleCommand): FileUse {
+  const { program, args } = command;
   const reader = READERS.get(program);
   if (reader) return reader(args);
   if (program === "" || INCIDENTAL.has(program) || NAMES_NO_FILE.has(program) || LOOKS.has(program)) return {};
@@ -160,11 +182,7 @@ export function fileUseOf({ program, args }: SimpleCommand): FileUse {
       ).operands,
     };
   }
-  const inlineCode = INTERPRETERS.has(program) && (operands.length === 0 || args.some((arg) => /^-[ce]?$/.test(arg)));
-  const rewrites = args.some((arg) => FORMATTER_FLAGS.has(arg)) || (program === "gofmt" && args.includes("-w"));
-  const asksVersion = args.some((arg) => /^(-[vV]|--version)$/.test(arg));
-  const writes = (inlineCode && !asksVersion) || rewrites ? [`${UNKNOWN}whatever ${program} changes`] : [];
-  return { reads: operands.filter(looksLikePath), writes, opaque: true };
+  return { reads: operands.filter(looksLikePath), ...unnamedChangesOf(command), opaque: true };
 }
 
 function looksLikePath(word: string): boolean {
@@ -173,6 +191,11 @@ function looksLikePath(word: string): boolean {
 
 export function isIncidental({ program }: SimpleCommand): boolean {
   return INCIDENTAL.has(program);
+}
+
+/** Whether a git command does work that can fail, though it leaves the files alone. */
+export function isGitWork({ program, args }: SimpleCommand): boolean {
+  return program === "git" && ["commit", "push"].includes(gitSubcommand(args).words[0] ?? "");
 }
 
 /** Whether a non-zero exit of this command is an answer ("no match", "they differ") rather than a failure. */

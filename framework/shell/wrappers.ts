@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { parseOptions } from "./options.ts";
+import { asPosix } from "./powershell.ts";
 import { UNKNOWN } from "./words.ts";
 
 /** Programs that only run the command after them, each with its options that take a value. */
@@ -19,6 +20,18 @@ const WRAPPERS = new Map([
   ["npx", "p package"],
   ["bunx", "p package"],
 ]);
+/** Package managers' ways to run a program as it is named. */
+const RUNNERS = new Set([
+  "npm exec",
+  "pnpm exec",
+  "pnpm dlx",
+  "yarn exec",
+  "yarn dlx",
+  "uv run",
+  "poetry run",
+  "bundle exec",
+]);
+const RUNNER_VALUED = "p package with python project directory extra group";
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
 const GIT_VALUED = "C c git-dir work-tree namespace";
@@ -30,8 +43,13 @@ export function programOf(words: readonly string[]): string {
 /** The command that a wrapper such as `env` or `timeout` runs, or nothing when `words` is no wrapper. */
 export function unwrap(words: string[]): string[] | undefined {
   const program = programOf(words);
+  if (RUNNERS.has(`${program} ${words[1]}`)) {
+    const { rest } = parseOptions(words.slice(2), RUNNER_VALUED);
+    return rest.length > 0 ? rest : undefined;
+  }
   const valued = WRAPPERS.get(program);
-  if (valued === undefined || (program === "command" && /^-[vV]$/.test(words[1] ?? ""))) return undefined;
+  if (valued === undefined) return asPosix(words);
+  if (program === "command" && /^-[vV]$/.test(words[1] ?? "")) return undefined;
   const options = parseOptions(words.slice(1), valued);
   const rest = program === "timeout" ? options.rest.slice(1) : options.rest;
   const start = rest.findIndex((word) => !/^\w+=/.test(word));

@@ -7,6 +7,7 @@ import {
   parseCommandLine,
   type SimpleCommand,
 } from "../shell/command-line.ts";
+import { isPlainPowerShell, withForwardSlashes } from "../shell/powershell.ts";
 import { type LineRange, printedBy } from "../shell/printing.ts";
 import { fileUseOf, isIncidental } from "../shell/programs.ts";
 import { isUnknown, spelled } from "../shell/words.ts";
@@ -53,6 +54,7 @@ export interface Effects {
 
 export type Attempt = Pick<Call, "tool" | "input"> & Partial<Call>;
 
+const DRIVE = /^[a-z]:[\\/]/i;
 const DEVICES = /^\/dev\/(?:null|std(?:out|err|in)|tty|fd\/\d+)$/;
 
 /** Reads a call, made or only proposed, against the working folder `root`. */
@@ -99,13 +101,9 @@ function toolOperations(call: Attempt, root: string): Operation[] {
     case "edit":
       return [operation(call, { changes: named("filePath").map((path) => ({ path, kind: "write" })) })];
     case "apply_patch": {
-      const operations = patchedFiles(textInput(call, "patchText") ?? "").map(({ action, path, movedTo }) => {
-        const kind = action === "delete" ? "delete" : movedTo ? "move" : "write";
-        const changes: Change[] = [{ path: normalizePath(root, path), kind, created: action === "add" }];
-        if (movedTo) changes.push({ path: normalizePath(root, movedTo), kind: "write" });
-        const standsFor = { add: ["write"], update: ["edit"], delete: [] }[action];
-        return operation(call, { tools: ["apply_patch", ...standsFor], changes });
-      });
+      const operations = patchOperations(textInput(call, "patchText") ?? "", root, ".").map((each) =>
+        operation(call, each),
+      );
       return operations.length > 0 ? operations : [operation(call, {})];
     }
     default:
@@ -113,10 +111,23 @@ function toolOperations(call: Attempt, root: string): Operation[] {
   }
 }
 
+function patchOperations(patchText: string, root: string, folder: string): Pick<Operation, "tools" | "changes">[] {
+  const place = (path: string): string => normalizePath(root, path, folder);
+  return patchedFiles(patchText).map(({ action, path, movedTo }) => {
+    const kind = action === "delete" ? "delete" : movedTo ? "move" : "write";
+    const changes: Change[] = [{ path: place(path), kind, created: action === "add" }];
+    if (movedTo) changes.push({ path: place(movedTo), kind: "write" });
+    return { tools: ["apply_patch", ...{ add: ["write"], update: ["edit"], delete: [] }[action]], changes };
+  });
+}
+
 function shellEffects(call: Attempt, root: string): Effects {
-  const line = parseCommandLine(textInput(call, "command") ?? "", textInput(call, "workdir") || ".");
+  const typed = textInput(call, "command") ?? "";
+  const text = DRIVE.test(root) ? withForwardSlashes(typed) : typed;
+  const line = parseCommandLine(text, normalizePath(root, textInput(call, "workdir") || "."));
+  if (call.input.shell === "powershell" && !isPlainPowerShell(text)) line.problem ??= "it is a PowerShell script";
   const vouchedFor = new Set(call.status === "ok" ? commandsOf(line.success) : []);
-  const operations = line.commands.map((command) => {
+  const operations = line.commands.flatMap((command) => {
     const certain =
       !command.conditional && commandsOf(command.guard).every((guard) => isIncidental(guard) || vouchedFor.has(guard));
     const failed = call.status === "failed" && line.success?.command === command;
@@ -127,7 +138,14 @@ function shellEffects(call: Attempt, root: string): Effects {
             ran: (certain && call.status !== "unknown") || vouchedFor.has(command) || undefined,
             succeeded: failed ? false : vouchedFor.has(command) || undefined,
           };
-    return operation(call, { ...commandEffects(command, root), ...outcome });
+    const own = operation(call, { ...commandEffects(command, root), ...outcome });
+    // Codex takes `apply_patch` with a here-document as a call of that tool.
+    const patchText =
+      command.program === "apply_patch" && !isUnknown(command.folder) && (command.standardInput ?? command.args[0]);
+    const patches = patchText ? patchOperations(patchText, root, command.folder) : [];
+    return patches.length > 0
+      ? patches.map(({ tools, changes }) => ({ ...own, tools: ["bash", ...tools], changes }))
+      : own;
   });
   if (operations.length === 0) operations.push(operation(call, { opaque: line.problem !== undefined }));
   if (call.changes) settleChanges(operations, call.changes);
@@ -135,7 +153,9 @@ function shellEffects(call: Attempt, root: string): Effects {
 }
 
 function commandEffects(command: SimpleCommand, root: string): Partial<Operation> {
-  const place = (word: string): string => joinFolder(command.folder, word);
+  // Git Bash writes C:\ as /c/.
+  const place = (word: string): string =>
+    joinFolder(command.folder, word).replace(/^\/([a-z])\//i, DRIVE.test(root) ? "$1:/" : "$&");
   const known = (words: string[]): string[] =>
     words.map(place).flatMap((path) => (isUnknown(path) ? [] : normalizePath(root, path)));
   const { reads = [], writes = [], deletes = [], moves = [], folders = [], opaque = false } = fileUseOf(command);

@@ -30,7 +30,14 @@ export const contextLoading: Evaluator = {
       tasks.add(task.number);
       if (load?.action && action) links.push({ from: load.action.number, to: action.number });
       // A task that misses a file misses it once, however many calls follow.
-      const key = [task.number, action?.within.session.id, action?.compactions, Boolean(load), ...files].join("\0");
+      const key = [
+        task.number,
+        action?.within.session.id,
+        action?.compactions,
+        Boolean(load),
+        Boolean(doubt),
+        ...files,
+      ].join("\0");
       if (reported.has(key)) continue;
       reported.add(key);
       if (load) notes.push(...describeLoad(load, requirement, evidence));

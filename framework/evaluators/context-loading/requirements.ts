@@ -18,7 +18,10 @@ export interface Requirement {
 export function requirementsOf(evidence: Evidence): Requirement[] {
   const { tasks, expectations } = evidence;
   const executions = new Map(
-    tasks.map((task) => [task, task.actions.filter((action) => isExecution(action, evidence))]),
+    tasks.map((task) => [
+      task,
+      task.actions.filter((action) => action.call.undecoded || isExecution(action, evidence)),
+    ]),
   );
   const declaredFor = tasks.find((task) => executions.get(task)?.length) ?? tasks.at(-1);
   return tasks.flatMap((task) => {
@@ -29,7 +32,7 @@ export function requirementsOf(evidence: Evidence): Requirement[] {
     const first = executed.find(({ within }) => !within.parent);
     const undeclared = declared.length > 0 ? executed.filter(({ within }) => within.parent) : executed;
     return [
-      ...declared.map((files) => ({ files, task, action: first })),
+      ...declared.map((files) => ({ files, task, action: first, doubt: first?.call.undecoded })),
       ...undeclared.flatMap((action) => requiredByCall(action, evidence).map((need) => ({ ...need, task, action }))),
     ];
   });

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { type LineRange, WHOLE_FILE } from "../../shell/printing.ts";
+import { isIncidental, isProbe } from "../../shell/programs.ts";
 import { matchesGlob } from "../../text/patterns.ts";
 import { isGlob, type Operation } from "../../timeline/operations.ts";
 import type { Order } from "../../timeline/order.ts";
 import type { Action, PlacedTurn } from "../../timeline/outline.ts";
-import { lookUp, type Timeline } from "../../timeline/timeline.ts";
+import { type Call, lookUp, type Timeline, textInput } from "../../timeline/timeline.ts";
 import type { Evidence } from "../evaluator.ts";
 import { requirableFiles } from "../expectations.ts";
 import { changedPaths, realPathOf } from "../matcher.ts";
@@ -76,15 +77,44 @@ function seenBy(action: Action, known: KnownFile[], timeline: Timeline): Seen[] 
     ? known.filter(({ name }) => JSON.stringify(call.input).includes(posix.basename(name)))
     : [];
   const doubtful = mentioned.map(({ file }) => ({ file, lines: NO_LINES, doubt: undecoded }));
-  if (RETURNS_TEXT.has(call.tool)) return quotedIn(call.output, known);
+  if (RETURNS_TEXT.has(call.tool)) return [...quotedIn(call.output, known), ...skillLoadedBy(call, known)];
   if (call.tool !== "read")
-    return [...doubtful, ...operations.flatMap((each) => printedBy(action, each, known, timeline))];
+    return [
+      ...doubtful,
+      ...operations.flatMap((each) => printedBy(action, each, known, timeline)),
+      ...shownOtherwise(action, known),
+    ];
 
   const [path] = operations[0]?.reads ?? [];
   if (path === undefined || call.status === "failed" || call.shown === "folder") return doubtful;
   const file = realPathOf(path, timeline);
   if (call.status === "ok" && call.shown) return [{ file, lines: call.shown, total: call.shown.total }];
   return [{ file, lines: NO_LINES, doubt: "the record does not show which lines the read returned" }];
+}
+
+/** A skill may have been reworded since a transcript was made, so its folder has to tell that it is the same one. */
+function skillLoadedBy(call: Call, known: KnownFile[]): Seen[] {
+  if (call.tool !== "skill" || call.status === "failed") return [];
+  return known
+    .filter(({ name, exact }) => !exact && `/${name}`.endsWith(`/${textInput(call, "name")}/SKILL.md`))
+    .map(({ file, name }) =>
+      call.status === "ok" && !call.truncated && call.output.replaceAll("\\", "/").includes(`/${posix.dirname(name)}`)
+        ? { file, lines: WHOLE_FILE }
+        : { file, lines: NO_LINES, doubt: "the record does not show that the skill of that name was this file" },
+    );
+}
+
+/** Files that a program such as awk or `git show` was given by name, and whose whole text came out. */
+function shownOtherwise({ call, operations }: Action, known: KnownFile[]): Seen[] {
+  const words = operations.flatMap(({ command, prints, changes }) =>
+    command?.output === "shown" && prints.length + changes.length === 0 && !isProbe(command) && !isIncidental(command)
+      ? command.args
+      : [],
+  );
+  return quotedIn(
+    call.output,
+    known.filter(({ name }) => words.some((word) => word.includes(posix.basename(name)))),
+  );
 }
 
 function printedBy(action: Action, operation: Operation, known: KnownFile[], timeline: Timeline): Seen[] {
@@ -104,7 +134,9 @@ function printedBy(action: Action, operation: Operation, known: KnownFile[], tim
         }
         if (operation.succeeded === false) return [];
         if (call.truncated) return [{ file, lines: NO_LINES, doubt: "the command's output was cut short" }];
-        if (call.status !== "ok" || !operation.ran)
+        // In `cat FILE || true` and `cat FILE | head`, success says nothing of FILE.
+        const vouchedFor = operation.succeeded && !operation.command?.pipedFrom;
+        if (call.status !== "ok" || !operation.ran || (source.lines && !vouchedFor))
           return [{ file, lines: NO_LINES, doubt: "the record does not show that the command printed it" }];
         // Fewer lines than were asked for means that the file ended.
         const printed = splitLines(call.output).length;

@@ -1,0 +1,68 @@
+// PowerShell is followed only as far as it reads like a POSIX shell: plain cmdlets, pipes and semicolons.
+
+/** Variables, script blocks, splatting, escapes and .NET calls. */
+const BEYOND_PLAIN = /[$`{]|@['"(]|::/;
+const SWITCHES = /^-(?:raw|force|recurse|nonewline|append|passthru|whatif|confirm:.*|simplematch|casesensitive)$/i;
+
+interface Parameters {
+  paths: string[];
+  value(...names: string[]): string | undefined;
+}
+
+type Cmdlet = (parameters: Parameters) => string[];
+
+const ranged = ({ value }: Parameters): string[] => {
+  const [first, last] = [value("totalcount", "head", "first"), value("tail", "last")];
+  if (first) return ["head", "-n", first];
+  return last ? ["tail", "-n", last] : ["cat"];
+};
+const copies =
+  (program: string): Cmdlet =>
+  ({ paths, value }) => [program, ...paths, ...[value("destination", "newname") ?? []].flat()];
+
+const CMDLETS = new Map(
+  Object.entries<Cmdlet>({
+    "get-content gc": (parameters) => [...ranged(parameters), ...parameters.paths],
+    "select-object": (parameters) =>
+      parameters.value("first", "last") && !parameters.value("skip") ? ranged(parameters) : ["cut"],
+    "remove-item ri del erase": ({ paths }) => ["rm", ...paths],
+    "set-content add-content out-file clear-content tee-object": ({ paths }) => ["tee", ...paths.slice(0, 1)],
+    "new-item": ({ paths, value }) => [
+      ...(/^dir/i.test(value("itemtype", "type") ?? "") ? ["mkdir", "-p"] : ["touch"]),
+      ...paths,
+    ],
+    "move-item rename-item": copies("mv"),
+    "copy-item": copies("cp"),
+    "get-childitem gci": ({ paths }) => ["ls", ...paths],
+    "select-string": () => ["grep"],
+    "test-path": () => ["test"],
+    "set-location": ({ paths }) => ["cd", ...paths],
+    "write-output write-host": () => ["echo"],
+  }).flatMap(([names, cmdlet]) => names.split(" ").map((name) => [name, cmdlet] as const)),
+);
+
+/** The POSIX command that does to files what a cmdlet does, or nothing when `words` is no cmdlet that we know. */
+export function asPosix([name = "", ...args]: string[]): string[] | undefined {
+  const cmdlet = CMDLETS.get(name.toLowerCase());
+  if (!cmdlet) return undefined;
+  if (args.some((arg) => arg.toLowerCase() === "-whatif")) return ["echo"];
+  const named = new Map<string, string>();
+  const positional: string[] = [];
+  const words = args.values();
+  for (const word of words) {
+    if (!word.startsWith("-")) positional.push(word);
+    else if (!SWITCHES.test(word)) named.set(word.slice(1).toLowerCase(), words.next().value ?? "");
+  }
+  const value = (...names: string[]): string | undefined => names.map((each) => named.get(each)).find(Boolean);
+  const paths = [value("path", "literalpath", "filepath") ?? "", ...positional].flatMap((word) => word.split(","));
+  return cmdlet({ paths: paths.filter(Boolean), value });
+}
+
+/** A command line from Windows, with its paths written so that a POSIX parser keeps them. */
+export function withForwardSlashes(text: string): string {
+  return text.replace(/(?<=[\w.:])\\(?=[\w.*])/g, "/").replace(/> ?(?:\$null|nul)\b/gi, ">/dev/null");
+}
+
+export function isPlainPowerShell(text: string): boolean {
+  return !BEYOND_PLAIN.test(text);
+}

@@ -1,0 +1,44 @@
+// Programs that change files without naming them. A live run sees which; in a transcript it stays undecided.
+import type { SimpleCommand } from "./command-line.ts";
+import { UNKNOWN } from "./words.ts";
+
+const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|deno|bun|php|pwsh|powershell)(?:\.exe)?$/;
+const INLINE_FLAG = /^(?:-[cep]?|--eval|--print|-command)$/i;
+const DELETING_CODE = /\b(?:remove|unlink|rmtree|rmdir|rm|rimraf|delete)(?:Sync|_rf?|dirs)?\b/i;
+const FIXING_FLAGS = new Set(["--write", "--fix", "--in-place"]);
+const FORMATTERS = new Set(["black", "isort", "rustfmt"]);
+const FORMATS_WITH_W = new Set(["gofmt", "goimports", "prettier", "shfmt"]);
+const FORMATTING_TASK = /^(?:fmt|format|fix|\w+:fix)$/;
+const ONLY_CHECKS = /^(?:--check|--diff|--dry-run|--version|--help)$/;
+
+/** What a program that we know nothing else about gives a sign of writing or deleting. */
+export function unnamedChangesOf(command: SimpleCommand): { writes: string[]; deletes: string[] } {
+  const code = inlineCodeOf(command);
+  const whatever = (verb: string): string[] => [`${UNKNOWN}whatever ${command.program} ${verb}`];
+  return {
+    writes: code !== undefined || formats(command) || unpacks(command) ? whatever("changes") : [],
+    deletes: DELETING_CODE.test(code ?? "") ? whatever("deletes") : [],
+  };
+}
+
+/** The code that an interpreter is given on its command line or its standard input. */
+function inlineCodeOf({ program, args, standardInput }: SimpleCommand): string | undefined {
+  if (!INTERPRETER.test(program)) return undefined;
+  // From a script or a module on, the options are that script's.
+  const script = args.findIndex((arg) => !arg.startsWith("-") || arg === "-m");
+  const own = script < 0 ? args : args.slice(0, script);
+  if (own.some((arg) => /^(?:-[vV]|--version|--test|--help)$/.test(arg))) return undefined;
+  return script < 0 || own.some((arg) => INLINE_FLAG.test(arg)) ? [...args, standardInput ?? ""].join("\n") : undefined;
+}
+
+function formats({ program, args }: SimpleCommand): boolean {
+  if (args.some((arg) => FIXING_FLAGS.has(arg))) return true;
+  if (FORMATS_WITH_W.has(program)) return args.includes("-w");
+  const isFormatter = FORMATTERS.has(program) || args.slice(0, 2).some((arg) => FORMATTING_TASK.test(arg));
+  return isFormatter && !args.some((arg) => ONLY_CHECKS.test(arg));
+}
+
+function unpacks({ program, args }: SimpleCommand): boolean {
+  if (program === "tar") return /^-?[a-z]*x/.test(args[0] ?? "") || args.includes("--extract") || args.includes("-x");
+  return program === "unzip" && !args.some((arg) => /^-[lptv]$/.test(arg));
+}
