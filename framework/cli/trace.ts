@@ -4,9 +4,9 @@ import { type Command, InvalidArgumentError } from "commander";
 import { formatProblem, InputError, type Problem } from "../input/problem.ts";
 import { requireOrchestratedRoot } from "../intent/folder.ts";
 import { readLedger } from "../intent/ledger/reader.ts";
-import { isMutationClass, MUTATION_CLASSES, type MutationClass } from "../intent/ledger/record.ts";
+import { describeFile, isMutationClass, MUTATION_CLASSES, type MutationClass } from "../intent/ledger/record.ts";
 import { placeOf } from "../intent/targets.ts";
-import { renderFile, renderRecord, renderUnrecorded } from "../intent/terminal.ts";
+import { renderRecord, renderUnrecorded } from "../intent/terminal.ts";
 import { recordEdits, verifyChanges } from "../intent/work-tree.ts";
 import { EXIT } from "../store/run.ts";
 import { count } from "../text/phrases.ts";
@@ -103,7 +103,7 @@ async function recordFiles(files: string[], { class: mutationClass, ...edit }: R
   }
   const mutations = await recordEdits(root, paths, { ...edit, mutationClass });
   for (const { file, intentId, mutationClass: recorded } of mutations)
-    print(oneLine(`Recorded ${renderFile(file)} under ${intentId} as ${recorded}`));
+    print(oneLine(`Recorded ${describeFile(file)} under ${intentId} as ${recorded}`));
   if (mutations.length === 0) print("There is nothing to record.");
 }
 

@@ -1,5 +1,5 @@
 import { LEDGER_FILE } from "../intent/folder.ts";
-import { describeRanges, isMutationClass, type TracedFile, type TraceRecord } from "../intent/ledger/record.ts";
+import { describeFile, isMutationClass, type TracedFile, type TraceRecord } from "../intent/ledger/record.ts";
 import { FILE_TOOLS } from "../intent/targets.ts";
 import { groupBy } from "../text/lists.ts";
 import { describeAction } from "../timeline/describe.ts";
@@ -72,10 +72,12 @@ class Audit {
   readonly #root: string;
   readonly #facts: IntentFacts;
   readonly #selections: Selections;
+  readonly #commands: Action[];
 
   constructor(evidence: Evidence, facts: IntentFacts) {
     this.#root = evidence.timeline.root;
     this.#facts = facts;
+    this.#commands = evidence.actions.filter(({ call }) => call.tool === "bash");
     this.#selections = new Selections(evidence);
   }
 
@@ -101,10 +103,7 @@ class Audit {
       if (claim) this.#checkPair(change, claim, matched !== undefined, rivals.length > 0);
       else if (!shared) this.#report("untraced-change", change, "the ledger has none");
     }
-    for (const { record } of left) {
-      const message = `Expected each new record to stand for a change, but line ${record.line} of the ledger claims one to ${path} that no call made.`;
-      this.violations.push(violation("unfounded-record", message));
-    }
+    for (const claim of left) this.#checkLeftover(claim, changes);
     const final = lookUp(this.#facts.finalHashes, path);
     if (final !== undefined && path !== LEDGER_FILE && errors() === errorsBefore && claims.at(-1)?.hash !== final) {
       const message = `Expected the ledger to hold the final state of ${path}, but it changed outside any recorded call.`;
@@ -123,10 +122,28 @@ class Audit {
       const reason = `The hash at line ${record.line} of the ledger cannot be checked: calls changed ${file.path} side by side.`;
       this.violations.push(undecided(reason, change.action));
     } else {
-      const lines = file.deleted ? " deleted" : file.ranges.length > 0 ? ` lines ${describeRanges(file)}` : "";
       const under = [record.intent_id ?? "no intent", record.mutation_class, hash && "hash matches"].filter(Boolean);
-      this.notes.push(`Traced: ${file.path}${lines} (${under.join(", ")})`);
+      this.notes.push(`Traced: ${describeFile(file)} (${under.join(", ")})`);
     }
+  }
+
+  #checkLeftover({ record, file }: Claim, changes: Change[]): void {
+    const claimed = `line ${record.line} of the ledger claims a change to ${file.path}`;
+    // A command that ends first may catch a file half written by the one beside it.
+    const raced = changes.find(
+      ({ action }) => action.call.tool === "bash" && this.#commands.some((other) => areConcurrent(other, action)),
+    );
+    this.violations.push(
+      raced
+        ? undecided(
+            `Commands ran side by side, so a record cannot be checked: ${claimed} that was not seen.`,
+            raced.action,
+          )
+        : violation(
+            "unfounded-record",
+            `Expected each new record to stand for a change, but ${claimed} that no call made.`,
+          ),
+    );
   }
 
   #faultOf({ action }: Change, { record, file }: Claim): { type: string; cause: string } | undefined {

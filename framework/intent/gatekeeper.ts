@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import { normalizePath } from "../files/paths.ts";
 import { InputError } from "../input/problem.ts";
 import { someOf } from "../text/phrases.ts";
 import { effectsOf } from "../timeline/operations.ts";
@@ -23,16 +25,17 @@ export class Gatekeeper {
 
   /** `directory` is where relative paths start, if not at `root`. */
   constructor(root: string, { directory = root, alwaysAllow }: { directory?: string; alwaysAllow?: string[] } = {}) {
-    this.#place = { root, directory };
+    this.#place = { root: resolve(root), directory: resolve(directory) };
     this.#allowances = new Allowances(alwaysAllow);
   }
 
   /** `tool` and `input` are OpenCode's; `activeId` is the intent that the session has selected. */
   check(tool: string, input: Record<string, unknown>, activeId: string | undefined): GateDecision {
     if (!GATED_TOOLS.has(tool)) return ALLOWED;
-    const effects = effectsOf({ tool, input }, this.#place.directory);
+    const { root, directory } = this.#place;
+    const effects = effectsOf({ tool, input }, directory);
     const files = targetsOf({ tool, input }, effects, this.#place);
-    if (this.#allowances.coversCall(effects, files)) return ALLOWED;
+    if (this.#allowances.coversCall(effects, files, (path) => normalizePath(root, path, directory))) return ALLOWED;
     return this.#under(activeId, (intent, intents) => {
       const scope = this.#checkScope(files, intent, intents);
       return scope.allowed && FILE_TOOLS.has(tool) ? checkArguments(tool, input, intent) : scope;

@@ -51,14 +51,21 @@ export class Allowances {
     return !isProtected(path) && this.#paths.some(covers);
   }
 
-  /** Whether all of a call is allowed, given the files that it changes. An allowed command's redirect is not. */
-  coversCall({ operations, undecoded }: Effects, files: string[]): boolean {
+  /**
+   * Whether all of a call is allowed, given the files that it changes. An allowed command's redirect is not.
+   * `fromRoot` respells the call's own paths, where it works in a folder below the root.
+   */
+  coversCall(
+    { operations, undecoded }: Effects,
+    files: string[],
+    fromRoot: (path: string) => string = (path) => path,
+  ): boolean {
     const isAllowed = ({ command, changes, folders, unnamed, opaque }: Operation): boolean => {
       if (command?.writes.length && unnamed.length > 0) return false;
       const spellings = command?.spellings ?? [];
       if (this.#commands.some((pattern) => spellings.some((each) => matchesWildcard(each, pattern)))) return true;
-      const named = changes.length + folders.length > 0 && !opaque && unnamed.length === 0;
-      return named && this.#paths.length > 0 && folders.every((folder) => this.coversPath(folder));
+      const named = [...changes.map(({ path }) => path), ...folders].map(fromRoot);
+      return !opaque && unnamed.length === 0 && named.length > 0 && named.every((path) => this.coversPath(path));
     };
     const setsTheScene = ({ command, unnamed }: Operation): boolean =>
       command !== undefined && isIncidental(command) && unnamed.length === 0;

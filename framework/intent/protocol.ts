@@ -1,3 +1,5 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import pLimit from "p-limit";
 import { messageOf } from "../input/problem.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
@@ -20,7 +22,7 @@ export class Protocol {
   readonly #options: IntentOptions;
   readonly #gatekeeper: Gatekeeper;
   readonly #watch: ChangeWatch;
-  readonly #admitted = new Map<string, { intentId?: string; warning?: string }>();
+  readonly #admitted = new Map<string, { intentId?: string; warning?: string; ledgerSize: number }>();
   /** Calls are recorded one at a time, so that a file's last record holds its last content. */
   readonly #inTurn = pLimit(1);
 
@@ -39,16 +41,18 @@ export class Protocol {
     const refusal = decision?.allowed === false ? decision : undefined;
     if (refusal && mode !== "warn") throw new Error(blockMessage(refusal.breach, refusal.message));
     const warning = refusal && `Intent warning (${refusal.breach}), though the call ran: ${refusal.message}`;
-    this.#admitted.set(keyOf(call), { intentId, warning });
+    this.#admitted.set(keyOf(call), { intentId, warning, ledgerSize: this.#ledgerSize() });
     const targets = targetsOf(attempt, effectsOf(attempt, this.#place.directory), this.#place);
     await this.#watch.start(keyOf(call), call.tool, targets);
   }
 
   /** Records what the call changed, and returns what the model should be told besides the tool's result. */
   async after(call: HookedCall, origin: Pick<Origin, "model" | "reqId">): Promise<string[]> {
-    const { intentId, warning } = this.#admitted.get(keyOf(call)) ?? {};
+    const { intentId, warning, ledgerSize = 0 } = this.#admitted.get(keyOf(call)) ?? {};
     this.#admitted.delete(keyOf(call));
     const notices = warning ? [warning] : [];
+    if (!warning && this.#ledgerSize() < ledgerSize)
+      notices.push(`Intent warning (protected-path): this call removed records from ${LEDGER_FILE}. Tell the user.`);
     try {
       await this.#inTurn(async () => {
         const changes = await this.#watch.finish(keyOf(call));
@@ -64,6 +68,12 @@ export class Protocol {
   forget(call: CallKey): void {
     this.#admitted.delete(keyOf(call));
     this.#watch.forget(keyOf(call));
+  }
+
+  /** Other processes may append at any time, so only a ledger that shrinks is a sign of the agent's doing. */
+  #ledgerSize(): number {
+    const ledger = join(this.#place.root, LEDGER_FILE);
+    return existsSync(ledger) ? statSync(ledger).size : 0;
   }
 
   #review(changes: SeenChange[], intentId: string | undefined): string[] {

@@ -1,7 +1,7 @@
 import { lstatSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
-import { normalizePath } from "../files/paths.ts";
+import { isOutside, normalizePath } from "../files/paths.ts";
 import { realPathIn } from "../files/real-path.ts";
 import { type Attempt, type Change, type Effects, isGlob, type Operation } from "../timeline/operations.ts";
 import { textInput } from "../timeline/timeline.ts";
@@ -11,7 +11,7 @@ import { ORCHESTRATION } from "./folder.ts";
 export const FILE_TOOLS: ReadonlySet<string> = new Set(["write", "edit", "apply_patch"]);
 export const GATED_TOOLS: ReadonlySet<string> = new Set([...FILE_TOOLS, "bash"]);
 
-const COPIERS = ["cp", "mv", "ln", "install", "rsync", "git"];
+const COPIERS = ["cp", "mv", "ln", "install", "rsync"];
 
 /** `directory` is where the agent works; `root` holds `.orchestration`, and paths are told from there. */
 export interface Place {
@@ -20,24 +20,12 @@ export interface Place {
 }
 
 /** The files that a call is about to change, as far as it names them: links followed, folders and globs opened. */
-export function targetsOf(call: Attempt, { operations }: Effects, { root, directory }: Place): string[] {
-  const typed = textInput(call, "filePath") ?? "";
-  const files =
-    // OpenCode hands an absolute path to the system untidied, and there `link/..` is the parent of the link's target.
-    (call.tool === "write" || call.tool === "edit") && isAbsolute(typed)
-      ? [
-          realPathIn(
-            root,
-            typed.split(/(?<=[\\/])\.\.[\\/]/).reduce((at, rest) => join(dirname(real(at)), rest)),
-          ),
-        ]
-      : operations.flatMap((operation) =>
-          operation.changes.flatMap((change) => {
-            if (change.path.startsWith("~")) return change.path;
-            const named = operation.command ? expand(change, operation, directory) : [resolve(directory, change.path)];
-            return named.map((file) => (change.kind === "write" ? realPathIn(root, file) : placeOf(root, file)));
-          }),
-        );
+export function targetsOf(call: Attempt, { operations }: Effects, place: Place): string[] {
+  const { root } = place;
+  const typed = call.tool === "write" || call.tool === "edit" ? (textInput(call, "filePath") ?? "") : "";
+  const files = isAbsolute(typed)
+    ? [realPathIn(root, climbed(typed))]
+    : operations.flatMap((operation) => operation.changes.flatMap((change) => filesOf(change, operation, place)));
   // `.orchestration` may itself be a link.
   const folder = `${realPathIn(root, ORCHESTRATION)}/`;
   const respelled = files.map((path) =>
@@ -55,28 +43,38 @@ function real(path: string): string {
   return resolve("/", realPathIn("/", path));
 }
 
-function expand({ path, kind }: Change, operation: Operation, directory: string): string[] {
-  const find = (pattern: string, cwd: string): string[] =>
-    globSync(pattern, {
-      cwd,
-      dot: pattern === "**",
-      absolute: true,
-      onlyFiles: false,
-      expandDirectories: false,
-      followSymbolicLinks: false,
-    }).map((found) => resolve(found));
+/** OpenCode hands an absolute path to the system untidied, and there `link/..` is the parent of the link's target. */
+function climbed(path: string): string {
+  return path.split(/(?<=[\\/])\.\.[\\/]/).reduce((reached, rest) => join(dirname(real(reached)), rest));
+}
+
+function filesOf(change: Change, operation: Operation, { root, directory }: Place): string[] {
+  if (/^~(?:\/|$)/.test(change.path)) return [change.path];
+  const locate = (file: string): string => (change.kind === "write" ? realPathIn(root, file) : placeOf(root, file));
+  const named = locate(resolve(directory, change.path));
+  // No scope reaches outside the project, so a folder there, which may be `/`, is not searched.
+  return operation.command && !isOutside(named) ? expand(change, operation, directory).map(locate) : [named];
+}
+
+function expand({ path, kind }: Change, { command, reads, changes }: Operation, directory: string): string[] {
   const matches = (each: string): string[] => (isGlob(each) ? find(each, directory) : [resolve(directory, each)]);
-  const { command, reads, changes } = operation;
-  const sources = COPIERS.includes(command?.program ?? "")
-    ? [...reads, ...changes.flatMap((change) => (change.kind === "move" ? change.path : []))].flatMap(matches)
-    : [];
-  // What a file copied into a folder will be called. The glob of `cp *.md docs/` stands for the sources' names.
-  const into = (folder: string): string[] => sources.map((source) => join(folder, basename(source)));
-  if (kind === "write" && isGlob(basename(path)) && sources.length > 0) return into(resolve(directory, dirname(path)));
-  return matches(path).flatMap((file) => {
-    if (kind === "write") return isFolder(file, statSync) ? into(file) : file;
-    return isFolder(file, lstatSync) ? find("**", file).filter((each) => !isFolder(each, lstatSync)) : file;
-  });
+  const moved = changes.flatMap((change) => (change.kind === "move" ? change.path : []));
+  if (kind === "write" && (moved.length > 0 || COPIERS.includes(command?.program ?? ""))) {
+    const into = (folder: string): string[] =>
+      [...reads, ...moved].flatMap(matches).map((source) => join(folder, basename(source)));
+    // The target of `cp *.md docs/` is spelled `docs/*.md`: the glob stands for the sources' names.
+    if (isGlob(basename(path))) return into(resolve(directory, dirname(path)));
+    return matches(path).flatMap((file) => (isFolder(file, statSync) ? into(file) : file));
+  }
+  return matches(path).flatMap((file) =>
+    isFolder(file, lstatSync) ? find("**", file).filter((each) => !isFolder(each, lstatSync)) : file,
+  );
+}
+
+function find(pattern: string, cwd: string): string[] {
+  const options = { cwd, onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
+  // The shell's own globs pass over dot files.
+  return globSync(pattern, { ...options, dot: pattern === "**" }).map((found) => resolve(cwd, found));
 }
 
 function isFolder(file: string, stat: typeof statSync): boolean {

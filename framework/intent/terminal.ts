@@ -1,7 +1,7 @@
 import colors from "picocolors";
 import { oneLine } from "../text/terminal.ts";
 import { type Intent, isClosed } from "./intents-file.ts";
-import { describeRanges, type TracedFile, type TraceRecord } from "./ledger/record.ts";
+import { describeFile, type TraceRecord } from "./ledger/record.ts";
 import type { CheckedFile } from "./work-tree.ts";
 
 export function renderIntent(intent: Intent): string {
@@ -20,14 +20,9 @@ export function renderIntent(intent: Intent): string {
 export function renderRecord(record: TraceRecord): string {
   const { timestamp = "-", intent_id = "-", mutation_class = "-", model, contributor, tool, outcome, files } = record;
   const aside = [tool, outcome, model ?? contributor].filter(Boolean).join(", ");
-  const columns = [timestamp, intent_id, mutation_class, files.map(renderFile).join("; ") || "no file"];
+  const columns = [timestamp, intent_id, mutation_class, files.map(describeFile).join("; ") || "no file"];
   const [time, intent, kind = "", what] = columns.map((column) => oneLine(column));
   return `${time}  ${intent}  ${kind.padEnd("INTENT_EVOLUTION".length)}  ${what}${aside && colors.dim(`  (${oneLine(aside)})`)}`;
-}
-
-export function renderFile(file: TracedFile): string {
-  const lines = describeRanges(file);
-  return oneLine(`${file.path}${file.deleted ? " deleted" : lines && `:${lines}`}`);
 }
 
 export function renderUnrecorded({ path, intents, hash, state }: CheckedFile): string {

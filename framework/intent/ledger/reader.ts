@@ -49,14 +49,15 @@ export async function* readLedger(root: string, query: LedgerQuery = {}): AsyncG
 export async function recentRecords(root: string, intent: string, most: number): Promise<Omit<TraceRecord, "line">[]> {
   const ledger = await openLedger(root);
   if (!ledger) return [];
+  const mention = plainPartOf(intent);
   let found: TraceRecord[] = [];
   try {
     for (let end = ledger.size, length = TAIL; end > 0 && found.length < most; ) {
       const start = Math.max(0, end - length);
       const bytes = await readAt(ledger.handle, start, end - start);
       const first = start === 0 ? 0 : firstBreakIn(bytes);
-      if (first >= 0)
-        found = [...recordsIn(bytes.toString("utf8", first), { intent }, 1, plainPartOf(intent)), ...found];
+      if (first >= 0 && bytes.includes(mention ?? ""))
+        found = [...recordsIn(bytes.toString("utf8", first), { intent }, 1, mention), ...found];
       [end, length] = first >= 0 ? [start + first, TAIL] : [end, widened(length, 0)];
     }
   } finally {

@@ -143,3 +143,9 @@ function timeOf(value: unknown): string | undefined {
 export function describeRanges({ ranges }: TracedFile): string {
   return ranges.map(({ start_line: start, end_line: end }) => (start === end ? start : `${start}-${end}`)).join(", ");
 }
+
+/** "src/a.ts:1-4, 9". */
+export function describeFile(file: TracedFile): string {
+  const lines = describeRanges(file);
+  return `${file.path}${file.deleted ? " deleted" : lines && `:${lines}`}`;
+}
