@@ -63,7 +63,7 @@ async function coverageTables(project: Project, run: Run): Promise<TextTable[]> 
     {
       title: "Coverage by rule",
       hint: `${totalOf(rules)} covered.`,
-      heads: ["Rule", "Scenarios", "In this run"],
+      heads: ["Rule", "Scenarios", broken.size > 0 ? "In this run" : ""],
       rows: rules.rows.map((row) => {
         const failed = broken.get(row.name);
         return {

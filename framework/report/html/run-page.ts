@@ -40,8 +40,7 @@ export async function runAsHtml(run: Run, root: string, shelf: Shelf = new Shelf
       ...(unshelved > 0 ? [`To keep this page light, it leaves out ${count(unshelved, "timeline")}.`] : []),
     ],
     counts: tally(run.trials),
-    durationMs:
-      run.finishedAt && run.kind !== "audit" ? Date.parse(run.finishedAt) - Date.parse(run.startedAt) : undefined,
+    durationMs: durationOf(run),
     usage: run.model === SCRIPTED ? "no cost" : describeSpending(run.trials),
     trials: rows,
     rates: rates,
@@ -73,8 +72,17 @@ function verdictOf(run: Run): RunPage["verdict"] {
   return { tone, headline: tallyLine(run), reasons };
 }
 
-function noticesOf({ problems, settings, trials, selection: { shard } }: Run): string[] {
+/** Joined runs have no one duration, and an audit's says nothing of the agent. */
+function durationOf({ kind, trials, startedAt, finishedAt }: Run): number | undefined {
+  const joined = trials.some(({ folder }) => folder.startsWith(".."));
+  return finishedAt && !joined && kind !== "audit" ? Date.parse(finishedAt) - Date.parse(startedAt) : undefined;
+}
+
+function noticesOf({ kind, problems, settings, trials, selection: { shard } }: Run): string[] {
   return [
+    ...(kind === "ablate"
+      ? ["An ablation leaves out parts of the prompt, so these are not the whole prompt's results."]
+      : []),
     ...(shard ? [`This is shard ${shard.index}/${shard.total}, with its scenarios only.`] : []),
     ...(settings.budget !== undefined && trials.some(isUnpriced) ? [BUDGET_BLIND] : []),
     ...problems.map(formatProblem),
