@@ -23,9 +23,7 @@ const ajv = new Ajv({
 
 /** Checks a file's value against its schema. Keys and fixed values in another letter case are taken, with a warning. */
 export function checkSchema<Schema extends TSchema>(raw: unknown, schema: Schema, report: Reporter): Static<Schema> {
-  const value = respell(raw ?? {}, schema as SchemaNode, [], (path, written, known) =>
-    report.warn(path, `"${written}" is read as "${known}"`),
-  );
+  const value = respell(raw ?? {}, schema as SchemaNode, [], report);
   const validate = ajv.compile(schema);
   for (const error of validate(value) ? [] : (validate.errors ?? [])) report.error(pathOf(error), explain(error));
   report.throwOnErrors();
@@ -37,20 +35,19 @@ interface SchemaNode {
   additionalProperties?: SchemaNode | boolean;
   items?: SchemaNode;
   enum?: unknown[];
+  minProperties?: number;
 }
 
-type Respelled = (path: KeyPath, written: string, known: string) => void;
-
-function respell(value: unknown, schema: SchemaNode, path: KeyPath, noticed: Respelled): unknown {
+function respell(value: unknown, schema: SchemaNode, path: KeyPath, report: Reporter): unknown {
   const spell = (written: string, known: unknown[], at: KeyPath): string => {
     const match = known.find((word) => typeof word === "string" && word.toLowerCase() === written.toLowerCase());
     if (typeof match !== "string" || match === written) return written;
-    noticed(at, written, match);
+    report.warn(at, `"${written}" is read as "${match}"`);
     return match;
   };
   if (typeof value === "string") return spell(value, schema.enum ?? [], path);
   if (Array.isArray(value)) {
-    return value.map((item, index) => respell(item, schema.items ?? {}, [...path, index], noticed));
+    return value.map((item, index) => respell(item, schema.items ?? {}, [...path, index], report));
   }
   const { properties = {}, additionalProperties } = schema;
   if (typeof value !== "object" || value === null || (!schema.properties && !additionalProperties)) return value;
@@ -61,8 +58,11 @@ function respell(value: unknown, schema: SchemaNode, path: KeyPath, noticed: Res
       const key = spell(written, known, [...path, written]);
       if (key !== written) known.splice(known.indexOf(key), 1);
       const own = Object.hasOwn(properties, key) ? properties[key] : undefined;
-      // A known key left without a value is a key left out.
-      return own && item === null ? [] : [[key, respell(item, own ?? rest, [...path, written], noticed)]];
+      // A key without a value is a key left out, except in a matcher, which would then match more than was meant.
+      if (!own || item !== null || schema.minProperties)
+        return [[key, respell(item, own ?? rest, [...path, written], report)]];
+      report.warn([...path, written], `"${written}" has no value, and is left out`);
+      return [];
     }),
   );
 }
@@ -95,7 +95,9 @@ function explain(error: ErrorObject): string {
     }
     case "type": {
       const types: string[] = [params.type].flat();
-      const hint = types.includes("string") && typeof error.data !== "object" ? ". Put it in quotes." : "";
+      const needsQuotes = types.includes("string") && typeof error.data !== "object";
+      const quoted = typeof error.data === "string" && /^(?:[\d.]+|true|false)$/.test(error.data);
+      const hint = needsQuotes ? ". Put it in quotes." : quoted ? ". Leave out the quotes." : "";
       return `${place} must be ${types.map((type) => TYPE_NAMES[type] ?? type).join(" or ")}${hint}`;
     }
     case "minItems":

@@ -12,9 +12,14 @@ test("a byte-order mark, CRLF and blank lines change neither values nor what the
   expect([file.value, file.lineOf(["prompt"])]).toEqual([{ id: "a", prompt: "one\ntwo\n" }, 4]);
 });
 
+test("a lone CR ends a line, and so a comment", () => {
+  expect(read("# Ours.\rid: a\r").value).toEqual({ id: "a" });
+});
+
 const laughs = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`).join("\n");
 test.each([
   ["a tab", "id: a\nb:\n\tc: 1\n", /^a\.yaml:3: error: is not valid YAML/],
+  ["a pasted space", "id: a\nb:\u00a01\nc: 1\n", /^a\.yaml:2: .*no-break space/],
   ["a repeated key", "id: a\nid: b\n", /^a\.yaml:2: .*"id" appears twice/],
   ["two documents", "id: a\n---\nid: b\n", /^a\.yaml:2: .*second YAML document/],
   ["an unquoted glob", "id: a\npath: *.ts\n", /^a\.yaml:2: .*in quotes/],

@@ -36,7 +36,9 @@ export function readYamlFile(path: string, name: string = path): YamlFile {
   return parseYaml(readTextFile(path, MAX_BYTES, name), name);
 }
 
-export function parseYaml(text: string, name: string): YamlFile {
+export function parseYaml(saved: string, name: string): YamlFile {
+  // YAML counts a lone CR as a line break. The library does not, and would take the whole file for its first comment.
+  const text = saved.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
   const refuse = (offset: number, message: string): never => {
@@ -48,7 +50,11 @@ export function parseYaml(text: string, name: string): YamlFile {
   const [document = new Document(), second] = composer.compose(tokensOf(text, lineCounter, refuse), true, text.length);
   if (second) refuse(second.range[0], "holds a second YAML document. Keep one to a file.");
   const [error] = document.errors;
-  if (error) refuse(error.pos[0], `is not valid YAML: ${error.message}`);
+  if (error) {
+    const pasted = text.split("\n")[lineAt(error.pos[0]) - 1]?.includes("\u00a0");
+    const cause = pasted ? "this line has a no-break space. Type an ordinary one." : error.message;
+    refuse(error.pos[0], `is not valid YAML: ${cause}`);
+  }
   checkShape(document, refuse);
 
   try {
