@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { formatProblem, InputError, type Problem } from "../input/problem.ts";
 import { requireOrchestratedRoot } from "../intent/folder.ts";
 import { readLedger } from "../intent/ledger/reader.ts";
@@ -8,11 +8,12 @@ import { describeFile, isMutationClass, MUTATION_CLASSES, type MutationClass } f
 import { placeOf } from "../intent/targets.ts";
 import { renderRecord, renderUnrecorded } from "../intent/terminal.ts";
 import { recordEdits, verifyChanges } from "../intent/work-tree.ts";
+import { ledgerAsHtml } from "../report/html/ledger-page.ts";
 import { EXIT } from "../store/run.ts";
 import { count } from "../text/phrases.ts";
 import { oneLine } from "../text/terminal.ts";
-import { typedIn, withExample } from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { outputFile, typedIn, withExample } from "./flags.ts";
+import { print, printJson, writeOutput } from "./output.ts";
 
 const BATCH_LENGTH = 65_536;
 
@@ -26,8 +27,13 @@ export default function addTraceCommand(program: Command): void {
     .option("--intent <id>", "only this intent's")
     .option("--file <path>", "only those of this file, folder or glob")
     .option("--json", "print an array, one item a record")
-    .action(listRecords);
-  withExample(list, "conduct trace list --intent INT-001 --file src/auth");
+    .addOption(
+      new Option("--html <file>", "draw them as a mutation timeline, in one page")
+        .argParser(outputFile)
+        .conflicts("json"),
+    )
+    .action((flags: ListFlags) => (flags.html ? drawRecords(flags.html, flags) : listRecords(flags)));
+  withExample(list, "conduct trace list --intent INT-001 --file src/auth", "conduct trace list --html ledger.html");
 
   const verify = trace
     .command("verify")
@@ -49,7 +55,14 @@ export default function addTraceCommand(program: Command): void {
   withExample(record, "conduct trace record src/auth/login.ts --intent INT-001");
 }
 
-async function listRecords({ intent, file, json }: { intent?: string; file?: string; json?: boolean }): Promise<void> {
+interface ListFlags {
+  intent?: string;
+  file?: string;
+  json?: boolean;
+  html?: string;
+}
+
+async function listRecords({ intent, file, json }: ListFlags): Promise<void> {
   const root = requireOrchestratedRoot(typedIn());
   let [listed, unreadable, batch] = [0, 0, ""];
   const onProblem = (problem: Problem): void => {
@@ -67,6 +80,22 @@ async function listRecords({ intent, file, json }: { intent?: string; file?: str
   }
   print(batch + (json ? (listed === 0 ? "[]" : "\n]") : count(listed, "record")));
   if (listed === 0 && unreadable > 0 && intent === undefined && file === undefined) process.exitCode = EXIT.badInput;
+}
+
+async function drawRecords(target: string, { intent, file }: ListFlags): Promise<void> {
+  const root = requireOrchestratedRoot(typedIn());
+  const path = file && pathIn(root, file);
+  const chosen = [intent && `the intent ${intent}`, path].filter(Boolean).join(" and ");
+  let unreadable = 0;
+  const onProblem = (problem: Problem): void => {
+    unreadable++;
+    warn(problem);
+  };
+  const notices = (): string[] => [
+    ...(chosen ? [`These are only the records of ${chosen}.`] : []),
+    ...(unreadable > 0 ? [`${count(unreadable, "record")} could not be read. "conduct trace list" says why.`] : []),
+  ];
+  writeOutput(target, await ledgerAsHtml(readLedger(root, { intent, file: path, onProblem }), notices));
 }
 
 async function verifyRecords({ staged, json }: { staged?: boolean; json?: boolean }): Promise<void> {

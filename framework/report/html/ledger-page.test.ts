@@ -58,6 +58,19 @@ describe.skipIf(lacksChromium())("the ledger's page, in Chromium", () => {
     await texts(".day .call:first-of-type code").toEqual(["20004.ts"]);
   });
 
+  test("trace list --html draws the chosen records, and tells of those it could not read", async () => {
+    const line = (intent_id, path) => JSON.stringify({ timestamp: "2026-01-01T10:00:00Z", intent_id, path });
+    const ledger = [line("INT-1", "a.ts"), "{torn", line("INT-2", "b.ts"), line("INT-1", "c.ts")];
+    const project = new TestProject({ ".orchestration/agent_trace.jsonl": `\ufeff${ledger.join("\r\n")}` });
+    const { code, stderr } = await project.conduct("trace", "list", "--intent", "INT-1", "--html", "ledger.html");
+    expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("agent_trace.jsonl:2") });
+    const { page } = await openFile(browser, project.path("ledger.html"));
+    expect(await page.locator(".day code").allTextContents()).toEqual(["c.ts", "a.ts"]);
+    expect((await page.locator(".notice").allTextContents()).join()).toMatch(
+      /only .* INT-1.*1 record could not be read/,
+    );
+  });
+
   test("an empty ledger is a page too", async () => {
     const { texts, mishaps } = await open([]);
     await texts("h1").toEqual(["0 changes to 0 files"]);
