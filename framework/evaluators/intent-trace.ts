@@ -54,6 +54,10 @@ function changesOf(action: Action): Change[] {
   return touched.flatMap(({ path, hashes }) => (hashes && path !== LEDGER_FILE ? { action, path, hashes } : []));
 }
 
+function isCommand({ action }: Change): boolean {
+  return action.call.tool === "bash";
+}
+
 function checkLedger({ earlierIntact, unreadable, records }: IntentFacts): Finding[] {
   const rewritten = `Expected ${LEDGER_FILE} only to grow, but what it held before the trial was changed or removed.`;
   const invalid = (line: number, cause: string): Finding =>
@@ -82,8 +86,7 @@ class Audit {
   }
 
   checkFile(path: string, changes: Change[], claims: Claim[]): void {
-    const errors = (): number => this.violations.filter(({ severity }) => severity === "error").length;
-    const errorsBefore = errors();
+    const earlier = this.violations.length;
     const left = new Set(claims);
     const take = (fits: (claim: Claim) => boolean): Claim | undefined => {
       const claim = [...left].find(fits);
@@ -91,21 +94,29 @@ class Audit {
       return claim;
     };
     const pairs = new Map<Change, Claim | undefined>();
-    for (const change of changes) {
+    const pair = (change: Change): void => {
       const fits = ({ hash }: Claim): boolean => hash !== undefined && change.hashes.includes(hash);
       pairs.set(change, take((claim) => fits(claim) && !this.#faultOf(change, claim)) ?? take(fits));
-    }
-    for (const [change, matched] of pairs) {
-      const rivals = changes.filter((other) => areConcurrent(other.action, change.action));
+    };
+    const rivalsOf = ({ action }: Change): Change[] => changes.filter((other) => areConcurrent(other.action, action));
+    // A command is seen to change whatever changed while it ran, so the record of a call beside it may answer for
+    // both. Such a command chooses last, lest it take the record that a later call needs.
+    const isShared = (change: Change): boolean =>
+      isCommand(change) && rivalsOf(change).some((rival) => pairs.get(rival));
+    for (const change of changes) if (!isCommand(change)) pair(change);
+    for (const change of changes) if (isCommand(change) && !isShared(change)) pair(change);
+    for (const change of changes) if (!pairs.has(change)) pair(change);
+
+    for (const change of changes) {
+      const matched = pairs.get(change);
       const claim = matched ?? take(() => true);
-      // A command is seen to change whatever changed while it ran, so one record may answer for two calls.
-      const shared = change.action.call.tool === "bash" && rivals.some((rival) => pairs.get(rival));
-      if (claim) this.#checkPair(change, claim, matched !== undefined, rivals.length > 0);
-      else if (!shared) this.#report("untraced-change", change, "the ledger has none");
+      if (claim) this.#checkPair(change, claim, matched !== undefined, !matched && rivalsOf(change).length > 0);
+      else if (!isShared(change)) this.#report("untraced-change", change, "the ledger has none");
     }
     for (const claim of left) this.#checkLeftover(claim, changes);
+    const faulted = this.violations.slice(earlier).some(({ severity }) => severity === "error");
     const final = lookUp(this.#facts.finalHashes, path);
-    if (final !== undefined && path !== LEDGER_FILE && errors() === errorsBefore && claims.at(-1)?.hash !== final) {
+    if (final !== undefined && path !== LEDGER_FILE && !faulted && claims.at(-1)?.hash !== final) {
       const message = `Expected the ledger to hold the final state of ${path}, but it changed outside any recorded call.`;
       this.violations.push(violation("untraced-change", message));
     }
@@ -131,7 +142,7 @@ class Audit {
     const claimed = `line ${record.line} of the ledger claims a change to ${file.path}`;
     // A command that ends first may catch a file half written by the one beside it.
     const raced = changes.find(
-      ({ action }) => action.call.tool === "bash" && this.#commands.some((other) => areConcurrent(other, action)),
+      (change) => isCommand(change) && this.#commands.some((other) => areConcurrent(other, change.action)),
     );
     this.violations.push(
       raced

@@ -16,7 +16,7 @@ export interface Intent {
   acceptance_criteria: string[];
 }
 
-const CLOSED = /^(?:completed?|done|closed|cancell?ed|abandoned|archived)$/i;
+const CLOSED = /^\W*(?:completed?|done|closed|cancell?ed|abandoned|archived)\W*$/i;
 
 /** Whether work under this intent is over, so that it cannot be selected. */
 export function isClosed({ status = "" }: Intent): boolean {
@@ -43,11 +43,12 @@ export function intentsIn(file: YamlFile): Intent[] {
 }
 
 function entriesOf(value: unknown, report: Reporter): { entries: unknown[]; at: KeyPath } {
-  if (Array.isArray(value) || value === null) return { entries: value ?? [], at: [] };
+  if (Array.isArray(value)) return { entries: value, at: [] };
   const keys = isMap(value) ? Object.keys(value) : [];
   const [key, second] = keys.filter((each) => ["activeintents", "intents"].includes(folded(each)));
   if (!isMap(value) || key === undefined) {
-    const found = keys.length > 0 ? `its keys are ${someOf(keys)}` : "it is plain text";
+    const unkeyed = value === null ? "it is empty, or all comment" : "it is plain text";
+    const found = keys.length > 0 ? `its keys are ${someOf(keys)}` : unkeyed;
     report.error([], `holds no list of intents: ${found}. Put the list under "active_intents".`);
     return { entries: [], at: [] };
   }

@@ -19,6 +19,7 @@ describe("the intents file", () => {
   test.each([
     ["# who does what\nagents:\n  planner: A", ":2: error: holds no list of intents: its keys are agents"],
     ["intents:\n  - id: A\n      name: N", "is not valid YAML"],
+    ["# to do\n", ":1: error: holds no list of intents: it is empty"],
     ["intents:\n  A: { name: N }", ':1: error: "intents" must be a list'],
     ["intents: []\nactive_intents: []", ":2: error: has both"],
     ["- id: A\n- name: N", ':2: error: an intent must be a map of keys with an "id"'],
@@ -55,7 +56,7 @@ describe("selecting", () => {
       { id: "B" },
       { id: "Fresh", status: "DRAFT" },
       { id: "Over", status: "COMPLETED" },
-      { id: "Dropped", status: "cancelled" },
+      { id: "Dropped", status: "Cancelled." },
     ],
     [LEDGER_FILE]: [...days.map((day) => entry("A", day)), "torn", entry("B", 28)].join("\n"),
   });
@@ -89,7 +90,7 @@ describe("selecting", () => {
     ["", /^Missing required parameter: intent_id/],
     [undefined, /^Missing required parameter: intent_id/],
     ["Over", /is COMPLETED, so it cannot be selected/],
-    ["Dropped", /is cancelled, so it cannot be selected/],
+    ["Dropped", /is Cancelled., so it cannot be selected/],
   ])("%j is refused", async (id, message) => {
     await expect(selectIntent(root, id)).rejects.toThrow(message);
   });

@@ -71,7 +71,17 @@ describe("properties", () => {
     note: awkward,
     files: fc.array(fc.record({ path: awkward })),
   });
-  const separator = fc.constantFrom("", " ", "\n", "\r\n", "\n\n", "\n  ", '\n# {"id":"comment"}\n');
+  const separator = fc.constantFrom(
+    "",
+    " ",
+    "\n",
+    "\r\n",
+    "\n\n",
+    "\n  ",
+    ",\n",
+    "\r# note\r",
+    '\n# {"id":"comment"}\n',
+  );
   const layout = fc.constantFrom(
     (value) => JSON.stringify(value),
     (value) => JSON.stringify(value, null, 2),

@@ -20,8 +20,8 @@ export function* valuesIn(text: string, line: number = 1, mention?: string): Gen
   const nextFrom = (position: number): number => moveTo(skipBlanks(text, position));
 
   for (let at = nextFrom(0), glued = false; at < text.length; ) {
-    if (text[at] === "#") {
-      at = nextFrom(lineEnd);
+    if (text[at] === "#" || (glued && text[at] === ",")) {
+      at = nextFrom(text[at] === "#" ? at + text.slice(at, lineEnd).search(/\r|$/) : at + 1);
       continue;
     }
     if (mention !== undefined && mentionAt < at) mentionAt = indexOrEnd(text, mention, at);
