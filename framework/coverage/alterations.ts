@@ -11,6 +11,9 @@ import { type Action, replyOf, type Task } from "../timeline/outline.ts";
 import { replyTo } from "../timeline/questions.ts";
 import type { Call } from "../timeline/timeline.ts";
 
+/** Each alteration judges the whole timeline again, and one ledger record is checked much like another. */
+const MAX_RECORDS = 10;
+
 export interface Alteration {
   kind: "drop-read" | "late-read" | "drop-approval" | "drop-trace";
   description: string;
@@ -20,7 +23,8 @@ export interface Alteration {
 
 /** Every alteration that has something to work on, in an order that depends only on the timeline. */
 export function alterationsOf(evidence: Evidence): Alteration[] {
-  return [...readAlterations(evidence), ...evidence.tasks.flatMap((task) => dropApproval(task, evidence))];
+  const approvals = evidence.tasks.flatMap((task) => dropApproval(task, evidence));
+  return [...readAlterations(evidence), ...approvals, ...dropTrace(evidence)];
 }
 
 /** One session's reads in one task go together, since a second read of a file would rightly make up for the first. */
@@ -86,4 +90,13 @@ function dropApproval(task: Task, evidence: Evidence): Alteration[] {
     }
   };
   return [{ kind: "drop-approval", description: `drop the approval in task ${task.number}`, apply }];
+}
+
+function dropTrace({ timeline }: Evidence): Alteration[] {
+  const records = timeline.disk.intents?.records ?? [];
+  return records.slice(0, MAX_RECORDS).map(({ files }, index) => ({
+    kind: "drop-trace",
+    description: `drop the trace record of ${someOf(files.map(({ path }) => path))}`,
+    apply: () => void records.splice(index, 1),
+  }));
 }

@@ -8,10 +8,12 @@ import { InputError, messageOf } from "../input/problem.ts";
 import { Reporter } from "../input/reporter.ts";
 import { checkSchema } from "../input/schema-check.ts";
 import { amount, keys, mapOf, text, texts } from "../input/schema-parts.ts";
-import { parseYaml, readYamlFile, type YamlFile } from "../input/yaml-file.ts";
+import { MEGABYTE, readTextFile } from "../input/text-file.ts";
+import { parseYaml } from "../input/yaml-file.ts";
 import type { Project } from "../project/project.ts";
 
 export const BASELINE_FORMAT = 1;
+const MAX_BYTES = 4 * MEGABYTE;
 const MAX_TRIALS = 1_000_000;
 
 const entrySchema = keys(
@@ -52,7 +54,8 @@ export function baselineFile({ root, scenarioFolder }: Place): string {
 /** Nothing when the project has none. */
 export function readBaseline(project: Place): Baseline | undefined {
   const path = join(project.scenarioFolder, "baseline.json");
-  return existsSync(path) ? checkBaseline(readYamlFile(path, baselineFile(project))) : undefined;
+  const file = baselineFile(project);
+  return existsSync(path) ? parseBaseline(readTextFile(path, MAX_BYTES, file), file) : undefined;
 }
 
 /** The baseline that a git commit holds, if it holds one. */
@@ -64,7 +67,7 @@ export async function readBaselineAt(project: Place, ref: string): Promise<Basel
     },
   );
   if ((await git(project.root, ["ls-tree", commit.trim(), "--", file])) === "") return undefined;
-  return checkBaseline(parseYaml(await git(project.root, ["show", `${commit.trim()}:./${file}`]), `${ref}:${file}`));
+  return parseBaseline(await git(project.root, ["show", `${commit.trim()}:./${file}`]), `${ref}:${file}`);
 }
 
 /** Writes it whole or not at all, with no date and one line a scenario, so that a diff shows only what changed. */
@@ -81,7 +84,13 @@ export function writeBaseline(project: Place, { scenarios, ...rest }: Baseline):
   );
 }
 
-function checkBaseline(source: YamlFile): Baseline {
+function parseBaseline(json: string, name: string): Baseline {
+  if (json.length > MAX_BYTES) throw InputError.at(name, 1, `is larger than the limit of ${MAX_BYTES / MEGABYTE} MB`);
+  const conflict = json.split("\n").findIndex((line) => line.startsWith("<<<<<<<"));
+  if (conflict >= 0)
+    throw InputError.at(name, conflict + 1, "holds a merge conflict. Keep one side, or take a new baseline.");
+  // JSON is YAML, and that reader knows the line of each value.
+  const source = parseYaml(json, name);
   const { version } = (source.value ?? {}) as { version?: unknown };
   if (typeof version === "number" && version > BASELINE_FORMAT)
     throw InputError.at(

@@ -63,6 +63,8 @@ function checkAlike(first: Run, runs: Run[]): void {
     if (run.kind !== first.kind) refuse(`\`${run.kind}\` made it, and \`${first.kind}\` made another`);
     if (run.kind === "audit") continue;
     if (run.model !== first.model) refuse(`it ran on ${run.model}, and another on ${first.model}`);
+    if (run.settings.agent !== first.settings.agent || run.settings.promptVariant !== first.settings.promptVariant)
+      refuse("it ran with another agent or prompt variant");
     if ((shard || first.selection.shard) && share(run) !== share(first)) refuse("they are not shards of one selection");
     if (run !== first && (run.kind === "gate" || run.kind === "ablate") && !shard)
       refuse("each gate has a verdict of its own");
