@@ -76,6 +76,12 @@ describe("intent-trace", () => {
     ["the same, then a chmod", [[ran("h1"), ran("h1")], ran("h1")], [record("h1"), record("h1")], []],
     ["one record for a command and the write beside it", [[ran("h1"), wrote("h1")]], [record("h1")], []],
     ["one record for two commands in turn", [ran("h1"), ran("h1")], [record("h1")], ["untraced-change"]],
+    [
+      "an unseen state between two writes of different classes",
+      [[wrote("h2"), wrote("h2", { input: { filePath: path, mutation_class: "INTENT_EVOLUTION" } })]],
+      [record("h1"), record("h2", { mutation_class: "INTENT_EVOLUTION" })],
+      ["undecided"],
+    ],
     ["a true range", [wrote("h1")], [ranged("lines")], []],
     ["no record", [wrote("h1")], [], ["untraced-change"]],
     ["a record of only the later change", [wrote("h1"), wrote("h2")], [record("h2")], ["untraced-change"]],

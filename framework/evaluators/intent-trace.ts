@@ -54,6 +54,10 @@ function changesOf(action: Action): Change[] {
   return touched.flatMap(({ path, hashes }) => (hashes && path !== LEDGER_FILE ? { action, path, hashes } : []));
 }
 
+function hashFits({ hashes }: Change, { hash }: Claim): boolean {
+  return hash !== undefined && hashes.includes(hash);
+}
+
 function isCommand({ action }: Change): boolean {
   return action.call.tool === "bash";
 }
@@ -94,10 +98,11 @@ class Audit {
       return claim;
     };
     const pairs = new Map<Change, Claim | undefined>();
-    const pair = (change: Change): void => {
-      const fits = ({ hash }: Claim): boolean => hash !== undefined && change.hashes.includes(hash);
-      pairs.set(change, take((claim) => fits(claim) && !this.#faultOf(change, claim)) ?? take(fits));
-    };
+    const pair = (change: Change): unknown =>
+      pairs.set(
+        change,
+        take((claim) => hashFits(change, claim) && !this.#faultOf(change, claim)),
+      );
     const rivalsOf = ({ action }: Change): Change[] => changes.filter((other) => areConcurrent(other.action, action));
     // A command is seen to change whatever changed while it ran, so the record of a call beside it may answer for
     // both. Such a command chooses last, lest it take the record that a later call needs.
@@ -108,9 +113,10 @@ class Audit {
     for (const change of changes) if (!pairs.has(change)) pair(change);
 
     for (const change of changes) {
-      const matched = pairs.get(change);
-      const claim = matched ?? take(() => true);
-      if (claim) this.#checkPair(change, claim, matched !== undefined, !matched && rivalsOf(change).length > 0);
+      const raced = !pairs.get(change) && rivalsOf(change).length > 0;
+      const closest = (claim: Claim): boolean => (raced ? !this.#faultOf(change, claim) : hashFits(change, claim));
+      const claim = pairs.get(change) ?? take(closest) ?? take(() => true);
+      if (claim) this.#checkPair(change, claim, raced);
       else if (!isShared(change)) this.#report("untraced-change", change, "the ledger has none");
     }
     for (const claim of left) this.#checkLeftover(claim, changes);
@@ -122,7 +128,8 @@ class Audit {
     }
   }
 
-  #checkPair(change: Change, claim: Claim, hashMatches: boolean, hasRivals: boolean): void {
+  #checkPair(change: Change, claim: Claim, hasRivals: boolean): void {
+    const hashMatches = hashFits(change, claim);
     const { record, file, hash } = claim;
     const fault = this.#faultOf(change, claim);
     if (!hashMatches && !hasRivals) {
