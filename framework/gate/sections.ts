@@ -68,16 +68,23 @@ function structuralLines(raw: string[]): string[] {
 
 function elementsOf(lines: string[]): Span[] {
   const open: { name: string; title: string; firstLine: number; startsLine: boolean }[] = [];
+  const openCounts = new Map<string, number>();
+  const tally = (name: string, change: number): void => void openCounts.set(name, (openCounts.get(name) ?? 0) + change);
   const spans: Span[] = [];
   for (const [index, line] of lines.entries()) {
     const bare = line.trimStart().replace(/`[^`]*`/g, (code) => "_".repeat(code.length));
-    for (const { 0: tag, 1: slash, 2: name = "", index: column } of bare.matchAll(TAG)) {
-      if (tag.endsWith("/>")) continue;
+    const tags = [...bare.matchAll(TAG)].filter(([tag]) => !tag.endsWith("/>"));
+    const lastClosed = new Map(tags.filter(([, slash]) => slash).map((tag) => [tag[2], tag.index]));
+    for (const { 0: tag, 1: slash, 2: name = "", index: column } of tags) {
       // A tag in mid-sentence, as in "follow <rules>", names an element and opens none, unless its line closes it.
-      if (!slash && (column === 0 || bare.includes(`</${name}>`, column)))
+      if (!slash && (column === 0 || (lastClosed.get(name) ?? 0) > column)) {
         open.push({ name, title: tag, firstLine: index + 1, startsLine: column === 0 });
-      const at = slash ? open.findLastIndex((each) => each.name === name) : -1;
-      const [opened] = at < 0 ? [] : open.splice(at);
+        tally(name, 1);
+      }
+      if (!slash || !openCounts.get(name)) continue;
+      const closed = open.splice(open.findLastIndex((each) => each.name === name));
+      for (const each of closed) tally(each.name, -1);
+      const [opened] = closed;
       if (opened?.startsLine && column + tag.length === bare.length)
         spans.push({ title: opened.title, firstLine: opened.firstLine, lastLine: index + 1 });
     }

@@ -40,7 +40,7 @@ test.each([
   [(text) => text.replace('"trials": 30', '"trials": 0'), /:13: .*trials must be >= 1/],
   [(text) => text.replace(/ {4}\{ "id": "b".*/, "$&,\n$&"), /:15: .*listed twice/],
   [(text) => text.replace('  "model"', '<<<<<<< HEAD\n  "model"'), /:3: .*merge conflict/],
-  [(text) => text.slice(0, -20), /is not valid/],
+  [(text) => text.slice(0, -20), /is not valid JSON/],
   [() => "", /needs the key "version"/],
 ])("a damaged one is refused: %#", (change, message) => {
   expect(saved(change).read).toThrow(message);

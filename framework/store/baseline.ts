@@ -4,12 +4,12 @@ import { type Static, Type } from "@sinclair/typebox";
 import { writeFileAtomically } from "../files/atomic-write.ts";
 import { git } from "../files/git.ts";
 import { normalizePath } from "../files/paths.ts";
-import { InputError, messageOf } from "../input/problem.ts";
+import { InputError, messageOf, problemsOf } from "../input/problem.ts";
 import { Reporter } from "../input/reporter.ts";
 import { checkSchema } from "../input/schema-check.ts";
 import { amount, keys, mapOf, text, texts } from "../input/schema-parts.ts";
 import { MEGABYTE, readTextFile } from "../input/text-file.ts";
-import { parseYaml } from "../input/yaml-file.ts";
+import { parseYaml, type YamlFile } from "../input/yaml-file.ts";
 import type { Project } from "../project/project.ts";
 
 export const BASELINE_FORMAT = 1;
@@ -89,8 +89,7 @@ function parseBaseline(json: string, name: string): Baseline {
   const conflict = json.split("\n").findIndex((line) => line.startsWith("<<<<<<<"));
   if (conflict >= 0)
     throw InputError.at(name, conflict + 1, "holds a merge conflict. Keep one side, or take a new baseline.");
-  // JSON is YAML, and that reader knows the line of each value.
-  const source = parseYaml(json, name);
+  const source = parseJson(json, name);
   const { version } = (source.value ?? {}) as { version?: unknown };
   if (typeof version === "number" && version > BASELINE_FORMAT)
     throw InputError.at(
@@ -108,4 +107,17 @@ function parseBaseline(json: string, name: string): Baseline {
   }
   report.throwOnErrors();
   return baseline;
+}
+
+/** JSON is YAML, and that reader knows the line of each value. */
+function parseJson(json: string, name: string): YamlFile {
+  try {
+    return parseYaml(json, name);
+  } catch (error) {
+    const reworded = problemsOf(error, name).map((each) => ({
+      ...each,
+      message: each.message.replace(/YAML:.*/s, "JSON"),
+    }));
+    throw new InputError(reworded);
+  }
 }
