@@ -9,6 +9,7 @@ import { type Layout, textAt } from "./layout.ts";
 import { SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
 
 export const AGENT_FOLDER = ".opencode/agent";
+export const AGENT_FOLDERS = [AGENT_FOLDER, `${AGENT_FOLDER}s`];
 const AGENT_FILE = /^\.opencode\/agents?\/(.+)\.md$/;
 const BUILT_IN = ["build", "plan", "general", "explore"];
 
@@ -35,10 +36,15 @@ export function listAgents(layout: Layout, config: Config): Agent[] {
   return [...fromFiles, ...[...others].map((name) => ({ name, id: name }))];
 }
 
+export function frontMatterOf(prompt: string): string | undefined {
+  return /^---\r?\n(.*?)\r?\n---/s.exec(prompt)?.[1];
+}
+
 function declaredName(prompt: string): string | undefined {
-  const frontMatter = /^---\r?\n(.*?)\r?\n---/s.exec(prompt)?.[1];
   // Read leniently, as OpenCode does: a description with a colon in it is not valid YAML.
-  const nameLine = frontMatter?.split(/\r?\n/).find((line) => line.startsWith("name:"));
+  const nameLine = frontMatterOf(prompt)
+    ?.split(/\r?\n/)
+    .find((line) => line.startsWith("name:"));
   const name: unknown = nameLine && parseDocument(nameLine).get("name");
   return typeof name === "string" && name !== "" ? name : undefined;
 }

@@ -7,6 +7,8 @@ import { INTENTS_FILE } from "../intent/folder.ts";
 import { intentsOfLayout } from "../intent/trial/watch.ts";
 import { listOf } from "../text/lists.ts";
 import type { PromptNotes } from "../timeline/outline.ts";
+import { withAgentNames } from "./agent-names.ts";
+import { listAgents } from "./agents.ts";
 import { DEFAULT_DELEGATION_THRESHOLD } from "./config-schema.ts";
 import { findContextFiles, taskTypesIn } from "./context-files.ts";
 import type { Layout } from "./layout.ts";
@@ -24,8 +26,11 @@ const NOT_CHECKS = [
 ];
 
 /** What conduct.yaml expects of any timeline, with context files looked for in `layout`. */
-export function projectExpectations({ config, rules, prompt }: Project, layout: Layout = prompt): Expectations {
-  return {
+export function projectExpectations(
+  { config, rules, prompt }: Pick<Project, "config" | "rules" | "prompt">,
+  layout: Layout = prompt,
+): Expectations {
+  const expectations: Expectations = {
     rules: [...new Set(["context-loading", ...rules.names])],
     userRules: rules.own,
     prompts: [],
@@ -36,6 +41,7 @@ export function projectExpectations({ config, rules, prompt }: Project, layout: 
     behavior: {},
     expectedViolations: [],
   };
+  return withAgentNames(expectations, listAgents(layout, config));
 }
 
 /** What a scenario expects. What cannot be required, such as a file that is not there, goes to `report` as an error. */
@@ -91,7 +97,7 @@ export function scenarioExpectations(
     }
     return { kind, taskType: type?.name, context, expectContext, agentAsks, waivesApproval };
   };
-  return {
+  const expectations: Expectations = {
     ...base,
     ...{ behavior, expectedViolations },
     ...(intent && { intent }),
@@ -104,6 +110,7 @@ export function scenarioExpectations(
     delegationThreshold: written.delegationThreshold ?? base.delegationThreshold,
     expectFailure: written.expected?.pass === false || undefined,
   };
+  return withAgentNames(expectations, listAgents(layout, project.config));
 }
 
 function checkIntentsFile(layout: Layout, report: Reporter): void {

@@ -9,12 +9,12 @@ import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
 import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { entryAt, type Layout, type LayoutEntry, textEntry } from "./layout.ts";
+import { isModel, MODEL_FORM, PINNED } from "./model-name.ts";
 import { removeIntentPlugin, removePlugins } from "./opencode-settings.ts";
 import type { Project } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
 
-/** Under this model, each scenario runs on its own `model`. */
-export const PINNED = "pinned";
+export { PINNED };
 
 /** What a command's flags put in place of conduct.yaml's and the scenarios' own choices. */
 export interface Overrides {
@@ -49,10 +49,8 @@ export interface Plan {
 
 export function modelOf({ config }: Project, overrides: Overrides): string {
   const model = overrides.model ?? config.model ?? SCRIPTED;
-  const special = [SCRIPTED, PINNED].find((name) => name === model.toLowerCase());
-  if (!special && !/^[^/]+\/./.test(model))
-    throw new InputError(`The model "${model}" must be written provider/model, or be ${SCRIPTED} or ${PINNED}.`);
-  return special ?? model;
+  if (!isModel(model)) throw new InputError(`The model "${model}" ${MODEL_FORM}.`);
+  return model.includes("/") ? model : model.toLowerCase();
 }
 
 /** Plans each scenario. One whose workspace cannot be laid out is left out, with its problems. */

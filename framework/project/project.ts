@@ -41,7 +41,7 @@ export function findProjectRoot(from: string): string {
   }
 }
 
-function configNameIn(folder: string): string | undefined {
+export function configNameIn(folder: string): string | undefined {
   return CONFIG_NAMES.find((name) => existsSync(join(folder, name)));
 }
 

@@ -6,7 +6,7 @@ import { fingerprint } from "../files/hash.ts";
 import { isOutside, normalizePath } from "../files/paths.ts";
 import type { Reporter } from "../input/reporter.ts";
 import { listOf } from "../text/lists.ts";
-import { AGENT_FOLDER } from "./agents.ts";
+import { AGENT_FOLDER, AGENT_FOLDERS } from "./agents.ts";
 import type { Config } from "./config-schema.ts";
 import { frozen, type Layout, readTree } from "./layout.ts";
 import { removePlugins, SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
@@ -26,10 +26,12 @@ export function readPromptFiles(root: string, config: Config, report: Reporter):
       report.error([key], `there is no folder "${folder}"`);
   }
   const filesAt = (paths: string[]): Layout => new Map(paths.flatMap((path) => [...readFile(root, path)]));
+  const agents = normalizePath(root, config.agents ?? "agents");
   const layout = new Map([
     ...filesAt(["AGENTS.md", ...SETTINGS_FILES]),
     ...folderAt(".opencode", ".opencode"),
-    ...folderAt(config.agents ?? "agents", AGENT_FOLDER),
+    // OpenCode reads both of its own agent folders, so one of those is already in place.
+    ...(AGENT_FOLDERS.includes(agents) ? [] : folderAt(agents, AGENT_FOLDER)),
     ...folderAt(config.context ?? "context", CONTEXT_FOLDER),
   ]);
   // Files elsewhere that the settings load as instructions, or that a task type requires.

@@ -47,7 +47,15 @@ test.skipIf(lacksBubblewrap())("in the sandbox, a program cannot write outside o
     inNode(`writeFileSync('${project.root}/a', '')`),
     inNode(`readFileSync('${project.home}/diary')`),
   );
-  const trials = await project.write(scenarios({ probe })).trials();
+  const intents = { ".orchestration/active_intents.yaml": "- { id: A, owned_scope: [src] }" };
+  const plugin = {
+    prompt: "Select A.",
+    intent: true,
+    files: intents,
+    script: [{ select_active_intent: { intent_id: "A" } }],
+  };
+  const trials = await project.write(scenarios({ probe, plugin })).trials();
+  expect(trials.plugin.calls()).toMatchObject([{ status: "ok" }]);
   expect(trials.probe.calls()).toMatchObject([
     { status: "ok", changes: [{ path: "inside" }] },
     { status: "failed", output: expect.stringContaining("EROFS") },

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { homedir, tmpdir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import { foldersOf } from "../files/paths.ts";
+import { foldersOf, isWithin } from "../files/paths.ts";
 import { shippedFile } from "../files/shipped.ts";
 import { InputError } from "../input/problem.ts";
 
@@ -15,7 +15,9 @@ export function sandboxPrefix(writable: string, readable: string[]): string[] {
     [...new Set(paths.filter(existsSync).map((path) => realpathSync(path)))].filter((path) => path !== "/").sort();
   const hidden = existing([homedir(), userInfo().homedir, tmpdir(), "/run/user"]);
   // Node, OpenCode and Conduct's plugins are often installed under the home folder.
-  const modules = foldersOf(shippedFile("dist")).map((folder) => join(folder, "node_modules"));
+  const modules = foldersOf(shippedFile("dist"))
+    .map((folder) => join(folder, "node_modules"))
+    .filter(existsSync);
   const nodeFolder = dirname(realpathSync(process.execPath));
   const tools = existing([
     shippedFile("dist"),
@@ -25,12 +27,16 @@ export function sandboxPrefix(writable: string, readable: string[]): string[] {
     ...modules,
     ...readable,
   ]);
+  const links = modules.filter(
+    (path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && hidden.some((at) => isWithin(path, at)),
+  );
   const prefix = [
     ..."bwrap --die-with-parent --unshare-pid --unshare-ipc --cap-drop ALL --ro-bind / / --dev /dev --proc /proc".split(
       " ",
     ),
     ...hidden.flatMap((path) => ["--tmpfs", path]),
     ...tools.flatMap((path) => ["--ro-bind", path, path]),
+    ...links.flatMap((path) => ["--symlink", realpathSync(path), path]),
     ...["--bind", writable, writable],
     ...hidden.flatMap((path) => ["--remount-ro", path]),
   ];

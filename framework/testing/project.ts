@@ -1,7 +1,16 @@
 // Throwaway projects, and the real command run in them.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -59,6 +68,14 @@ export class TestProject {
         typeof content === "string" || Buffer.isBuffer(content) ? content : stringify(content),
       );
     }
+    return this;
+  }
+
+  /** As if Conduct and vitest were installed in it. */
+  linkPackage() {
+    mkdirSync(this.path("node_modules"), { recursive: true });
+    symlinkSync(shippedFile("."), this.path("node_modules/agent-conduct"));
+    symlinkSync(shippedFile("node_modules/vitest"), this.path("node_modules/vitest"));
     return this;
   }
 

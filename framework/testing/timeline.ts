@@ -1,4 +1,4 @@
-// The one builder of test timelines. `builder-fidelity.test.ts` holds it to what real OpenCode records.
+// The one builder of test timelines. runner/play.test.ts holds it to what real OpenCode records.
 import type { Expectations } from "../evaluators/expectations.ts";
 import { judge } from "../evaluators/judge.ts";
 import { DEFAULT_TASK_TYPES } from "../project/config-schema.ts";
