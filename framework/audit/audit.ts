@@ -1,21 +1,26 @@
-import { parse } from "node:path";
+import { once } from "node:events";
+import { rmSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
 import { fingerprint } from "../files/hash.ts";
-import { importTranscripts } from "../importers/index.ts";
+import { shippedFile } from "../files/shipped.ts";
+import { familiesOf } from "../importers/families.ts";
+import { type Found, findFiles } from "../importers/find-files.ts";
 import { formatProblem, InputError, type Problem } from "../input/problem.ts";
+import { MEGABYTE } from "../input/text-file.ts";
 import type { Project } from "../project/project.ts";
 import { promptFingerprints } from "../project/prompt-files.ts";
-import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
-import { createRun, readTimeline, saveRunInfo, saveTrial, trialFolder } from "../store/run-folder.ts";
+import type { Run } from "../store/run.ts";
+import { createRun, readTimeline, saveRunInfo } from "../store/run-folder.ts";
 import { someOf } from "../text/phrases.ts";
-import { oneLine } from "../text/terminal.ts";
-import { callsOf, type Timeline } from "../timeline/timeline.ts";
-import { Auditor } from "./auditor.ts";
+import { criteriaOf, judgeTranscript } from "./criteria.ts";
+import { type AuditTrial, type Batch, type Briefing, type Done, UNKNOWN_MODEL, workThrough } from "./desk.ts";
 import { type Share, sumShares } from "./shares.ts";
 
-const UNKNOWN_MODEL = "unknown";
-const NAME_WIDTH = 60;
-
-type AuditTrial = Trial & { shares?: Share[] };
+/** Below this, starting a thread costs more than it saves. */
+const BYTES_FOR_THREADS = 32 * MEGABYTE;
+/** Each has a heap of its own, so more would take the audit past 500 MB. */
+const MAX_THREADS = 2;
 
 export interface AuditOptions {
   /** The working folder of transcripts that do not name their own. */
@@ -25,72 +30,68 @@ export interface AuditOptions {
 }
 
 /** Judges transcripts, and stores the result as a run with one trial for each. Paths start from the project. */
-export function auditTranscripts(
+export async function auditTranscripts(
   project: Project,
   paths: string[],
-  { workdir, problems: earlier = [] }: AuditOptions = {},
-): Run {
-  const auditor = new Auditor(project);
-  const problems = [...project.problems, ...earlier];
-  let run: Run | undefined;
-  for (const { file, timeline, problems: own } of importTranscripts(paths, { from: project.root, workdir })) {
-    problems.push(...own);
-    if (!timeline) continue;
-    run ??= createRun(project.root, {
-      ...{
-        kind: "audit",
-        model: UNKNOWN_MODEL,
-        pid: process.pid,
-        selection: {},
-        settings: {},
-        scenarios: [],
-        problems,
-      },
-      fingerprints: promptFingerprints(project.prompt),
-    });
-    const trial = trialOf(file, timeline, auditor);
-    run.scenarios.push({ id: trial.scenario, file, fingerprint: fingerprint(timeline.sessions[0]?.id ?? file) });
-    saveTrial(run, trial, { ...timeline, disk: auditor.disk });
+  { workdir, problems = [] }: AuditOptions = {},
+): Promise<Run> {
+  const files = findFiles(paths, project.root);
+  const run = createRun(project.root, {
+    ...{ kind: "audit", model: UNKNOWN_MODEL, pid: process.pid, selection: {}, settings: {}, scenarios: [] },
+    problems: [...project.problems, ...problems],
+    fingerprints: promptFingerprints(project.prompt),
+  });
+  const done = await shareOut(files, { run, criteria: criteriaOf(project), options: { from: project.root, workdir } });
+  run.problems = run.problems.concat(done.flatMap((each) => each.problems));
+  run.trials = done.flatMap(({ trial }) => trial ?? []).sort((a, b) => (a.file < b.file ? -1 : 1));
+  if (run.trials.length === 0) {
+    rmSync(run.dir, { recursive: true });
+    throw new InputError([...run.problems.map(formatProblem), "There is no transcript to judge."].join("\n"));
   }
-  if (!run) throw new InputError([...problems.map(formatProblem), "There is no transcript to judge."].join("\n"));
+  run.scenarios = run.trials.map(({ scenario, file }) => ({ id: scenario, file, fingerprint: fingerprint(file) }));
   run.model = someOf([...new Set(run.trials.map(({ model }) => model))].sort());
   run.finishedAt = new Date().toISOString();
   saveRunInfo(run);
   return run;
 }
 
-export function idOf(file: string): string {
-  return parse(file).name.replace(/\.trajectory$/, "");
-}
-
-function trialOf(file: string, timeline: Timeline, auditor: Auditor): AuditTrial {
-  const [main] = timeline.sessions;
-  const identity = { scenario: idOf(file), file, attempt: 1 };
-  const times = callsOf(timeline)
-    .flatMap(({ startedAt, endedAt }) => [startedAt ?? [], endedAt ?? []].flat())
-    .sort((a, b) => a - b);
-  // A copy, since a piece cut from a long text keeps all of that text in memory for as long as the run lasts.
-  const trial = structuredClone({
-    ...identity,
-    name: oneLine(main?.turns[0]?.text.slice(0, 1000) || identity.scenario, NAME_WIDTH),
-    folder: trialFolder(identity),
-    model: main?.model ?? UNKNOWN_MODEL,
-    agent: main?.agent,
-    durationMs: (times.at(-1) ?? 0) - (times[0] ?? 0),
-    events: 0,
-    ...countsOf(timeline, auditor.expectations),
-    ...auditor.judge(timeline),
-  });
-  return { version: RUN_FORMAT, ...trial, expectations: auditor.expectations };
+/** Works through the files in this thread and, when they are many, in others too. */
+async function shareOut(files: Found[], briefing: Briefing): Promise<Done[]> {
+  const bytes = files.reduce((sum, { path }) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+  // A project's own evaluators are functions, which cannot be sent to a thread.
+  const alone = bytes < BYTES_FOR_THREADS || files.length < 2 || briefing.criteria.evaluators.length > 0;
+  const length = alone ? 0 : Math.min(availableParallelism(), MAX_THREADS) - 1;
+  const threads = Array.from(
+    { length },
+    () => new Worker(shippedFile("dist/audit/thread.js"), { workerData: briefing }),
+  );
+  const work = async (jobs: Batch["jobs"]): Promise<Done[]> => {
+    const batch = { jobs, next: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
+    for (const thread of threads) thread.postMessage(batch);
+    const own = workThrough(batch, briefing);
+    const theirs = await Promise.all(threads.map((thread) => once(thread, "message")));
+    return own.concat(theirs.flat(2)).sort((a, b) => a.job - b.job);
+  };
+  try {
+    const first = await work(files);
+    return first.concat(await work(familiesOf(first.flatMap(({ relative }) => relative ?? []))));
+  } finally {
+    await Promise.all(threads.map((thread) => thread.terminate()));
+  }
 }
 
 /** Judges a stored audit again, with today's rules and context files. */
 export function gradeAudit(project: Project, run: Run): Run {
-  const auditor = new Auditor(project);
+  const criteria = criteriaOf(project);
   const trials = run.trials.map((trial): AuditTrial => {
     const timeline = readTimeline(run, trial);
     return timeline
-      ? { ...trial, reason: undefined, ...structuredClone(auditor.judge(timeline)), expectations: auditor.expectations }
+      ? {
+          ...trial,
+          reason: undefined,
+          ...structuredClone(judgeTranscript(timeline, criteria)),
+          expectations: criteria.expectations,
+        }
       : trial;
   });
   return { ...run, trials, stopped: run.finishedAt ? undefined : "The audit did not finish" };

@@ -82,16 +82,14 @@ function asClaudeCode(conversation: Conversation): string {
         type: "assistant",
         message: { id: `msg_${step}`, model: "model", content: [block] },
       });
-      const pairs = acts
-        .map(toolOf)
-        .flatMap(([name, input, result, toolUseResult], index) => [
-          said({ type: "tool_use", id: `toolu_${step}_${index}`, name, input }),
-          {
-            type: "user",
-            message: { content: [{ type: "tool_result", tool_use_id: `toolu_${step}_${index}`, ...result }] },
-            toolUseResult,
-          },
-        ]);
+      const pairs = acts.map(toolOf).flatMap(([name, input, result, toolUseResult], index) => [
+        said({ type: "tool_use", id: `toolu_${step}_${index}`, name, input }),
+        {
+          type: "user",
+          message: { content: [{ type: "tool_result", tool_use_id: `toolu_${step}_${index}`, ...result }] },
+          toolUseResult,
+        },
+      ]);
       return acts.length > 0 ? pairs : [said({ type: "text", text: "Done." })];
     },
   );

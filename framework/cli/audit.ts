@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { auditTranscripts, sharesOfRun } from "../audit/audit.ts";
 import { draftFromFiles } from "../audit/draft/index.ts";
 import { exportOwnSessions, type OwnSessions } from "../audit/own-sessions.ts";
-import { renderShares } from "../audit/render.ts";
+import { renderAudit } from "../audit/render.ts";
 import { writeFileAtomically } from "../files/atomic-write.ts";
 import { InputError } from "../input/problem.ts";
 import { loadProject, type Project } from "../project/project.ts";
@@ -13,7 +13,7 @@ import { renderProblem } from "../report/terminal/run.ts";
 import { exitCodeOf } from "../store/run.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type ReportFlags, typedIn, withExample, withReportFlags } from "./flags.ts";
-import { print, printAside, printJson, printRun, writeReports } from "./output.ts";
+import { print, printAside, printJson, writeReports } from "./output.ts";
 
 const DEFAULT_SINCE = "7d";
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
@@ -52,7 +52,7 @@ export default function addAuditCommand(program: Command): void {
       if (operands.length === 0 && !flags.opencode)
         throw new InputError("Name transcript files or folders, or pass --opencode.");
       const paths = operands.map((path) => resolve(typedIn(), path));
-      (flags.toScenario ? draft : audit)(await loadProject(typedIn()), paths, flags);
+      await (flags.toScenario ? draft : audit)(await loadProject(typedIn()), paths, flags);
     });
   withExample(
     withReportFlags(command),
@@ -62,23 +62,22 @@ export default function addAuditCommand(program: Command): void {
   );
 }
 
-function audit(project: Project, paths: string[], flags: AuditFlags): void {
+async function audit(project: Project, paths: string[], flags: AuditFlags): Promise<void> {
   const own: OwnSessions = flags.opencode
     ? exportOwnSessions(project.root, flags.since ?? parseSince(DEFAULT_SINCE), (id) => printAside(`Exporting ${id}`))
     : { files: [], problems: [] };
   if (paths.length + own.files.length + own.problems.length === 0)
     throw new InputError("OpenCode has no session of this project from that time. Try a longer --since.");
-  const run = auditTranscripts(project, [...paths, ...own.files], { workdir: flags.workdir, problems: own.problems });
-  const shares = sharesOfRun(run);
+  const run = await auditTranscripts(project, [...paths, ...own.files], {
+    workdir: flags.workdir,
+    problems: own.problems,
+  });
   if (flags.json) {
     for (const problem of run.problems) printAside(renderProblem(problem));
-    printJson({ ...runAsJson(run, project.root), shares });
-    writeReports(run, flags);
-    process.exitCode = exitCodeOf(run);
-  } else {
-    printRun(run, project.root, flags);
-    if (shares.length > 0) print(`\n${renderShares(shares)}`);
-  }
+    printJson({ ...runAsJson(run, project.root), shares: sharesOfRun(run) });
+  } else for (const block of renderAudit(run, project.root, flags.verbose)) print(block);
+  writeReports(run, flags);
+  process.exitCode = exitCodeOf(run);
 }
 
 function draft(project: Project, paths: string[], { workdir }: AuditFlags): void {

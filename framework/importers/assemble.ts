@@ -1,5 +1,6 @@
 import { normalizePath } from "../files/paths.ts";
 import { InputError } from "../input/problem.ts";
+import { groupBy } from "../text/lists.ts";
 import type { Gap, ImportedTimeline } from "../timeline/gaps.ts";
 import { patchedFiles } from "../timeline/patch.ts";
 import { type Call, callsOf, emptyDisk, type Session, textInput } from "../timeline/timeline.ts";
@@ -24,16 +25,14 @@ export function delegationsOf({ turns }: Session): Call[] {
 }
 
 /** Ties calls that name no session, such as interrupted ones, to the sub-agent that was given their prompt. */
-export function linkByPrompt(sessions: Session[], candidates: { id: string; opening?: string }[]): void {
+function linkByPrompt(sessions: Session[]): void {
   const calls = sessions.flatMap(delegationsOf);
   const taken = new Set(calls.map(({ session }) => session));
-  for (const call of calls.filter(({ session }) => session === undefined)) {
-    const prompt = textInput(call, "prompt");
-    call.session = candidates.find(
-      ({ id, opening }) => !taken.has(id) && prompt !== undefined && opening === openingOf(prompt),
-    )?.id;
-    taken.add(call.session);
-  }
+  const free = groupBy(
+    sessions.slice(1).filter(({ id }) => !taken.has(id)),
+    ({ turns }) => openingOf(turns[0]?.text),
+  );
+  for (const call of calls) call.session ??= free.get(openingOf(textInput(call, "prompt")))?.shift()?.id;
 }
 
 /** Enough of a prompt to know it by. */
@@ -60,6 +59,7 @@ export function assemble(
     gaps,
   };
 
+  linkByPrompt(sessions);
   const byId = new Map(sessions.slice(1).map((session) => [session.id, session]));
   for (const call of callsOf(timeline)) {
     checkCall(call);

@@ -137,7 +137,7 @@ class Thread extends SessionBuilder {
 
   /** A terminal keeps its folder, and echoes each command after a prompt that names it. */
   #placeCommands(calls: Call[]): void {
-    for (const call of calls.filter(({ tool }) => tool === "bash")) {
+    for (const call of calls.filter(({ tool, output }) => tool === "bash" && output.includes("@"))) {
       const typed = textOf(call.input.command)?.split("\n", 1)[0]?.slice(0, 40) ?? "";
       const echo = call.output.split("\n").find((line) => PROMPT.test(line) && line.includes(typed));
       const folder = PROMPT.exec(echo ?? "")?.[1];

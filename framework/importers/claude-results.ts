@@ -60,8 +60,8 @@ const DEFAULT_READ_LIMIT = 2000;
 
 /** The lines of a read, by the numbers before them. A read that stops short of its limit has reached the end. */
 export function numberedLines({ output, input }: Call): LinesShown | undefined {
-  const numbers = [...output.matchAll(/^ *(\d+)[→\t|]/gm)].map(([, number]) => Number(number));
-  const [start, end] = [numbers[0], numbers.at(-1)];
-  if (start === undefined || end === undefined || end - start + 1 !== numbers.length) return undefined;
+  const numbers = output.match(/^ *\d+(?=[→\t|])/gm) ?? [];
+  const [start, end] = [Number(numbers[0]), Number(numbers.at(-1))];
+  if (end - start + 1 !== numbers.length) return undefined;
   return { start, end, total: numbers.length < (numberOf(input.limit) ?? DEFAULT_READ_LIMIT) ? end : undefined };
 }

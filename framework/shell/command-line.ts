@@ -87,7 +87,18 @@ export function parseCommandLine(text: string, folder: string = "."): CommandLin
   ]);
   const scope: Scope = { variables, folder, exitsOnError: false, pipefail: false };
   const budget = { nodes: MAX_COMMANDS * 100 };
-  line.success = visit(parse(text), { scope, line, budget, depth: 0, writes: [], output: "shown", conditional: false });
+  // With every key present, the copies made on the way down share one shape, which is several times faster.
+  const unset = { pipedFrom: undefined, guard: undefined, launcher: undefined };
+  line.success = visit(parse(text), {
+    scope,
+    line,
+    budget,
+    depth: 0,
+    writes: [],
+    output: "shown",
+    conditional: false,
+    ...unset,
+  });
   return line;
 }
 

@@ -12,7 +12,11 @@ export interface Options {
 
 /** Splits a program's arguments. `valued` lists, between spaces, the options that take a value. */
 export function parseOptions(args: string[], valued: string = ""): Options {
-  const options = Object.fromEntries(valued.split(" ").map((name) => [name, { type: "string" as const }]));
+  // parseArgs checks each declared option on every call, so only those that could be in use are declared.
+  const flags = args.filter((arg) => arg.startsWith("-")).join(" ");
+  if (!flags) return { operands: [...args], has: () => false, values: () => [], rest: [...args] };
+  const used = valued.split(" ").filter((name) => name && flags.includes(name));
+  const options = Object.fromEntries(used.map((name) => [name, { type: "string" as const }]));
   const { tokens, positionals } = parseArgs({ args, options, strict: false, allowPositionals: true, tokens: true });
   const given = tokens.filter((token) => token.kind === "option");
   return {

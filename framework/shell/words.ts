@@ -3,6 +3,8 @@ import type { Word, WordPart } from "unbash";
 /** Stands before each piece of a word whose value only the running shell knew. */
 export const UNKNOWN = "\0";
 const MAX_EXPANSIONS = 256;
+/** A variable that is built from itself can double with each assignment. */
+const MAX_VALUE_LENGTH = 4096;
 
 /** The variables whose values the command line itself shows. */
 export type Variables = ReadonlyMap<string, string>;
@@ -45,8 +47,10 @@ function choicesOf(part: WordPart, variables: Variables): string[] {
     case "DoubleQuoted":
     case "LocaleString":
       return [part.parts.map((inner) => choicesOf(inner, variables).join("")).join("")];
-    default:
-      return [variables.get(variableOf(part) ?? "") ?? UNKNOWN + part.text];
+    default: {
+      const value = variables.get(variableOf(part) ?? "");
+      return [value !== undefined && value.length <= MAX_VALUE_LENGTH ? value : UNKNOWN + part.text];
+    }
   }
 }
 

@@ -70,18 +70,20 @@ export function effectsOf(call: Attempt, root: string): Effects {
 
 function operation(call: Attempt, details: Partial<Operation>): Operation {
   const { status = "unknown" } = call;
-  const outcome = status === "unknown" ? {} : { ran: status !== "refused", succeeded: status === "ok" };
-  return {
+  const known = status !== "unknown";
+  const plain: Operation = {
     tools: [call.tool],
     reads: [],
     changes: [],
     unnamed: [],
     prints: [],
     folders: [],
+    command: undefined,
     opaque: false,
-    ...outcome,
-    ...details,
+    ran: known ? status !== "refused" : undefined,
+    succeeded: known ? status === "ok" : undefined,
   };
+  return Object.assign(plain, details);
 }
 
 function toolOperations(call: Attempt, root: string): Operation[] {
@@ -138,7 +140,7 @@ function shellEffects(call: Attempt, root: string): Effects {
             ran: (certain && call.status !== "unknown") || vouchedFor.has(command) || undefined,
             succeeded: failed ? false : vouchedFor.has(command) || undefined,
           };
-    const own = operation(call, { ...commandEffects(command, root), ...outcome });
+    const own: Operation = Object.assign(operation(call, commandEffects(command, root)), outcome);
     // Codex takes `apply_patch` with a here-document as a call of that tool.
     const patchText =
       command.program === "apply_patch" && !isUnknown(command.folder) && (command.standardInput ?? command.args[0]);
@@ -177,7 +179,11 @@ function commandEffects(command: SimpleCommand, root: string): Partial<Operation
     tools: prints.length > 0 ? ["bash", "read"] : ["bash"],
     reads: [...new Set([...known([...command.inputs, ...reads]), ...prints.map(({ path }) => path)])],
     folders: known(folders),
-    ...{ command, changes, unnamed, prints, opaque },
+    command,
+    changes,
+    unnamed,
+    prints,
+    opaque,
   };
 }
 

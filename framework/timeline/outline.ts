@@ -169,9 +169,16 @@ class Outliner {
     for (const call of step.calls) {
       const [from, firstAction, firstTurn] = [this.#rank, actions.length, turns.length];
       const compactions = this.#compactions.get(place.within.session) ?? 0;
+      // Spelled out, since spreading two objects here took a tenth of a large audit's time.
+      const { operations, line, undecoded } = effectsOf(call, this.#timeline.root);
+      const { within, step: number, heard } = place;
       const action: Action = {
-        ...effectsOf(call, this.#timeline.root),
-        ...place,
+        operations,
+        line,
+        undecoded,
+        within,
+        step: number,
+        heard,
         number: actions.length + 1,
         call,
         compactions,

@@ -11,8 +11,8 @@ import { oneLine } from "../../text/terminal.ts";
 import { describeAction } from "../../timeline/describe.ts";
 import { type Action, type Outline, outlineOf, type PlacedTurn } from "../../timeline/outline.ts";
 import type { Call, Timeline } from "../../timeline/timeline.ts";
-import { idOf } from "../audit.ts";
-import { Auditor } from "../auditor.ts";
+import { type Criteria, criteriaOf, judgeTranscript } from "../criteria.ts";
+import { idOf } from "../desk.ts";
 import { CallWriter, type Written } from "./calls.ts";
 
 const MAX_SCENARIO_BYTES = 4 * MEGABYTE;
@@ -64,7 +64,7 @@ export function draftFromFiles(
 class Drafter {
   readonly #timeline: Timeline;
   readonly #outline: Outline;
-  readonly #auditor: Auditor;
+  readonly #criteria: Criteria;
   readonly #writer: CallWriter;
   readonly #actions: Map<Call, Action>;
   readonly #turnsUnder: Map<Action | undefined, PlacedTurn[]>;
@@ -75,8 +75,8 @@ class Drafter {
   constructor(project: Project, timeline: Timeline) {
     this.#timeline = timeline;
     this.#outline = outlineOf(timeline);
-    this.#auditor = new Auditor(project);
-    this.#writer = new CallWriter(timeline, project, this.#auditor);
+    this.#criteria = criteriaOf(project);
+    this.#writer = new CallWriter(timeline, project, this.#criteria);
     this.#actions = new Map(this.#outline.actions.map((action) => [action.call, action]));
     this.#turnsUnder = groupBy(this.#outline.turns, ({ parent }) => parent);
   }
@@ -138,7 +138,7 @@ class Drafter {
 
   /** What the audit found, as entries that hold on replay, and a note for each finding that the script cannot repeat. */
   #expectedViolations(): { expected: ExpectedViolation[]; lost: string[] } {
-    const { violations } = this.#auditor.judge(this.#timeline);
+    const { violations } = judgeTranscript(this.#timeline, this.#criteria);
     const lost: string[] = [];
     const expected = [...groupBy(violations, ({ rule }) => rule)].flatMap(([rule, found]): ExpectedViolation[] => {
       const repeated = found.filter(({ type, call = 0 }) => {

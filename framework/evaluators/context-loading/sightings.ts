@@ -55,7 +55,16 @@ export function sightingsOf(evidence: Evidence): Sighting[] {
   });
   const fromCalls = actions.flatMap((action) => {
     const { within, order, compactions } = action;
-    return seenBy(action, known, timeline).map((seen) => ({ ...seen, within, order, compactions, action }));
+    return seenBy(action, known, timeline).map(({ file, lines, total, doubt }) => ({
+      file,
+      lines,
+      total,
+      doubt,
+      within,
+      order,
+      compactions,
+      action,
+    }));
   });
   return [...fromTurns, ...fromCalls].sort((a, b) => a.order.forward - b.order.forward);
 }

@@ -33,7 +33,7 @@ export function readResult(text: string): Result {
   if (!HEADED.test(text)) return { output: text, truncated: CUT_SHORT.test(text) };
   // The header repeats the command, which may hold anything, so it is read from its last fixed field on.
   const start = text.startsWith("Command") ? Math.max(text.indexOf("\nChunk ID: "), 0) : 0;
-  const end = `${text}\n`.indexOf(BODY_MARK, start);
+  const end = text.indexOf(BODY_MARK, start);
   const [header, output] =
     end < 0 ? [text.slice(start), ""] : [text.slice(start, end), text.slice(end + BODY_MARK.length)];
   const exitCode = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];

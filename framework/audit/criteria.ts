@@ -1,0 +1,56 @@
+import type { Evaluator } from "../evaluators/evaluator.ts";
+import { type Expectations, requirableFiles } from "../evaluators/expectations.ts";
+import { evidenceOf, judgeEvidence, type Verdict } from "../evaluators/judge.ts";
+import { realPathIn } from "../files/real-path.ts";
+import { contextTextsIn } from "../project/context-files.ts";
+import { projectExpectations } from "../project/expectations.ts";
+import type { Project } from "../project/project.ts";
+import { gapsOf } from "../timeline/gaps.ts";
+import type { Disk, Timeline } from "../timeline/timeline.ts";
+import { type Share, sharesOf } from "./shares.ts";
+
+const NO_RULES =
+  "This project has no context files and turns on no rules: see `taskTypes` and `rules` in conduct.yaml.";
+
+/** What a project judges transcripts by. */
+export interface Criteria {
+  expectations: Expectations;
+  /** The project's own context files stand in for those of the agent's machine, which no transcript holds. */
+  disk: Disk;
+  evaluators: Evaluator[];
+}
+
+export interface AuditVerdict extends Verdict {
+  shares: Share[];
+}
+
+export function criteriaOf(project: Project): Criteria {
+  const expectations = projectExpectations(project);
+  const files = requirableFiles(expectations);
+  // In real work a context file is read where the project keeps it, or where that links to.
+  const places = files.flatMap((file) => {
+    const origin = project.prompt.get(file)?.origin ?? file;
+    const real = realPathIn(project.root, origin);
+    return [file, origin].filter((path) => path !== real).map((path) => [path, real]);
+  });
+  const disk = { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(project.prompt, files) };
+  return { expectations, disk, evaluators: project.evaluators };
+}
+
+/** A transcript passes only when it is whole, and some rule was seen to hold in it. */
+export function judgeTranscript(timeline: Timeline, { expectations, disk, evaluators }: Criteria): AuditVerdict {
+  const evidence = evidenceOf({ ...timeline, disk }, expectations);
+  const judged = judgeEvidence(evidence, evaluators);
+  const verdict = { ...judged, shares: sharesOf(evidence, judged) };
+  if (verdict.outcome !== "pass") return verdict;
+  if (gapsOf(timeline).some(({ kind }) => kind === "ending" || kind === "damage"))
+    return {
+      ...verdict,
+      outcome: "error",
+      reason: "Part of the transcript cannot be read. No rule is broken in the rest.",
+    };
+  if (verdict.shares.some(({ share }) => share !== null)) return verdict;
+  if (verdict.violations.length > 0) return { ...verdict, outcome: "skip", reason: "No rule could be decided." };
+  const hasRules = expectations.rules.length > 1 || requirableFiles(expectations).length > 0;
+  return { ...verdict, outcome: "skip", reason: `No rule applied to it.${hasRules ? "" : ` ${NO_RULES}`}` };
+}

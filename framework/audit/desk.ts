@@ -1,0 +1,92 @@
+import { parse } from "node:path";
+import type { Relative } from "../importers/families.ts";
+import type { Found } from "../importers/find-files.ts";
+import { type ImportOptions, TranscriptReader } from "../importers/reader.ts";
+import type { Problem } from "../input/problem.ts";
+import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
+import { saveTrial, trialFolder } from "../store/run-folder.ts";
+import { oneLine } from "../text/terminal.ts";
+import { callsOf, type Timeline } from "../timeline/timeline.ts";
+import { type Criteria, judgeTranscript } from "./criteria.ts";
+import type { Share } from "./shares.ts";
+
+export const UNKNOWN_MODEL = "unknown";
+const NAME_WIDTH = 60;
+const KEPT_OUTPUT = 2000;
+/** The tools whose output can show that a context file was loaded, so that judging again needs all of it. */
+const KEPT_WHOLE = new Set(["bash", "skill", "task"]);
+
+export type AuditTrial = Trial & { shares?: Share[] };
+
+/** What a thread needs to take part in an audit. */
+export interface Briefing {
+  run: Run;
+  criteria: Criteria;
+  options: ImportOptions;
+}
+
+/** Files to read alone, or families of them. Each thread takes the next that is free, by the shared counter. */
+export interface Batch {
+  jobs: (Found | string[])[];
+  next: Int32Array;
+}
+
+export interface Done {
+  job: number;
+  problems: Problem[];
+  trial?: AuditTrial;
+  /** Set for a file that must wait for its family. */
+  relative?: Relative;
+}
+
+/** Reads, judges and stores transcripts until a batch has none left. */
+export function workThrough({ jobs, next }: Batch, { run, criteria, options }: Briefing): Done[] {
+  const reader = new TranscriptReader(options);
+  const done: Done[] = [];
+  for (;;) {
+    const job = Atomics.add(next, 0, 1);
+    const files = jobs[job];
+    if (!files) return done;
+    const read = Array.isArray(files) ? reader.readFamily(files) : reader.readAlone(files);
+    if ("children" in read) done.push({ job, problems: [], relative: read });
+    else
+      done.push({
+        job,
+        problems: read.problems,
+        trial: read.timeline && record(run, read.file, read.timeline, criteria),
+      });
+  }
+}
+
+export function idOf(file: string): string {
+  return parse(file).name.replace(/\.trajectory$/, "");
+}
+
+function record(run: Run, file: string, timeline: Timeline, criteria: Criteria): AuditTrial {
+  const { expectations, disk } = criteria;
+  const [main] = timeline.sessions;
+  const calls = callsOf(timeline);
+  const identity = { scenario: idOf(file), file, attempt: 1 };
+  const start = calls.reduce((first, { startedAt }) => Math.min(first, startedAt ?? first), Number.POSITIVE_INFINITY);
+  const end = calls.reduce((last, { endedAt }) => Math.max(last, endedAt ?? last), 0);
+  // A copy, since a piece cut from a long text keeps all of that text in memory for as long as the run lasts.
+  const own = structuredClone({
+    ...identity,
+    name: oneLine(main?.turns[0]?.text.slice(0, 1000) || identity.scenario, NAME_WIDTH),
+    folder: trialFolder(identity),
+    model: main?.model ?? UNKNOWN_MODEL,
+    agent: main?.agent,
+    durationMs: Math.max(end - start, 0),
+    events: 0,
+    ...countsOf(timeline, expectations),
+    ...judgeTranscript(timeline, criteria),
+  });
+  for (const call of calls) {
+    const cut = call.output.length - KEPT_OUTPUT;
+    if (cut > 0 && !KEPT_WHOLE.has(call.tool))
+      call.output = `${call.output.slice(0, KEPT_OUTPUT)}\n… ${cut} more characters are in the transcript`;
+  }
+  const trial: AuditTrial = { version: RUN_FORMAT, ...own, expectations };
+  saveTrial({ ...run, trials: [] }, trial, { ...timeline, disk });
+  return trial;
+}
