@@ -1,4 +1,5 @@
 import { normalizePath } from "../files/paths.ts";
+import { namer } from "../report/figures.ts";
 import type { RunListener } from "../runner/active-run.ts";
 import { Meter } from "../runner/meter.ts";
 import { startRun } from "../runner/run-scenarios.ts";
@@ -13,7 +14,7 @@ import type { Section } from "./sections.ts";
 export interface AblatedSection extends Section {
   /** `needed`: without it, a gate finds a regression. */
   effect: "needed" | "none-found" | "unclear" | "not-tried";
-  /** The ids of the scenarios that fell without it. */
+  /** The scenarios that fell without it, by id, and by file too where ids repeat. */
   dependents: string[];
   /** The gate's decision on the prompt without it, and the folder of that run. */
   gate?: GateDecision;
@@ -65,7 +66,7 @@ export async function ablate(plan: AblationPlan, listener: RunListener = {}): Pr
       await active.finish();
     }
     const { gate } = run;
-    const dependents = gate.scenarios.filter(({ status }) => status === "fell").map(({ id }) => id);
+    const dependents = gate.scenarios.filter(({ status }) => status === "fell").map(namer(gate.scenarios));
     ablation.sections.push({
       ...section,
       effect: EFFECTS[gate.verdict],

@@ -13,7 +13,7 @@ export interface WorkflowOptions {
   folder?: string;
   /** Installs the project's dependencies, Conduct among them. Default: `npm ci`. */
   install?: string;
-  /** Starts Conduct. The default runs the project's installed copy, and never asks a registry for that name. */
+  /** Starts Conduct. The default runs the project's installed copy, and fails rather than install a package of that name. */
   command?: string;
 }
 

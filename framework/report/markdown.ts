@@ -3,7 +3,7 @@ import { ratesOf } from "../store/rates.ts";
 import { EXIT, exitCodeOf, type Run } from "../store/run.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type Block, blocksAsMarkdown, section } from "./blocks.ts";
-import { describeBroken } from "./figures.ts";
+import { describeBroken, namer } from "./figures.ts";
 import { evidenceBlocks, verdictBlocks } from "./gate.ts";
 import { MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine } from "./summary.ts";
 
@@ -19,8 +19,9 @@ function resultBlocks(run: Run, notes: Block[]): Block[] {
   const rates = ratesOf(run);
   const code = exitCodeOf(run);
   const mark = code === EXIT.passed ? "✅" : code === EXIT.failed ? "❌" : "⚠️";
-  const failures = rates.flatMap(({ scenario, broken }) =>
-    broken.map((rule) => oneLine(`${scenario}: ${describeBroken(rule)}`, MAX_LINE)),
+  const nameOf = namer(rates.map(({ scenario }) => ({ id: scenario })));
+  const failures = rates.flatMap(({ scenario, file, broken }) =>
+    broken.map((rule) => oneLine(`${nameOf({ id: scenario, file })}: ${describeBroken(rule)}`, MAX_LINE)),
   );
   return [
     { title: `Conduct ${run.kind}: ${mark} ${tallyLine(run)}` },

@@ -44,6 +44,7 @@ function telling({ played }: ScenarioRate): Trial[] {
 export function renderTrial(run: Run, trial: Trial, number: number, root: string): string {
   const details = trialDetails(trial, trial.outcome === "fail" ? readTimeline(run, trial) : undefined);
   if (trial.outcome === "fail" || trial.outcome === "error") details.unshift(`File: ${oneLine(trial.file)}`);
+  if ((run.settings.repeat ?? 1) > 1) details.unshift(`Trial: ${trial.attempt}`);
   const spending = describeSpending([trial]);
   if (spending) details.push(`Usage: ${spending}`);
   if (trial.kept) details.push(`Workspace: ${oneLine(normalizePath(root, run.dir))}/${trial.folder}/workspace`);
