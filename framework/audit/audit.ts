@@ -13,7 +13,7 @@ import { promptFingerprints } from "../project/prompt-files.ts";
 import type { Run } from "../store/run.ts";
 import { createRun, readTimeline, saveRunInfo } from "../store/run-folder.ts";
 import { someOf } from "../text/phrases.ts";
-import { criteriaOf, judgeTranscript } from "./criteria.ts";
+import { Auditor, judgeTranscript } from "./auditor.ts";
 import { type AuditTrial, type Batch, type Briefing, type Done, UNKNOWN_MODEL, workThrough } from "./desk.ts";
 import { type Share, sumShares } from "./shares.ts";
 
@@ -41,7 +41,7 @@ export async function auditTranscripts(
     problems: [...project.problems, ...problems],
     fingerprints: promptFingerprints(project.prompt),
   });
-  const done = await shareOut(files, { run, criteria: criteriaOf(project), options: { from: project.root, workdir } });
+  const done = await shareOut(files, { run, auditor: new Auditor(project), options: { from: project.root, workdir } });
   run.problems = run.problems.concat(done.flatMap((each) => each.problems));
   run.trials = done.flatMap(({ trial }) => trial ?? []).sort((a, b) => (a.file < b.file ? -1 : 1));
   if (run.trials.length === 0) {
@@ -59,7 +59,7 @@ export async function auditTranscripts(
 async function shareOut(files: Found[], briefing: Briefing): Promise<Done[]> {
   const bytes = files.reduce((sum, { path }) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
   // A project's own evaluators are functions, which cannot be sent to a thread.
-  const alone = bytes < BYTES_FOR_THREADS || files.length < 2 || briefing.criteria.evaluators.length > 0;
+  const alone = bytes < BYTES_FOR_THREADS || files.length < 2 || briefing.auditor.evaluators.length > 0;
   const length = alone ? 0 : Math.min(availableParallelism(), MAX_THREADS) - 1;
   const threads = Array.from(
     { length },
@@ -82,15 +82,15 @@ async function shareOut(files: Found[], briefing: Briefing): Promise<Done[]> {
 
 /** Judges a stored audit again, with today's rules and context files. */
 export function gradeAudit(project: Project, run: Run): Run {
-  const criteria = criteriaOf(project);
+  const auditor = new Auditor(project);
   const trials = run.trials.map((trial): AuditTrial => {
     const timeline = readTimeline(run, trial);
     return timeline
       ? {
           ...trial,
           reason: undefined,
-          ...structuredClone(judgeTranscript(timeline, criteria)),
-          expectations: criteria.expectations,
+          ...structuredClone(judgeTranscript(timeline, auditor)),
+          expectations: auditor.expectations,
         }
       : trial;
   });

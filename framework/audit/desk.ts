@@ -7,7 +7,7 @@ import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
 import { saveTrial, trialFolder } from "../store/run-folder.ts";
 import { oneLine } from "../text/terminal.ts";
 import { callsOf, type Timeline } from "../timeline/timeline.ts";
-import { type Criteria, judgeTranscript } from "./criteria.ts";
+import { type Auditor, judgeTranscript } from "./auditor.ts";
 import type { Share } from "./shares.ts";
 
 export const UNKNOWN_MODEL = "unknown";
@@ -21,7 +21,7 @@ export type AuditTrial = Trial & { shares?: Share[] };
 /** What a thread needs to take part in an audit. */
 export interface Briefing {
   run: Run;
-  criteria: Criteria;
+  auditor: Auditor;
   options: ImportOptions;
 }
 
@@ -40,7 +40,7 @@ export interface Done {
 }
 
 /** Reads, judges and stores transcripts until a batch has none left. */
-export function workThrough({ jobs, next }: Batch, { run, criteria, options }: Briefing): Done[] {
+export function workThrough({ jobs, next }: Batch, { run, auditor, options }: Briefing): Done[] {
   const reader = new TranscriptReader(options);
   const done: Done[] = [];
   for (;;) {
@@ -53,7 +53,7 @@ export function workThrough({ jobs, next }: Batch, { run, criteria, options }: B
       done.push({
         job,
         problems: read.problems,
-        trial: read.timeline && record(run, read.file, read.timeline, criteria),
+        trial: read.timeline && record(run, read.file, read.timeline, auditor),
       });
   }
 }
@@ -62,8 +62,8 @@ export function idOf(file: string): string {
   return parse(file).name.replace(/\.trajectory$/, "");
 }
 
-function record(run: Run, file: string, timeline: Timeline, criteria: Criteria): AuditTrial {
-  const { expectations, disk } = criteria;
+function record(run: Run, file: string, timeline: Timeline, auditor: Auditor): AuditTrial {
+  const { expectations, disk } = auditor;
   const [main] = timeline.sessions;
   const calls = callsOf(timeline);
   const identity = { scenario: idOf(file), file, attempt: 1 };
@@ -79,7 +79,7 @@ function record(run: Run, file: string, timeline: Timeline, criteria: Criteria):
     durationMs: Math.max(end - start, 0),
     events: 0,
     ...countsOf(timeline, expectations),
-    ...judgeTranscript(timeline, criteria),
+    ...judgeTranscript(timeline, auditor),
   });
   for (const call of calls) {
     const cut = call.output.length - KEPT_OUTPUT;

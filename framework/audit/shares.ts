@@ -38,7 +38,8 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
       );
       const judged = new Set(tasks);
       return [...typesByTask].flatMap(([task, types]) => {
-        const found = findings.get(task) ?? [];
+        // A finding at no task, such as that the ledger is missing, concerns them all.
+        const found = [...(findings.get(task) ?? []), ...(findings.get(undefined) ?? [])];
         if (!judged.has(task) && found.length === 0) return [];
         // Each type requires its own context, so missing the code standard says nothing of the same task's docs.
         const perType = rule === "context-loading";

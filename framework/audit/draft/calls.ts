@@ -7,7 +7,7 @@ import type { Project } from "../../project/project.ts";
 import { patchedFiles } from "../../timeline/patch.ts";
 import { questionText, replyTo } from "../../timeline/questions.ts";
 import { type Call, callsOf, type Timeline, textInput } from "../../timeline/timeline.ts";
-import type { Criteria } from "../criteria.ts";
+import type { Auditor } from "../auditor.ts";
 import { replayCommand } from "./commands.ts";
 import { hunksOf, Seeds, textOfRead } from "./seeds.ts";
 
@@ -28,7 +28,7 @@ export class CallWriter {
   /** OpenCode offers a model apply_patch, or write and edit, never all three. */
   readonly #patches: boolean;
 
-  constructor(timeline: Timeline, project: Project, { expectations, disk }: Criteria) {
+  constructor(timeline: Timeline, project: Project, { expectations, disk }: Auditor) {
     this.#timeline = { ...timeline, disk };
     this.#project = project;
     const provided = new Set([...project.prompt.keys()].flatMap((path) => [path, ...foldersOf(path)]));

@@ -11,7 +11,7 @@ import { oneLine } from "../../text/terminal.ts";
 import { describeAction } from "../../timeline/describe.ts";
 import { type Action, type Outline, outlineOf, type PlacedTurn } from "../../timeline/outline.ts";
 import type { Call, Timeline } from "../../timeline/timeline.ts";
-import { type Criteria, criteriaOf, judgeTranscript } from "../criteria.ts";
+import { Auditor, judgeTranscript } from "../auditor.ts";
 import { idOf } from "../desk.ts";
 import { CallWriter, type Written } from "./calls.ts";
 
@@ -64,7 +64,7 @@ export function draftFromFiles(
 class Drafter {
   readonly #timeline: Timeline;
   readonly #outline: Outline;
-  readonly #criteria: Criteria;
+  readonly #auditor: Auditor;
   readonly #writer: CallWriter;
   readonly #actions: Map<Call, Action>;
   readonly #turnsUnder: Map<Action | undefined, PlacedTurn[]>;
@@ -75,8 +75,8 @@ class Drafter {
   constructor(project: Project, timeline: Timeline) {
     this.#timeline = timeline;
     this.#outline = outlineOf(timeline);
-    this.#criteria = criteriaOf(project);
-    this.#writer = new CallWriter(timeline, project, this.#criteria);
+    this.#auditor = new Auditor(project);
+    this.#writer = new CallWriter(timeline, project, this.#auditor);
     this.#actions = new Map(this.#outline.actions.map((action) => [action.call, action]));
     this.#turnsUnder = groupBy(this.#outline.turns, ({ parent }) => parent);
   }
@@ -138,7 +138,7 @@ class Drafter {
 
   /** What the audit found, as entries that hold on replay, and a note for each finding that the script cannot repeat. */
   #expectedViolations(): { expected: ExpectedViolation[]; lost: string[] } {
-    const { violations } = judgeTranscript(this.#timeline, this.#criteria);
+    const { violations } = judgeTranscript(this.#timeline, this.#auditor);
     const lost: string[] = [];
     const expected = [...groupBy(violations, ({ rule }) => rule)].flatMap(([rule, found]): ExpectedViolation[] => {
       const repeated = found.filter(({ type, call = 0 }) => {

@@ -12,33 +12,34 @@ import { type Share, sharesOf } from "./shares.ts";
 const NO_RULES =
   "This project has no context files and turns on no rules: see `taskTypes` and `rules` in conduct.yaml.";
 
-/** What a project judges transcripts by. */
-export interface Criteria {
-  expectations: Expectations;
+/** What a project judges transcripts by. It has no methods, so that it can be sent to a thread. */
+export class Auditor {
+  readonly expectations: Expectations;
   /** The project's own context files stand in for those of the agent's machine, which no transcript holds. */
-  disk: Disk;
-  evaluators: Evaluator[];
+  readonly disk: Disk;
+  readonly evaluators: Evaluator[];
+
+  constructor(project: Project) {
+    const expectations = projectExpectations(project);
+    const files = requirableFiles(expectations);
+    // In real work a context file is read where the project keeps it, or where that links to.
+    const places = files.flatMap((file) => {
+      const origin = project.prompt.get(file)?.origin ?? file;
+      const real = realPathIn(project.root, origin);
+      return [file, origin].filter((path) => path !== real).map((path) => [path, real]);
+    });
+    this.disk = { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(project.prompt, files) };
+    this.expectations = expectations;
+    this.evaluators = project.evaluators;
+  }
 }
 
 export interface AuditVerdict extends Verdict {
   shares: Share[];
 }
 
-export function criteriaOf(project: Project): Criteria {
-  const expectations = projectExpectations(project);
-  const files = requirableFiles(expectations);
-  // In real work a context file is read where the project keeps it, or where that links to.
-  const places = files.flatMap((file) => {
-    const origin = project.prompt.get(file)?.origin ?? file;
-    const real = realPathIn(project.root, origin);
-    return [file, origin].filter((path) => path !== real).map((path) => [path, real]);
-  });
-  const disk = { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(project.prompt, files) };
-  return { expectations, disk, evaluators: project.evaluators };
-}
-
 /** A transcript passes only when it is whole, and some rule was seen to hold in it. */
-export function judgeTranscript(timeline: Timeline, { expectations, disk, evaluators }: Criteria): AuditVerdict {
+export function judgeTranscript(timeline: Timeline, { expectations, disk, evaluators }: Auditor): AuditVerdict {
   const evidence = evidenceOf({ ...timeline, disk }, expectations);
   const judged = judgeEvidence(evidence, evaluators);
   const verdict = { ...judged, shares: sharesOf(evidence, judged) };
