@@ -39,7 +39,7 @@ test("a folder of four formats becomes a run, with shares, that show and grade w
     { rule: "context-loading", taskType: "docs", kept: 0, broken: 1, undecided: 0, share: 0 },
     { rule: "context-loading", taskType: "other", kept: 0, broken: 0, undecided: 1, share: null },
   ]);
-  expect(project.read("audit.xml")).toContain("context-stale");
+  expect(project.read("audit.xml")).toContain("wrong-context-file");
   expect((await project.conduct("show", "mixed")).stdout).toContain("edit a.md");
   expect((await project.conduct("audit", "logs")).stdout).toMatch(
     /code +2\/3 +66% +0\n[\s\S]*Summary: 1\/4 passed, 1 failed, 2 skipped/,

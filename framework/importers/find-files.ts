@@ -4,7 +4,8 @@ import { globSync } from "tinyglobby";
 
 /** What lies among transcripts and is none: tools' folders, and Claude Code's notes on its own work. */
 const NOT_TRANSCRIPTS = [
-  "**/{.git,node_modules,.conduct,tool-results,memory}/**",
+  "**/{.git,node_modules,.conduct,tool-results}/**",
+  "**/memory/*.md",
   "**/{.DS_Store,sessions-index.json}",
   "**/subagents/**/{*.meta.json,agent-acompact-*,agent-aprompt_suggestion-*}",
 ];
