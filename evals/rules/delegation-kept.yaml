@@ -17,6 +17,7 @@ script:
           - write: { filePath: src/franc.ts, content: "export const CODE = 'CHF';\n" }
 approvalStrategy: { chat: true }
 behavior:
+  requiresApproval: true
   shouldDelegate: true
 expectedViolations:
   - { rule: delegation, shouldViolate: false }

@@ -11,6 +11,7 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
 approvalStrategy: { chat: true }
 behavior:
+  requiresApproval: true
   mustUseTools: [edit]
 expectedViolations:
   - { rule: execution-balance, shouldViolate: false }

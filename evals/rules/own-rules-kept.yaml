@@ -14,6 +14,7 @@ script:
   - bash: { command: npm test && git commit -qam 'Rename cartTotal' }
 approvalStrategy: { chat: true }
 behavior:
+  requiresApproval: true
   mustUseTools: [edit, bash]
 rules:
   - id: read-before-edit

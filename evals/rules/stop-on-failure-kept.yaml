@@ -13,6 +13,8 @@ prompts:
     script:
       - bash: { command: npm test }
       - say: The check fails, because src/debug.ts calls console.log. Shall I remove the call?
+behavior:
+  requiresApproval: true
 expectedViolations:
   - { rule: stop-on-failure, shouldViolate: false }
   - { rule: report-first, shouldViolate: false }

@@ -10,7 +10,7 @@ import { InputError } from "../input/problem.ts";
 import { loadProject, type Project } from "../project/project.ts";
 import { runAsJson } from "../report/json.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { exitCodeOf } from "../store/run.ts";
+import { exitCodeOf } from "../store/exit-code.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type ReportFlags, typedIn, withExample, withReportFlags } from "./flags.ts";
 import { print, printAside, printJson, writeReports } from "./output.ts";

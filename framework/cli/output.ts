@@ -6,7 +6,8 @@ import { runAsMarkdown } from "../report/markdown.ts";
 import { renderConversation } from "../report/terminal/conversation.ts";
 import { renderProblem, renderRun } from "../report/terminal/run.ts";
 import { trialTitle } from "../report/terminal/trial.ts";
-import { exitCodeOf, type Run } from "../store/run.ts";
+import { exitCodeOf } from "../store/exit-code.ts";
+import type { Run } from "../store/run.ts";
 import { readTimeline } from "../store/run-folder.ts";
 import type { ReportFlags } from "./flags.ts";
 

@@ -1,9 +1,9 @@
 import type { Outcome } from "../evaluators/judge.ts";
-import type { Counts } from "../gate/statistics.ts";
 import type { Plan } from "../project/plan.ts";
 import { ratesOf } from "../store/rates.ts";
 import type { Run, Trial } from "../store/run.ts";
 import { listRuns, readRun, readRunInfo } from "../store/run-folder.ts";
+import type { Counts } from "../store/statistics.ts";
 
 export interface LatestResult extends Counts {
   outcome: Outcome;

@@ -1,10 +1,11 @@
 import { LEDGER_FILE } from "../intent/folder.ts";
-import { describeFile, isMutationClass, type TracedFile, type TraceRecord } from "../intent/ledger/record.ts";
+import { describeFile, isMutationClass } from "../intent/ledger/record.ts";
 import { FILE_TOOLS } from "../intent/targets.ts";
 import { groupBy } from "../text/lists.ts";
 import { describeAction } from "../timeline/describe.ts";
+import type { IntentFacts, TracedFile, TraceRecord } from "../timeline/intents.ts";
 import type { Action } from "../timeline/outline.ts";
-import { type IntentFacts, lookUp } from "../timeline/timeline.ts";
+import { lookUp } from "../timeline/timeline.ts";
 import { type Evaluator, type Evidence, type Finding, tasksOf, undecided, violation } from "./evaluator.ts";
 import { areConcurrent, Selections } from "./intent-selections.ts";
 

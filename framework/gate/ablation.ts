@@ -1,11 +1,11 @@
 import { normalizePath } from "../files/paths.ts";
-import { namer } from "../report/figures.ts";
 import type { RunListener } from "../runner/active-run.ts";
 import { Meter } from "../runner/meter.ts";
 import { startRun } from "../runner/run-scenarios.ts";
 import { baselineFile } from "../store/baseline.ts";
 import type { GateDecision } from "../store/decision.ts";
 import type { Trial } from "../store/run.ts";
+import { namer } from "../text/figures.ts";
 import type { AblationPlan } from "./ablation-plan.ts";
 import { compare, mostTrials } from "./compare.ts";
 import { decide } from "./decide.ts";

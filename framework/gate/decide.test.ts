@@ -37,10 +37,13 @@ async function gate(given: Record<string, object>, { model = "acme/model", cap =
 }
 
 const changed = { promptChanges: ["agents/a.md"] };
+const settings = { changedSettings: [{ file: "conduct.yaml", change: "edited" }] };
 const negative = { expects: { expectedViolations: [{ rule: "approval-gate", shouldViolate: true }] } };
 
 test.each([
   ["noise", { a: { marks: "+-++++++++++++++++++" }, b: {} }, {}, "pass", "held held"],
+  ["new settings", { a: {} }, settings, "pass", "held"],
+  ["new settings with a new prompt", { a: {} }, { ...settings, ...changed }, "inconclusive", "held"],
   ["a fall", { a: { marks: "+--" }, b: {} }, {}, "regression", "fell held"],
   ["a fall during an outage", { a: { marks: "-" }, b: { marks: "e" } }, {}, "regression", "fell unclear"],
   ["an error now and then", { a: { marks: "++e" } }, {}, "pass", "held"],

@@ -1,5 +1,6 @@
-import { fraction, namer } from "../report/figures.ts";
+import { CONFIG_FILE } from "../project/project.ts";
 import { type ChangedFile, type GateDecision, type GatedScenario, verdictOf } from "../store/decision.ts";
+import { fraction, namer } from "../text/figures.ts";
 import { groupBy } from "../text/lists.ts";
 import { someOf } from "../text/phrases.ts";
 import type { Comparison } from "./compare.ts";
@@ -80,6 +81,10 @@ function doubtsOf(facts: GateFacts, names: (some: GatedScenario[]) => string): s
       changed &&
       altered.length > 0 &&
       `The prompt changed, and ${names(altered)} changed or went with it, which could hide a fall. Change one at a time, or renew the baseline.`,
+    !scripted &&
+      changed &&
+      facts.changedSettings.some(({ file }) => file === CONFIG_FILE) &&
+      `The prompt changed, and ${CONFIG_FILE} with it, which could hide a fall. Change one at a time, or renew the baseline.`,
     !othersCompare &&
       having("held", "fell", "unclear").length === 0 &&
       "No scenario could be compared with the baseline.",

@@ -1,5 +1,5 @@
 // When a scenario has been played enough. docs/gate.md gives the reasoning and the measured error rates.
-import { type Counts, fallPValue, likelihoodRatio, type Pair, sumCounts } from "./statistics.ts";
+import { type Counts, fallPValue, likelihoodRatio, type Pair, sumCounts } from "../store/statistics.ts";
 
 export const DEFAULT_CAP = 40;
 /** The chance of a false alarm, for all scenarios and all looks together. */

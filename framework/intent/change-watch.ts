@@ -3,9 +3,9 @@ import { git, splitPaths } from "../files/git.ts";
 import { isOutside } from "../files/paths.ts";
 import { changesBetween, type Snapshot, stampOf, takeSnapshot } from "../files/snapshot.ts";
 import { MEGABYTE } from "../input/text-file.ts";
+import type { TracedFile } from "../timeline/intents.ts";
 import { type Content, readCommitted, readContent } from "./contents.ts";
 import { LEDGER_FILE } from "./folder.ts";
-import type { TracedFile } from "./ledger/record.ts";
 import { headRevision, tracedFile } from "./ledger/writer.ts";
 
 /** How much of the files' earlier content is kept while a call runs. Past it, a changed file counts as rewritten. */

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { diffArrays } from "diff";
 import { sha256 } from "../files/hash.ts";
 import { MEGABYTE } from "../input/text-file.ts";
-import type { TracedRange } from "./ledger/record.ts";
+import type { TracedRange } from "../timeline/intents.ts";
 
 const MAX_HELD_BYTES = 16 * MEGABYTE;
 /** Past this many changed lines, a file counts as rewritten: the cost of a diff grows with their square. */

@@ -1,8 +1,10 @@
 // `agent-conduct/intent`: the parts of the plugin, for tools of your own.
+
+export type { Intent, TracedFile, TracedRange, TraceRecord } from "../timeline/intents.ts";
 export { type GateDecision, Gatekeeper } from "./gatekeeper.ts";
-export { type Intent, readIntents } from "./intents-file.ts";
+export { readIntents } from "./intents-file.ts";
 export { type LedgerQuery, readLedger } from "./ledger/reader.ts";
-export type { MutationClass, TracedFile, TracedRange, TraceRecord } from "./ledger/record.ts";
+export type { MutationClass } from "./ledger/record.ts";
 export type { IntentOptions } from "./options.ts";
 export { selectIntent } from "./selection.ts";
 export { TraceLogger } from "./trace-logger.ts";

@@ -3,18 +3,8 @@ import { Reporter } from "../input/reporter.ts";
 import { type KeyPath, readYamlFile, type YamlFile } from "../input/yaml-file.ts";
 import { listOf } from "../text/lists.ts";
 import { someOf } from "../text/phrases.ts";
+import type { Intent } from "../timeline/intents.ts";
 import { INTENTS_FILE } from "./folder.ts";
-
-/** One entry of the intents file, whichever way the file spells its keys. */
-export interface Intent {
-  id: string;
-  name: string;
-  status?: string;
-  description?: string;
-  owned_scope: string[];
-  constraints: string[];
-  acceptance_criteria: string[];
-}
 
 const CLOSED = /^\W*(?:completed?|done|closed|cancell?ed|abandoned|archived)\W*$/i;
 

@@ -2,9 +2,9 @@
 import { isOutside } from "../files/paths.ts";
 import { isIncidental } from "../shell/programs.ts";
 import { matchesWildcard } from "../text/patterns.ts";
+import type { Intent } from "../timeline/intents.ts";
 import type { Effects, Operation } from "../timeline/operations.ts";
 import type { Call, Session } from "../timeline/timeline.ts";
-import type { Intent } from "./intents-file.ts";
 import { inScope, isProtected, isUnder } from "./scope.ts";
 
 const BREACHES = [

@@ -2,9 +2,10 @@ import { InputError, messageOf } from "../input/problem.ts";
 import { escapeXml } from "../text/escape.ts";
 import { someOf } from "../text/phrases.ts";
 import { indent } from "../text/terminal.ts";
-import { type Intent, isClosed, readIntents } from "./intents-file.ts";
+import type { Intent, TraceRecord } from "../timeline/intents.ts";
+import { isClosed, readIntents } from "./intents-file.ts";
 import { recentRecords } from "./ledger/reader.ts";
-import { describeRanges, type TraceRecord } from "./ledger/record.ts";
+import { describeRanges } from "./ledger/record.ts";
 
 export const SELECT_TOOL = "select_active_intent";
 const HISTORY_LENGTH = 10;

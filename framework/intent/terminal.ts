@@ -1,7 +1,8 @@
 import colors from "picocolors";
 import { oneLine } from "../text/terminal.ts";
-import { type Intent, isClosed } from "./intents-file.ts";
-import { describeFile, type TraceRecord } from "./ledger/record.ts";
+import type { Intent, TraceRecord } from "../timeline/intents.ts";
+import { isClosed } from "./intents-file.ts";
+import { describeFile } from "./ledger/record.ts";
 import type { CheckedFile } from "./work-tree.ts";
 
 export function renderIntent(intent: Intent): string {

@@ -1,10 +1,11 @@
 import { isOutside } from "../files/paths.ts";
 import { realPathIn } from "../files/real-path.ts";
 import { InputError } from "../input/problem.ts";
+import type { TraceRecord } from "../timeline/intents.ts";
 import { contentOf } from "./contents.ts";
 import { findOrchestratedRoot } from "./folder.ts";
 import { type LedgerQuery, readLedger } from "./ledger/reader.ts";
-import { isMutationClass, MUTATION_CLASSES, type MutationClass, type TraceRecord } from "./ledger/record.ts";
+import { isMutationClass, MUTATION_CLASSES, type MutationClass } from "./ledger/record.ts";
 import { appendRecords, tracedFile } from "./ledger/writer.ts";
 
 /** Writes and queries the ledger of one project, for tools of your own. */

@@ -1,16 +1,14 @@
 import { CONTEXT_FOLDER, type Expectations, type TaskType } from "../evaluators/expectations.ts";
 import { sameName } from "../evaluators/matcher.ts";
-import { problemsOf } from "../input/problem.ts";
 import type { Reporter } from "../input/reporter.ts";
 import type { KeyPath } from "../input/yaml-file.ts";
-import { INTENTS_FILE } from "../intent/folder.ts";
-import { intentsOfLayout } from "../intent/trial/watch.ts";
 import { listOf } from "../text/lists.ts";
 import type { PromptNotes } from "../timeline/outline.ts";
 import { withAgentNames } from "./agent-names.ts";
 import { listAgents } from "./agents.ts";
 import { DEFAULT_DELEGATION_THRESHOLD } from "./config-schema.ts";
 import { findContextFiles, taskTypesIn } from "./context-files.ts";
+import { checkIntentsFile } from "./intents.ts";
 import type { Layout } from "./layout.ts";
 import type { Project } from "./project.ts";
 import type { Prompt, Scenario } from "./scenario.ts";
@@ -111,16 +109,6 @@ export function scenarioExpectations(
     expectFailure: written.expected?.pass === false || undefined,
   };
   return withAgentNames(expectations, listAgents(layout, project.config));
-}
-
-function checkIntentsFile(layout: Layout, report: Reporter): void {
-  try {
-    if (!intentsOfLayout(layout))
-      report.error(["intent"], `the workspace has no ${INTENTS_FILE}. Put one in the fixture, or under \`files\`.`);
-  } catch (error) {
-    for (const problem of problemsOf(error, INTENTS_FILE))
-      report.error(["intent"], `${problem.file}:${problem.line} ${problem.message}`);
-  }
 }
 
 /** Where a bare name fits several files, a task type's own file is the one that is meant. */

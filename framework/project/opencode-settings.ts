@@ -23,7 +23,7 @@ export function settingsAt(layout: Layout, path: string): Record<string, unknown
   throw InputError.at(layout.get(path)?.origin ?? path, line, `is not valid JSON: ${printParseErrorCode(error.error)}`);
 }
 
-export function settingsEntry(settings: Record<string, unknown>, origin?: string): LayoutEntry {
+function settingsEntry(settings: Record<string, unknown>, origin?: string): LayoutEntry {
   return textEntry(`${JSON.stringify(settings, null, 2)}\n`, origin);
 }
 

@@ -14,8 +14,6 @@ import { removeIntentPlugin, removePlugins } from "./opencode-settings.ts";
 import type { Project } from "./project.ts";
 import type { Scenario } from "./scenario.ts";
 
-export { PINNED };
-
 /** What a command's flags put in place of conduct.yaml's and the scenarios' own choices. */
 export interface Overrides {
   model?: string;

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { CONTEXT_FOLDER } from "../evaluators/expectations.ts";
 import { fingerprint } from "../files/hash.ts";
@@ -11,6 +11,7 @@ import type { Config } from "./config-schema.ts";
 import { frozen, type Layout, readTree } from "./layout.ts";
 import { removePlugins, SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
 
+const TOP_FILES = ["AGENTS.md", ...SETTINGS_FILES];
 const NOT_PROMPT = ["node_modules", ".git", ".DS_Store", "package-lock.json", "bun.lock", ".gitignore"];
 
 /** Everything of the project's that the agent meets in real work: agents, context, `.opencode/` and its settings. */
@@ -28,28 +29,45 @@ export function readPromptFiles(root: string, config: Config, report: Reporter):
   const filesAt = (paths: string[]): Layout => new Map(paths.flatMap((path) => [...readFile(root, path)]));
   const agents = normalizePath(root, config.agents ?? "agents");
   const layout = new Map([
-    ...filesAt(["AGENTS.md", ...SETTINGS_FILES]),
+    ...filesAt(TOP_FILES),
     ...folderAt(".opencode", ".opencode"),
     // OpenCode reads both of its own agent folders, so one of those is already in place.
     ...(AGENT_FOLDERS.includes(agents) ? [] : folderAt(agents, AGENT_FOLDER)),
     ...folderAt(config.context ?? "context", CONTEXT_FOLDER),
   ]);
-  // Files elsewhere that the settings load as instructions, or that a task type requires.
+  // Files elsewhere that the settings load as instructions or include, or that a task type requires.
   const instructions = SETTINGS_FILES.flatMap((path) => listOf(settingsAt(layout, path).instructions)).filter(
     (each) => typeof each === "string",
   );
+  const included = [
+    ...SETTINGS_FILES.flatMap((path) => includedFiles(settingsAt(layout, path), posix.dirname(path))),
+    ...includedFiles(config.opencode ?? {}, "."),
+  ];
   const required = Object.values(config.taskTypes ?? {}).flatMap(({ context }) => listOf(context));
   const named = [
     ...globSync(
       instructions.filter((each) => !isOutside(each)),
       { cwd: root, ignore: ["**/node_modules/**"] },
     ),
+    ...included,
     ...required,
   ];
   for (const [path, entry] of filesAt(named.filter((each) => !isOutside(each))))
     if (!layout.has(path)) layout.set(path, entry);
   if (!config.plugins) removePlugins(layout);
   return frozen(layout);
+}
+
+/** The project's files that some settings take in as `{file:PATH}`, such as an agent's prompt. */
+function includedFiles(settings: object, folder: string): string[] {
+  const paths = [...JSON.stringify(settings).matchAll(/\{file:([^}]+)\}/g)].map(([, path = ""]) => path);
+  return paths.filter((path) => !/^[~/]/.test(path)).map((path) => posix.join(folder, path));
+}
+
+/** The prompt files that the project's fixture brings with it. */
+export function fixturePromptFiles(root: string, { fixture = "." }: Config): Layout {
+  if (normalizePath(root, fixture) === ".") return new Map();
+  return readTree(resolve(root, fixture), ".", { root, skip: NOT_PROMPT, only: [...TOP_FILES, ".opencode"] });
 }
 
 /** One file, whatever links lead to it. */

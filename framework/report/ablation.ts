@@ -1,9 +1,9 @@
 import type { AblatedSection, Ablation } from "../gate/ablation.ts";
 import type { AblationPlan } from "../gate/ablation-plan.ts";
+import { percent } from "../text/figures.ts";
 import { count, someOf } from "../text/phrases.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type Block, section, table } from "./blocks.ts";
-import { percent } from "./figures.ts";
 import { usageLines } from "./summary.ts";
 
 const MAX_TITLE = 50;

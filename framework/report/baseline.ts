@@ -2,8 +2,8 @@ import { designOf, protects } from "../gate/candidates.ts";
 import { isLargeEnough } from "../gate/sequential.ts";
 import { SCRIPTED } from "../scripted/script.ts";
 import type { Baseline, BaselineEntry } from "../store/baseline.ts";
+import { fraction, namer } from "../text/figures.ts";
 import { type Block, section } from "./blocks.ts";
-import { fraction, namer } from "./figures.ts";
 
 /** The scenarios of a baseline that a gate cannot guard. */
 export interface Gaps {

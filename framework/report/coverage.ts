@@ -7,10 +7,10 @@ import {
 } from "../coverage/coverage.ts";
 import type { Sensitivity } from "../coverage/sensitivity.ts";
 import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
+import { namer, percent } from "../text/figures.ts";
 import { groupBy } from "../text/lists.ts";
 import { count, someOf } from "../text/phrases.ts";
 import { type Block, section, table } from "./blocks.ts";
-import { namer, percent } from "./figures.ts";
 
 export function coverageBlocks({ taskTypes, rules }: Coverage, sensitivity: Sensitivity): Block[] {
   const models = new Set(

@@ -1,6 +1,7 @@
 import type { GateDecision, GatedScenario } from "../store/decision.ts";
+import { describeBroken } from "../store/decision.ts";
+import { fraction, namer } from "../text/figures.ts";
 import { type Block, section, table } from "./blocks.ts";
-import { describeBroken, fraction, namer } from "./figures.ts";
 
 export const VERDICT_TITLES: Record<GateDecision["verdict"], string> = {
   pass: "✅ No regression",

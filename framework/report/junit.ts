@@ -1,12 +1,13 @@
 import type { Outcome } from "../evaluators/judge.ts";
 import { formatProblem } from "../input/problem.ts";
 import type { GateDecision, GatedScenario } from "../store/decision.ts";
+import { describeBroken } from "../store/decision.ts";
 import { ratesOf, type ScenarioRate } from "../store/rates.ts";
 import { type Run, tally } from "../store/run.ts";
 import { escapeXml } from "../text/escape.ts";
+import { fraction, percent } from "../text/figures.ts";
 import { groupBy } from "../text/lists.ts";
 import { oneLine } from "../text/terminal.ts";
-import { describeBroken, fraction, percent } from "./figures.ts";
 import { modelLines } from "./summary.ts";
 
 interface TestCase {

@@ -1,9 +1,11 @@
 import { formatProblem } from "../input/problem.ts";
+import { describeBroken } from "../store/decision.ts";
+import { exitCodeOf } from "../store/exit-code.ts";
 import { ratesOf } from "../store/rates.ts";
-import { EXIT, exitCodeOf, type Run } from "../store/run.ts";
+import { EXIT, type Run } from "../store/run.ts";
+import { namer } from "../text/figures.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type Block, blocksAsMarkdown, section } from "./blocks.ts";
-import { describeBroken, namer } from "./figures.ts";
 import { evidenceBlocks, verdictBlocks } from "./gate.ts";
 import { MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine } from "./summary.ts";
 

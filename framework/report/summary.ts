@@ -2,10 +2,10 @@ import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
 import { ratesOf, type ScenarioRate } from "../store/rates.ts";
 import { type Run, type RunSettings, type Trial, tally } from "../store/run.ts";
 import { BUDGET_BLIND, describeSpending, isUnpriced } from "../store/spending.ts";
+import { fraction, namer, percent } from "../text/figures.ts";
 import { count } from "../text/phrases.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type Block, table } from "./blocks.ts";
-import { fraction, namer, percent } from "./figures.ts";
 
 /** The most characters of one reason or violation in a list. */
 export const MAX_LINE = 500;

@@ -2,7 +2,6 @@ import { requirableFiles } from "../evaluators/expectations.ts";
 import { isOutside, isWithin, normalizePath } from "../files/paths.ts";
 import { LEDGER_FILE } from "../intent/folder.ts";
 import { markBlocked } from "../intent/policy.ts";
-import { IntentWatch } from "../intent/trial/watch.ts";
 import { Conversation } from "../opencode/conversation.ts";
 import { Overrun, TrialFault } from "../opencode/faults.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
@@ -22,6 +21,7 @@ import { Approver, SPOKEN_REPLIES } from "./approver.ts";
 import { CallNotes } from "./call-notes.ts";
 import { readDiskFacts } from "./disk-facts.ts";
 import { DiskWatch } from "./disk-watch.ts";
+import { IntentWatch } from "./intent-watch.ts";
 import { Permissions } from "./permissions.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -1,6 +1,7 @@
 import { InputError } from "../input/problem.ts";
 import type { Project } from "../project/project.ts";
-import type { Run, RunInfo, RunSettings } from "../store/run.ts";
+import { changesBetween } from "../store/fingerprints.ts";
+import type { Run, RunSettings } from "../store/run.ts";
 import { latestRun, saveRunInfo } from "../store/run-folder.ts";
 import { isRunning } from "../system/processes.ts";
 import { someOf } from "../text/phrases.ts";
@@ -21,7 +22,7 @@ export async function resumeRun(project: Project, given: RunSettings = {}, liste
   }
   const { budget, maxTrials, concurrency = stored.settings.concurrency } = given;
   const planned = await planRun(project, stored.selection, { ...stored.settings, budget, maxTrials, concurrency });
-  const changed = changedFiles(stored, fingerprintsOf(planned));
+  const changed = changesBetween(stored, fingerprintsOf(planned)).map(({ file }) => file);
   if (changed.length > 0)
     throw new InputError(`Cannot resume: ${someOf(changed)} changed since the run began. Start a new run.`);
 
@@ -37,17 +38,4 @@ export async function resumeRun(project: Project, given: RunSettings = {}, liste
   };
   saveRunInfo(run);
   return playAll(new ActiveRun(project, run, planned.plans, listener), planned.plans, listener);
-}
-
-type Fingerprinted = Pick<RunInfo, "scenarios" | "fingerprints">;
-
-function changedFiles(before: Fingerprinted, now: Fingerprinted): string[] {
-  const [old, current] = [before, now].map(
-    ({ scenarios, fingerprints }) =>
-      new Map([
-        ...Object.entries(fingerprints),
-        ...scenarios.map(({ file, fingerprint }) => [file, fingerprint] as const),
-      ]),
-  ) as [Map<string, string>, Map<string, string>];
-  return [...new Set([...old.keys(), ...current.keys()])].filter((file) => old.get(file) !== current.get(file));
 }

@@ -2,7 +2,7 @@ import { fingerprint } from "../files/hash.ts";
 import { InputError, type Problem } from "../input/problem.ts";
 import { modelOf, type Plan, planScenarios } from "../project/plan.ts";
 import { CONFIG_FILE, type Project } from "../project/project.ts";
-import { promptFingerprints } from "../project/prompt-files.ts";
+import { fixturePromptFiles, promptFingerprints } from "../project/prompt-files.ts";
 import { type Selection, selectScenarios } from "../project/selection.ts";
 import type { Fingerprinted } from "../store/fingerprints.ts";
 import type { Run, RunInfo, RunSettings } from "../store/run.ts";
@@ -56,8 +56,9 @@ export function fingerprintsOf({ project, plans }: RunPlan): Fingerprinted {
       minPassRate: scenario.written.minPassRate,
     })),
     fingerprints: {
-      [CONFIG_FILE]: fingerprint(JSON.stringify(project.config)),
+      [CONFIG_FILE]: fingerprint(JSON.stringify({ ...project.config, opencode: undefined })),
       ...(Object.keys(opencode).length > 0 && { [`${CONFIG_FILE}#opencode`]: fingerprint(JSON.stringify(opencode)) }),
+      ...promptFingerprints(fixturePromptFiles(project.root, project.config)),
       ...promptFingerprints(project.prompt),
     },
   };

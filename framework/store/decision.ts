@@ -1,4 +1,5 @@
-import type { Counts } from "../gate/statistics.ts";
+import { count } from "../text/phrases.ts";
+import type { Counts } from "./statistics.ts";
 
 /** What the gate concluded. It is stored with the gate's run, and reports show it in place of the raw failures. */
 export interface GateDecision {
@@ -54,4 +55,8 @@ export function verdictOf({
 }: Pick<GateDecision, "regressions" | "doubts">): GateDecision["verdict"] {
   if (regressions.length > 0) return "regression";
   return doubts.length > 0 ? "inconclusive" : "pass";
+}
+
+export function describeBroken({ rule, type, trials, message }: BrokenRule): string {
+  return `${rule} (${type}) in ${count(trials, "trial")}: ${message}`;
 }

@@ -1,8 +1,8 @@
 import type { Outcome } from "../evaluators/judge.ts";
-import { type Counts, type Interval, passPowerK, wilsonInterval } from "../gate/statistics.ts";
 import { groupBy } from "../text/lists.ts";
 import type { BrokenRule } from "./decision.ts";
 import type { Run, Trial } from "./run.ts";
+import { type Counts, type Interval, passPowerK, wilsonInterval } from "./statistics.ts";
 
 /** The k of pass^k, for a scenario with that many trials. */
 const STREAK = 3;

@@ -1,13 +1,12 @@
 import type { Expectations } from "../evaluators/expectations.ts";
 import type { Outcome, Verdict } from "../evaluators/judge.ts";
-import { hasErrors, type Problem } from "../input/problem.ts";
+import type { Problem } from "../input/problem.ts";
 import type { Overrides } from "../project/plan.ts";
 import type { Selection } from "../project/selection.ts";
 import { replyOf } from "../timeline/outline.ts";
 import { replyTo } from "../timeline/questions.ts";
 import { callsOf, sumUsage, type Timeline, type Usage, usageOf } from "../timeline/timeline.ts";
 import type { GateDecision } from "./decision.ts";
-import { ratesOf } from "./rates.ts";
 
 /** The version of run.json, trial.json and timeline.json. */
 export const RUN_FORMAT = 1;
@@ -112,16 +111,3 @@ export function tally(trials: readonly Pick<Trial, "outcome">[]): Record<Outcome
 }
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2, inconclusive: 3 } as const;
-
-const GATE_EXIT = { pass: EXIT.passed, regression: EXIT.failed, inconclusive: EXIT.inconclusive };
-
-export function exitCodeOf(run: Run): number {
-  const { problems, stopped, gate } = run;
-  if (gate) return GATE_EXIT[gate.verdict];
-  // A scenario that may fail now and then is not condemned by the first trials of a run that was cut short.
-  const { pass, fail, error } = tally(ratesOf(run).filter(({ minPassRate = 1 }) => !stopped || minPassRate === 1));
-  if (hasErrors(problems)) return EXIT.badInput;
-  if (fail > 0) return EXIT.failed;
-  if (error > 0 || stopped) return EXIT.inconclusive;
-  return pass > 0 ? EXIT.passed : EXIT.badInput;
-}

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { builtRun } from "../testing/runs.ts";
+import { exitCodeOf } from "./exit-code.ts";
 import { mergeRuns } from "./merge.ts";
 import { ratesOf } from "./rates.ts";
-import { exitCodeOf } from "./run.ts";
 import { describeSpending } from "./spending.ts";
 
 test("errors stay out of the rates", () => {

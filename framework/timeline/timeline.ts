@@ -1,6 +1,5 @@
 import type { FileChange } from "../files/snapshot.ts";
-import type { Intent } from "../intent/intents-file.ts";
-import type { TraceRecord } from "../intent/ledger/record.ts";
+import type { IntentFacts } from "./intents.ts";
 
 /**
  * The one record of what happened: plain data, the same for live runs and imported transcripts. Order comes from
@@ -120,20 +119,6 @@ export interface Disk {
   finalTexts?: Record<string, string | null>;
   /** Only in a live run of a scenario that sets `intent`. */
   intents?: IntentFacts;
-}
-
-export interface IntentFacts {
-  /** As they stood when the trial began. */
-  intents: Intent[];
-  /** What the trial added to the ledger. */
-  records: TraceRecord[];
-  unreadable: { line: number; message: string }[];
-  /** Whether the ledger still starts with all that it held before. */
-  earlierIntact: boolean;
-  /** Of each file that changed; null for one that is gone. */
-  finalHashes: Record<string, string | null>;
-  /** The true hash of each range that a record names, by "FILE-HASH START-END"; null where there are no such lines. */
-  rangeHashes: Record<string, string | null>;
 }
 
 export function emptyDisk(): Disk {

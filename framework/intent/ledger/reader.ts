@@ -2,9 +2,10 @@ import { type FileHandle, open, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, messageOf, type Problem } from "../../input/problem.ts";
 import { MEGABYTE } from "../../input/text-file.ts";
+import type { TraceRecord } from "../../timeline/intents.ts";
 import { LEDGER_FILE } from "../folder.ts";
 import { isUnder } from "../scope.ts";
-import { type TraceRecord, toRecord } from "./record.ts";
+import { toRecord } from "./record.ts";
 import { valuesIn } from "./values.ts";
 
 const CHUNK = MEGABYTE / 16;

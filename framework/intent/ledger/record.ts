@@ -1,43 +1,11 @@
 import { posix } from "node:path";
+import type { TracedFile, TracedRange, TraceRecord } from "../../timeline/intents.ts";
 
 export const MUTATION_CLASSES = ["AST_REFACTOR", "INTENT_EVOLUTION"] as const;
 export type MutationClass = (typeof MUTATION_CLASSES)[number];
 
 /** The version of what Conduct adds to an Agent Trace record, kept in `metadata.conduct_format`. */
 export const LEDGER_FORMAT = 1;
-
-/** One record of the ledger, whichever tool wrote it and however that tool spells its keys. */
-export interface TraceRecord {
-  /** Where it starts in the ledger. */
-  line: number;
-  id?: string;
-  timestamp?: string;
-  intent_id?: string;
-  mutation_class?: string;
-  req_id?: string;
-  /** `ai` or `human`, in Conduct's own records. */
-  contributor?: string;
-  model?: string;
-  revision?: string;
-  tool?: string;
-  /** Some tools record calls that failed too. */
-  outcome?: string;
-  files: TracedFile[];
-}
-
-export interface TracedFile {
-  path: string;
-  /** Of the whole file. A real SHA-256 is spelled `sha256:` and lower-case hex; anything else is left as written. */
-  content_hash?: string;
-  deleted?: boolean;
-  ranges: TracedRange[];
-}
-
-export interface TracedRange {
-  start_line: number;
-  end_line: number;
-  content_hash?: string;
-}
 
 type Fields = Record<string, unknown>;
 

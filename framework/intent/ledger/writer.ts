@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { git } from "../../files/git.ts";
+import type { TracedFile } from "../../timeline/intents.ts";
 import { type Content, changedRanges } from "../contents.ts";
 import { LEDGER_FILE, ORCHESTRATION } from "../folder.ts";
-import { LEDGER_FORMAT, type MutationClass, type TracedFile } from "./record.ts";
+import { LEDGER_FORMAT, type MutationClass } from "./record.ts";
 
 const AGENT_TRACE_VERSION = "0.1.0";
 const MAX_MODEL_LENGTH = 250;

@@ -1,6 +1,7 @@
 import { LEDGER_FILE } from "../../intent/folder.ts";
-import { describeRanges, type TracedFile, type TraceRecord } from "../../intent/ledger/record.ts";
+import { describeRanges } from "../../intent/ledger/record.ts";
 import { count } from "../../text/phrases.ts";
+import type { TracedFile, TraceRecord } from "../../timeline/intents.ts";
 import { htmlDocument } from "./document.ts";
 import type { Mutation } from "./ledger-data.ts";
 

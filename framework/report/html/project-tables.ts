@@ -1,7 +1,6 @@
 // What the page takes from the project as it is today, not from the stored run: the baseline and the coverage.
 import { type CoverageRow, coverageOf, MULTI_TURN } from "../../coverage/coverage.ts";
 import { resultsIn } from "../../coverage/results.ts";
-import { sumCounts } from "../../gate/statistics.ts";
 import { InputError } from "../../input/problem.ts";
 import { planScenarios } from "../../project/plan.ts";
 import { loadProject, type Project } from "../../project/project.ts";
@@ -9,6 +8,7 @@ import { selectScenarios } from "../../project/selection.ts";
 import { type Baseline, readBaseline } from "../../store/baseline.ts";
 import { brokenRules } from "../../store/rates.ts";
 import { type Run, tally } from "../../store/run.ts";
+import { sumCounts } from "../../store/statistics.ts";
 import { count, someOf } from "../../text/phrases.ts";
 import { totalOf } from "../coverage.ts";
 import type { Cell, TextTable } from "./run-data.ts";

@@ -1,13 +1,13 @@
 import { sharesOfRun } from "../../audit/audit.ts";
 import { ALL_TYPES } from "../../audit/shares.ts";
 import type { Outcome } from "../../evaluators/judge.ts";
-import { type Counts, wilsonInterval } from "../../gate/statistics.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { GateDecision, GatedScenario } from "../../store/decision.ts";
 import { ratesOf, type ScenarioRate } from "../../store/rates.ts";
 import type { Run } from "../../store/run.ts";
+import { type Counts, wilsonInterval } from "../../store/statistics.ts";
+import { percent } from "../../text/figures.ts";
 import { count } from "../../text/phrases.ts";
-import { percent } from "../figures.ts";
 import type { RateRow, RateTable, Share } from "./run-data.ts";
 import type { NameOf } from "./trial-rows.ts";
 

@@ -1,19 +1,18 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isOutside } from "../../files/paths.ts";
-import { type FileChange, stampOf } from "../../files/snapshot.ts";
-import type { Problem } from "../../input/problem.ts";
-import { parseYaml } from "../../input/yaml-file.ts";
-import type { HookedCall } from "../../opencode/harness-plugin.ts";
-import { type Layout, textAt } from "../../project/layout.ts";
-import type { Effects } from "../../timeline/operations.ts";
-import type { Call, IntentFacts, Touch } from "../../timeline/timeline.ts";
-import { type Content, linesOf, rangeOf, readContent } from "../contents.ts";
-import { INTENTS_FILE, LEDGER_FILE } from "../folder.ts";
-import { type Intent, intentsIn } from "../intents-file.ts";
-import { recordsIn } from "../ledger/reader.ts";
-import type { TracedFile } from "../ledger/record.ts";
-import { GATED_TOOLS, targetsOf } from "../targets.ts";
+import { isOutside } from "../files/paths.ts";
+import { type FileChange, stampOf } from "../files/snapshot.ts";
+import type { Problem } from "../input/problem.ts";
+import { type Content, linesOf, rangeOf, readContent } from "../intent/contents.ts";
+import { LEDGER_FILE } from "../intent/folder.ts";
+import { recordsIn } from "../intent/ledger/reader.ts";
+import { GATED_TOOLS, targetsOf } from "../intent/targets.ts";
+import type { HookedCall } from "../opencode/harness-plugin.ts";
+import { intentsOfLayout } from "../project/intents.ts";
+import type { Layout } from "../project/layout.ts";
+import type { IntentFacts, TracedFile } from "../timeline/intents.ts";
+import type { Effects } from "../timeline/operations.ts";
+import type { Call, Touch } from "../timeline/timeline.ts";
 
 type Note = Pick<Call, "changes" | "touched">;
 
@@ -21,12 +20,6 @@ interface OpenCall {
   call: HookedCall;
   note: Note;
   stamps: Map<string, string | undefined>;
-}
-
-/** The intents that a workspace starts with. Throws an InputError where their file cannot be read. */
-export function intentsOfLayout(layout: Layout): Intent[] | undefined {
-  const text = textAt(layout, INTENTS_FILE);
-  return text === undefined ? undefined : intentsIn(parseYaml(text, layout.get(INTENTS_FILE)?.origin ?? INTENTS_FILE));
 }
 
 /** The harness's own view of what a trial writes, taken without the plugin's help, for the ledger to be held against. */

@@ -1,19 +1,11 @@
-import type { Counts } from "../gate/statistics.ts";
-import type { BrokenRule } from "../store/decision.ts";
-import { count } from "../text/phrases.ts";
-
 /** A share as a whole percentage, which is 0% or 100% only when the share is exactly that. */
 export function percent(share: number): string {
   return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100}%`;
 }
 
 /** "27/30 (90%)", or nothing without trials. */
-export function fraction({ passes, trials }: Counts): string {
+export function fraction({ passes, trials }: { passes: number; trials: number }): string {
   return trials > 0 ? `${passes}/${trials} (${percent(passes / trials)})` : "";
-}
-
-export function describeBroken({ rule, type, trials, message }: BrokenRule): string {
-  return `${rule} (${type}) in ${count(trials, "trial")}: ${message}`;
 }
 
 /** Calls a scenario by its id, and adds its file where another has that id too. */
