@@ -7,6 +7,7 @@ import { type Recording, SessionBuilder } from "./recording.ts";
 import { toCall } from "./tools.ts";
 
 const MAX_NESTING = 20;
+const SOURCES = ["system", "user", "agent"];
 const SUMMARIZED = /context (?:summariz|compact)|conversation (?:was )?compacted/i;
 /** Where a terminal's prompt says that the shell is. */
 const PROMPT = /^[\w.-]+@[\w.-]+:(\/[^\s#$]*)[#$] /m;
@@ -70,13 +71,16 @@ class Thread extends SessionBuilder {
   #add(step: Json): void {
     const text = textsOf(step.message).join("\n");
     const results = objectsOf(objectOf(step.observation).results);
+    const source = textOf(step.source)?.trim().toLowerCase() ?? "";
+    if (!SOURCES.includes(source))
+      throw new InputError(`has a step whose source is "${source}", and not one of ${SOURCES.join(", ")}`);
     const afterSummary = this.#afterSummary;
     this.#afterSummary = false;
-    if (step.source === "agent") this.#addAnswer(step, text, results);
+    if (source === "agent") this.#addAnswer(step, text, results);
     // The user-role message that follows a summary hands it over, and is not the user's.
-    else if (step.source === "user" && !afterSummary) this.startTurn(text);
+    else if (source === "user" && !afterSummary) this.startTurn(text);
     else if (
-      step.source === "system" &&
+      source === "system" &&
       (objectOf(step.extra).context_management || (text.length < 200 && SUMMARIZED.test(text)))
     ) {
       this.compact();

@@ -165,6 +165,13 @@ describe("files that cannot be used", () => {
   test.each([
     ["UTF-16", Buffer.from(`\ufeff${WRITERS.opencode(SAMPLE)}`, "utf16le"), "not UTF-8"],
     ["Latin-1", Buffer.from(WRITERS.codex(SAMPLE), "latin1"), "2 lines that cannot be read as JSON in UTF-8"],
+    [
+      "a step of no known source",
+      WRITERS.atif(SAMPLE).replace('"source": "agent"', '"source": "robot"'),
+      'source is "robot"',
+    ],
+    ["NaN", WRITERS.atif(SAMPLE).replace('"step_id": 2', '"step_id": NaN'), "not valid JSON (InvalidSymbol)"],
+    ["records in an array", `[${WRITERS.codex(SAMPLE).trim().replaceAll("\n", ",")}]`, "one JSON record a line"],
     ["a newer ATIF", WRITERS.atif(SAMPLE).replace("v1.7", "v2.0"), "reads only ATIF-v1"],
     [
       "a misshapen export",

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
-import { InputError, messageOf, type Problem } from "../input/problem.ts";
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
+import { InputError, type Problem } from "../input/problem.ts";
 import { MEGABYTE, readTextFile } from "../input/text-file.ts";
 import { count } from "../text/phrases.ts";
 import { importAtif, isAtif } from "./atif.ts";
@@ -16,7 +17,8 @@ const MAX_BYTES = 500 * MEGABYTE;
 const MAX_SNIFFED = 200;
 /** Text that only the start of an export or a trajectory has, for telling a cut-off one from a foreign file. */
 const DOCUMENT_MARK = /"ses_\w+"|"ATIF-v|"step_id"/;
-const RECORD_MARK = /"(?:parentUuid|sessionId|session_meta)"/;
+const EXPORT_AGAIN = "Export it again, straight to a file: a pipe can cut an export short.";
+const RECORD_MARK = /"(?:parentUuid|session_meta)"/;
 
 /** A file that is no transcript at all, as against a damaged one. */
 export class ForeignFile extends InputError {}
@@ -30,7 +32,7 @@ export function readTranscript(path: string, name: string): { recording: Recordi
     document ?? (DOCUMENT_MARK.test(head) || /^\s*\{\s*$/m.test(head) ? readDocument(path, name, head) : {});
   if (isOpenCodeExport(whole)) return { recording: importOpenCode(whole), problems: [] };
   if (isAtif(whole)) return { recording: importAtif(whole, path), problems: [] };
-  if (RECORD_MARK.test(head) && !head.includes("}")) throw new InputError("is cut off within its first record");
+  if (RECORD_MARK.test(head)) throw new InputError("is cut off, or is not saved as one JSON record a line");
   if (head.includes("\0")) throw new ForeignFile("is not UTF-8 text. If it is a transcript, save it as UTF-8.");
   throw new ForeignFile(head.trim() ? "is not a transcript of OpenCode, Claude Code, Codex or ATIF" : "is empty");
 }
@@ -59,19 +61,30 @@ function readDocument(path: string, name: string, head: string): Json {
   const start = Math.max(text.indexOf("{"), 0);
   try {
     return JSON.parse(text.slice(start));
-  } catch (error) {
+  } catch {
     if (!DOCUMENT_MARK.test(head + text.slice(0, 2000))) return {};
-    const end = text.trimEnd().length;
-    const position =
-      start + Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? (/end of JSON/.test(messageOf(error)) ? end : 0));
-    const line = text.slice(0, Math.min(position, end)).split("\n").length;
-    const advice = "Export it again, straight to a file: a pipe can cut an export short";
-    throw InputError.at(
-      name,
-      line,
-      position >= end ? `is cut off. ${advice}.` : `is not valid JSON: ${messageOf(error)}`,
-    );
+    const { offset, length, cause } = firstFault(text.slice(start));
+    const line = text.slice(0, start + offset).split("\n").length;
+    const isCut =
+      cause !== "EndOfFileExpected" &&
+      start + offset + length >= text.trimEnd().length - 1 &&
+      !text.trimEnd().endsWith("\n}");
+    throw InputError.at(name, line, isCut ? `is cut off. ${EXPORT_AGAIN}` : `is not valid JSON (${cause})`);
   }
+}
+
+/** JSON.parse does not always say where it failed. */
+function firstFault(text: string): { offset: number; length: number; cause: string } {
+  let fault: ReturnType<typeof firstFault> | undefined;
+  const onError = (code: ParseErrorCode, offset: number, length: number): void => {
+    fault ??= { offset, length, cause: printParseErrorCode(code) };
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // It recurses, and JSON.parse does not.
+  }
+  return fault ?? { offset: 0, length: 0, cause: "nested too deeply to say where" };
 }
 
 function readRecords(path: string, name: string, importer: Importer): { recording: Recording; problems: Problem[] } {
