@@ -49,6 +49,23 @@ test("a folder of four formats becomes a run, with shares, that show and grade w
   expect(outcomes((await project.conduct("grade", "--json")).json)).toMatchObject({ mixed: "pass", idle: "skip" });
 });
 
+test("long output is stored short, except where judging again needs it", async () => {
+  const long = "Keep it small.\n".repeat(500);
+  const acts = [
+    { run: "npm test", exit: 0, output: long },
+    { run: "sed -n 1,500p NOTES", exit: 0, output: long },
+    { edit: "a.ts" },
+  ];
+  const project = team({ "t.jsonl": written("codex", acts), NOTES: long });
+  const { t } = project.byId((await project.conduct("audit", "t.jsonl", "--json")).json);
+  expect([t.outcome, t.calls()[0].output.slice(2001)]).toEqual([
+    "fail",
+    "… 5500 more characters are in the transcript",
+  ]);
+  project.write({ "conduct.yaml": { taskTypes: { code: { context: "NOTES", files: "**" } } } });
+  expect((await project.conduct("grade")).code).toBe(0);
+});
+
 test("a cut-off or foreign file is named, and never ends in exit code 0", async () => {
   const good = written("claude-code", [GUIDE, { edit: "a.ts" }]);
   const project = team({

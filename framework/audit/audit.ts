@@ -13,7 +13,7 @@ import { promptFingerprints } from "../project/prompt-files.ts";
 import type { Run } from "../store/run.ts";
 import { createRun, readTimeline, saveRunInfo } from "../store/run-folder.ts";
 import { someOf } from "../text/phrases.ts";
-import { Auditor, judgeTranscript } from "./auditor.ts";
+import { Auditor, evidenceFor, judgeTranscript } from "./auditor.ts";
 import { type AuditTrial, type Batch, type Briefing, type Done, UNKNOWN_MODEL, workThrough } from "./desk.ts";
 import { type Share, sumShares } from "./shares.ts";
 
@@ -89,7 +89,7 @@ export function gradeAudit(project: Project, run: Run): Run {
       ? {
           ...trial,
           reason: undefined,
-          ...structuredClone(judgeTranscript(timeline, auditor)),
+          ...structuredClone(judgeTranscript(evidenceFor(timeline, auditor), auditor)),
           expectations: auditor.expectations,
         }
       : trial;

@@ -1,4 +1,4 @@
-import type { Evaluator } from "../evaluators/evaluator.ts";
+import type { Evaluator, Evidence } from "../evaluators/evaluator.ts";
 import { type Expectations, requirableFiles } from "../evaluators/expectations.ts";
 import { evidenceOf, judgeEvidence, type Verdict } from "../evaluators/judge.ts";
 import { realPathIn } from "../files/real-path.ts";
@@ -38,9 +38,13 @@ export interface AuditVerdict extends Verdict {
   shares: Share[];
 }
 
+export function evidenceFor(timeline: Timeline, { expectations, disk }: Auditor): Evidence {
+  return evidenceOf({ ...timeline, disk }, expectations);
+}
+
 /** A transcript passes only when it is whole, and some rule was seen to hold in it. */
-export function judgeTranscript(timeline: Timeline, { expectations, disk, evaluators }: Auditor): AuditVerdict {
-  const evidence = evidenceOf({ ...timeline, disk }, expectations);
+export function judgeTranscript(evidence: Evidence, { evaluators }: Auditor): AuditVerdict {
+  const { timeline, expectations } = evidence;
   const judged = judgeEvidence(evidence, evaluators);
   const verdict = { ...judged, shares: sharesOf(evidence, judged) };
   if (verdict.outcome !== "pass") return verdict;

@@ -7,14 +7,12 @@ import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
 import { saveTrial, trialFolder } from "../store/run-folder.ts";
 import { oneLine } from "../text/terminal.ts";
 import { callsOf, type Timeline } from "../timeline/timeline.ts";
-import { type Auditor, judgeTranscript } from "./auditor.ts";
+import { type Auditor, evidenceFor, judgeTranscript } from "./auditor.ts";
 import type { Share } from "./shares.ts";
+import { trimOutputs } from "./trim.ts";
 
 export const UNKNOWN_MODEL = "unknown";
 const NAME_WIDTH = 60;
-const KEPT_OUTPUT = 2000;
-/** The tools whose output can show that a context file was loaded, so that judging again needs all of it. */
-const KEPT_WHOLE = new Set(["bash", "skill", "task"]);
 
 export type AuditTrial = Trial & { shares?: Share[] };
 
@@ -63,7 +61,8 @@ export function idOf(file: string): string {
 }
 
 function record(run: Run, file: string, timeline: Timeline, auditor: Auditor): AuditTrial {
-  const { expectations, disk } = auditor;
+  const { expectations } = auditor;
+  const evidence = evidenceFor(timeline, auditor);
   const [main] = timeline.sessions;
   const calls = callsOf(timeline);
   const identity = { scenario: idOf(file), file, attempt: 1 };
@@ -79,14 +78,10 @@ function record(run: Run, file: string, timeline: Timeline, auditor: Auditor): A
     durationMs: Math.max(end - start, 0),
     events: 0,
     ...countsOf(timeline, expectations),
-    ...judgeTranscript(timeline, auditor),
+    ...judgeTranscript(evidence, auditor),
   });
-  for (const call of calls) {
-    const cut = call.output.length - KEPT_OUTPUT;
-    if (cut > 0 && !KEPT_WHOLE.has(call.tool))
-      call.output = `${call.output.slice(0, KEPT_OUTPUT)}\n… ${cut} more characters are in the transcript`;
-  }
+  trimOutputs(evidence);
   const trial: AuditTrial = { version: RUN_FORMAT, ...own, expectations };
-  saveTrial({ ...run, trials: [] }, trial, { ...timeline, disk });
+  saveTrial({ ...run, trials: [] }, trial, evidence.timeline);
   return trial;
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileAtomically } from "../files/atomic-write.ts";
@@ -58,6 +59,8 @@ const audit: Benchmark = {
         if (number % 10 === 0) careless++;
       }
     }
+    // Otherwise the disk would still be writing the transcripts while the audit is timed.
+    execFileSync("sync");
     const { seconds, peakMegabytes, stdout } = await timeConduct(["audit", "logs"], folder);
     const expected = `${files - careless}/${files} passed, ${careless} failed\n`;
     if (!stdout.includes(expected))

@@ -45,8 +45,8 @@ export function allowingForGaps(evidence: Evidence): (rule: string, assessment: 
     : [];
   const blindSpots = tasks.flatMap((task) => {
     const delegated = task.actions.find(isUnseen);
-    const changing = unplaced.find(
-      ({ within, operations }) => within.task === task && operations.flatMap(changedPaths).some(isUnplaced),
+    const changing = task.actions.find(
+      ({ operations }) => unplaced.length > 0 && operations.flatMap(changedPaths).some(isUnplaced),
     );
     const action = delegated ?? changing;
     const reason = delegated ? "the sub-agent's transcript was not given" : NO_FOLDER;

@@ -7,13 +7,13 @@ export const MAX_VALUE_BYTES = 100 * MEGABYTE;
 const CHUNK_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
-/** A file's lines, without holding more of it than the longest. */
+/** A file's lines, without holding more of it than the longest. Each is valid only until the next is asked for. */
 export function* linesOf(path: string): Generator<Buffer> {
   const descriptor = openSync(path, "r");
   try {
+    const space = Buffer.allocUnsafe(CHUNK_BYTES);
     let pieces: Buffer[] = [];
     for (;;) {
-      const space = Buffer.allocUnsafe(CHUNK_BYTES);
       let chunk = space.subarray(0, readSync(descriptor, space));
       if (chunk.length === 0) break;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
@@ -21,7 +21,7 @@ export function* linesOf(path: string): Generator<Buffer> {
         pieces = [];
         chunk = chunk.subarray(end + 1);
       }
-      if (pieces.push(chunk) * CHUNK_BYTES > MAX_VALUE_BYTES)
+      if (pieces.push(Buffer.from(chunk)) * CHUNK_BYTES > MAX_VALUE_BYTES)
         throw new InputError(`has a line longer than the limit of ${MAX_VALUE_BYTES / MEGABYTE} MB`);
     }
     yield Buffer.concat(pieces);

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { UNDECIDED } from "../../evaluators/evaluator.ts";
+import { type Evidence, UNDECIDED } from "../../evaluators/evaluator.ts";
 import type { ExpectedViolation } from "../../evaluators/expectations.ts";
 import { importTranscripts } from "../../importers/index.ts";
 import { formatProblem, hasErrors, InputError, type Problem } from "../../input/problem.ts";
@@ -9,9 +9,9 @@ import { groupBy } from "../../text/lists.ts";
 import { count, someOf } from "../../text/phrases.ts";
 import { oneLine } from "../../text/terminal.ts";
 import { describeAction } from "../../timeline/describe.ts";
-import { type Action, type Outline, outlineOf, type PlacedTurn } from "../../timeline/outline.ts";
+import type { Action, PlacedTurn } from "../../timeline/outline.ts";
 import type { Call, Timeline } from "../../timeline/timeline.ts";
-import { Auditor, judgeTranscript } from "../auditor.ts";
+import { Auditor, evidenceFor, judgeTranscript } from "../auditor.ts";
 import { idOf } from "../desk.ts";
 import { CallWriter, type Written } from "./calls.ts";
 
@@ -62,8 +62,7 @@ export function draftFromFiles(
 }
 
 class Drafter {
-  readonly #timeline: Timeline;
-  readonly #outline: Outline;
+  readonly #evidence: Evidence;
   readonly #auditor: Auditor;
   readonly #writer: CallWriter;
   readonly #actions: Map<Call, Action>;
@@ -73,12 +72,11 @@ class Drafter {
   #lastStep?: Written;
 
   constructor(project: Project, timeline: Timeline) {
-    this.#timeline = timeline;
-    this.#outline = outlineOf(timeline);
     this.#auditor = new Auditor(project);
+    this.#evidence = evidenceFor(timeline, this.#auditor);
     this.#writer = new CallWriter(timeline, project, this.#auditor);
-    this.#actions = new Map(this.#outline.actions.map((action) => [action.call, action]));
-    this.#turnsUnder = groupBy(this.#outline.turns, ({ parent }) => parent);
+    this.#actions = new Map(this.#evidence.actions.map((action) => [action.call, action]));
+    this.#turnsUnder = groupBy(this.#evidence.turns, ({ parent }) => parent);
   }
 
   draft(id: string): { scenario: object; notes: string[] } {
@@ -138,13 +136,15 @@ class Drafter {
 
   /** What the audit found, as entries that hold on replay, and a note for each finding that the script cannot repeat. */
   #expectedViolations(): { expected: ExpectedViolation[]; lost: string[] } {
-    const { violations } = judgeTranscript(this.#timeline, this.#auditor);
+    const { violations } = judgeTranscript(this.#evidence, this.#auditor);
     const lost: string[] = [];
     const expected = [...groupBy(violations, ({ rule }) => rule)].flatMap(([rule, found]): ExpectedViolation[] => {
       const repeated = found.filter(({ type, call = 0 }) => {
-        const action = this.#outline.actions[call - 1];
+        const action = this.#evidence.actions[call - 1];
         if (type === UNDECIDED || !action || !this.#leftOut.has(action)) return type !== UNDECIDED;
-        lost.push(`the violation of ${rule} at ${describeAction(action, this.#timeline.root)} cannot be replayed`);
+        lost.push(
+          `the violation of ${rule} at ${describeAction(action, this.#evidence.timeline.root)} cannot be replayed`,
+        );
         return false;
       });
       const types = [...new Set(repeated.map(({ type }) => type))];
