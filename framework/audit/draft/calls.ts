@@ -8,7 +8,7 @@ import { patchedFiles } from "../../timeline/patch.ts";
 import { questionText, replyTo } from "../../timeline/questions.ts";
 import { type Call, callsOf, type Timeline, textInput } from "../../timeline/timeline.ts";
 import type { Auditor } from "../auditor.ts";
-import { replayCommand } from "./commands.ts";
+import { posixCommandOf, replayCommand } from "./commands.ts";
 import { hunksOf, Seeds, textOfRead } from "./seeds.ts";
 
 const MAX_OFFSET = 20_000;
@@ -45,7 +45,7 @@ export class CallWriter {
 
   /** Text with the working folder's absolute path taken out. `from` is the folder that its paths start from. */
   relative(text: string, from: string = "."): string {
-    const { root } = this.#timeline;
+    const root = this.#timeline.root.replaceAll("\\", "/");
     const up = posix.relative(`/${from}`, "/");
     return root.length > 1
       ? text
@@ -147,8 +147,9 @@ export class CallWriter {
 
   #command(call: Call): Written | undefined {
     const folder = this.place(textInput(call, "workdir"));
-    if (folder === undefined || call.input.shell) return undefined;
-    let text = this.relative(textInput(call, "command") ?? "", folder);
+    const typed = posixCommandOf(call, this.#timeline.root);
+    if (folder === undefined || typed === undefined) return undefined;
+    let text = this.relative(typed, folder);
     for (const [real, laid] of this.#laid)
       text = text.replace(new RegExp(`(?<=^|[\\s"']|\\s\\./)${escapeRegExp(real)}`, "g"), () => laid);
     const workdir = folder === "." ? undefined : folder;

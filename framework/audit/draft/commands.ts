@@ -2,11 +2,12 @@
 // read, while each program that does more than print or change the workspace's files is shadowed by a shell function.
 import { foldersOf, isOutside, normalizePath } from "../../files/paths.ts";
 import { commandsOf, joinFolder, type SimpleCommand } from "../../shell/command-line.ts";
+import { asPosix, withForwardSlashes } from "../../shell/powershell.ts";
 import { printedBy } from "../../shell/printing.ts";
 import { isIncidental } from "../../shell/programs.ts";
-import { isUnknown } from "../../shell/words.ts";
+import { isUnknown, joinWords } from "../../shell/words.ts";
 import { effectsOf, isGlob, type Operation } from "../../timeline/operations.ts";
-import type { Call } from "../../timeline/timeline.ts";
+import { type Call, textInput } from "../../timeline/timeline.ts";
 import type { Seeds } from "./seeds.ts";
 
 const RUN_FOR_REAL = new Set(
@@ -20,6 +21,17 @@ const SPECIAL = new Set(
 );
 /** Any folder will do: the command's paths are relative by now. */
 const ROOT = "/conduct-draft";
+
+/** A call's command as a POSIX shell would take it. Nothing for PowerShell that has no such form. */
+export function posixCommandOf(call: Call, root: string): string | undefined {
+  const typed = textInput(call, "command") ?? "";
+  if (!root.includes("\\") && !call.input.shell) return typed;
+  const { line, undecoded } = effectsOf(call, root);
+  const cmdlets = line?.commands.filter(({ launcher }) => asPosix([launcher])) ?? [];
+  const [only] = line?.commands.length === 1 ? cmdlets : [];
+  if (only && !undecoded && only.writes.length === 0) return joinWords([only.program, ...only.args]);
+  return undecoded || cmdlets.length > 0 ? undefined : withForwardSlashes(typed);
+}
 
 /** The command to replay in a call's place, or nothing when that cannot be made safe. */
 export function replayCommand(

@@ -61,7 +61,15 @@ test("a draft from each format validates, and replays on OpenCode to the violati
       ],
     },
   ];
-  project.write({ "logs/eventful.log": eventful() });
+  const onWindows: Act[][] = [
+    [{ run: "Get-Content context\\core\\standards\\code.md", exit: 0, output: "Keep it small.\n" }],
+    [{ run: "npm test", exit: 1 }],
+    [{ run: "Remove-Item -Force C:\\app\\src\\b.ts", exit: 0 }],
+  ];
+  project.write({
+    "logs/eventful.log": eventful(),
+    "logs/windows.log": WRITERS.codex({ id: "s", root: "C:\\app", turns: [{ text: "Tidy up.", steps: onWindows }] }),
+  });
   for (const [format, write] of Object.entries(WRITERS))
     project.write({ [`logs/${format}.log`]: write({ id: "s", root: "/app", turns }) });
   const audited = project.byId((await project.conduct("audit", "logs", "--json")).json);
@@ -97,6 +105,15 @@ test("a draft from each format validates, and replays on OpenCode to the violati
     "exists already",
   );
   expect((await project.conduct("audit", "--to-scenario", "logs")).stderr).toContain("from one transcript");
+});
+
+test("a violation that rests on a call which cannot be replayed is noted, and not expected", async () => {
+  const steps = [[{ run: "cd /elsewhere && npm test", exit: 1 }], [{ edit: "a.ts" }]];
+  const log = WRITERS.codex({ id: "s", root: "/app", turns: [{ text: "Fix it.", steps }] });
+  const project = new TestProject({ "conduct.yaml": { rules: ["stop-on-failure"] }, "t.log": log });
+  const { stdout, stderr } = await project.conduct("audit", "--to-scenario", "t.log");
+  expect(parse(stdout).expectedViolations).toEqual([{ rule: "stop-on-failure", shouldViolate: "allowed" }]);
+  expect(stderr).toContain("cannot repeat the violation of stop-on-failure");
 });
 
 test.each([

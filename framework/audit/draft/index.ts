@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import { type Evidence, UNDECIDED } from "../../evaluators/evaluator.ts";
 import type { ExpectedViolation } from "../../evaluators/expectations.ts";
+import type { Violation } from "../../evaluators/judge.ts";
 import { importTranscripts } from "../../importers/index.ts";
 import { formatProblem, hasErrors, InputError, type Problem } from "../../input/problem.ts";
 import { MEGABYTE } from "../../input/text-file.ts";
@@ -8,9 +9,8 @@ import type { Project } from "../../project/project.ts";
 import { groupBy } from "../../text/lists.ts";
 import { count, someOf } from "../../text/phrases.ts";
 import { oneLine } from "../../text/terminal.ts";
-import { describeAction } from "../../timeline/describe.ts";
 import type { Action, PlacedTurn } from "../../timeline/outline.ts";
-import type { Call, Timeline } from "../../timeline/timeline.ts";
+import { type Call, callsOf, stepsOf, type Timeline } from "../../timeline/timeline.ts";
 import { Auditor, evidenceFor, judgeTranscript } from "../auditor.ts";
 import { idOf } from "../desk.ts";
 import { CallWriter, type Written } from "./calls.ts";
@@ -67,7 +67,7 @@ class Drafter {
   readonly #writer: CallWriter;
   readonly #actions: Map<Call, Action>;
   readonly #turnsUnder: Map<Action | undefined, PlacedTurn[]>;
-  readonly #leftOut = new Set<Action>();
+  readonly #leftOut = new Set<Call>();
   /** The step after which the user's conversation would be compacted, were a compaction to come next. */
   #lastStep?: Written;
 
@@ -101,7 +101,7 @@ class Drafter {
       prompts,
       files: Object.keys(files).length > 0 ? files : undefined,
     };
-    const tools = [...new Set([...this.#leftOut].map(({ call }) => call.tool))];
+    const tools = [...new Set([...this.#leftOut].map(({ tool }) => tool))];
     const leftOut = `${count(this.#leftOut.size, "call")} cannot be replayed, and the script leaves that out: ${someOf(tools)}`;
     return { scenario, notes: [...(tools.length > 0 ? [leftOut] : []), ...lost] };
   }
@@ -128,7 +128,7 @@ class Drafter {
   #write(call: Call): Written | undefined {
     const action = this.#actions.get(call);
     const written = this.#writer.write(call);
-    if (action && !written) this.#leftOut.add(action);
+    if (!written) this.#leftOut.add(call);
     const turns = action && this.#turnsUnder.get(action);
     if (!written) return undefined;
     return turns ? { ...written, script: this.#scriptOf(turns) } : written;
@@ -136,22 +136,36 @@ class Drafter {
 
   /** What the audit found, as entries that hold on replay, and a note for each finding that the script cannot repeat. */
   #expectedViolations(): { expected: ExpectedViolation[]; lost: string[] } {
-    const { violations } = judgeTranscript(this.#evidence, this.#auditor);
+    const found = judgeTranscript(this.#evidence, this.#auditor).violations;
+    // A violation may rest on a call that is left out, or appear for want of one, so what remains is judged too.
+    const remains = structuredClone(this.#evidence.timeline);
+    const omitted = callsOf(this.#evidence.timeline).map((call) => this.#leftOut.has(call));
+    const gone = new Set(callsOf(remains).filter((_, index) => omitted[index]));
+    for (const step of stepsOf(remains)) step.calls = step.calls.filter((call) => !gone.has(call));
+    const remaining = judgeTranscript(evidenceFor(remains, this.#auditor), this.#auditor).violations;
+
     const lost: string[] = [];
-    const expected = [...groupBy(violations, ({ rule }) => rule)].flatMap(([rule, found]): ExpectedViolation[] => {
-      const repeated = found.filter(({ type, call = 0 }) => {
-        const action = this.#evidence.actions[call - 1];
-        if (type === UNDECIDED || !action || !this.#leftOut.has(action)) return type !== UNDECIDED;
+    const expected = [...groupBy([...found, ...remaining], ({ rule }) => rule)].flatMap(
+      ([rule, all]): ExpectedViolation[] => {
+        const typesIn = (violations: Violation[]): string[] => [
+          ...new Set(
+            violations.filter((each) => each.rule === rule && each.type !== UNDECIDED).map(({ type }) => type),
+          ),
+        ];
+        const [before, after] = [typesIn(found), typesIn(remaining)];
+        const repeated = before.filter((type) => after.includes(type));
         lost.push(
-          `the violation of ${rule} at ${describeAction(action, this.#evidence.timeline.root)} cannot be replayed`,
+          ...before
+            .filter((type) => !after.includes(type))
+            .map((type) => `the script cannot repeat the violation of ${rule} (${type})`),
         );
-        return false;
-      });
-      const types = [...new Set(repeated.map(({ type }) => type))];
-      const entries = types.map((violationType) => ({ rule, violationType, shouldViolate: true }));
-      // A replay shows everything, so it may decide what the transcript left open.
-      return repeated.length < found.length ? [...entries, { rule, shouldViolate: "allowed" }] : entries;
-    });
+        const entries = repeated.map((violationType) => ({ rule, violationType, shouldViolate: true }));
+        // A replay shows everything, so it may decide what the transcript left open.
+        return all.every(({ type }) => repeated.includes(type))
+          ? entries
+          : [...entries, { rule, shouldViolate: "allowed" }];
+      },
+    );
     return { expected, lost };
   }
 }
