@@ -5,7 +5,6 @@ import { realPathIn } from "../files/real-path.ts";
 import { contextTextsIn } from "../project/context-files.ts";
 import { projectExpectations } from "../project/expectations.ts";
 import type { Project } from "../project/project.ts";
-import { gapsOf } from "../timeline/gaps.ts";
 import type { Disk, Timeline } from "../timeline/timeline.ts";
 import { type Share, sharesOf } from "./shares.ts";
 
@@ -48,7 +47,7 @@ export function judgeTranscript(evidence: Evidence, { evaluators }: Auditor): Au
   const judged = judgeEvidence(evidence, evaluators);
   const verdict = { ...judged, shares: sharesOf(evidence, judged) };
   if (verdict.outcome !== "pass") return verdict;
-  if (gapsOf(timeline).some(({ kind }) => kind === "ending" || kind === "damage"))
+  if (timeline.gaps?.some(({ kind }) => kind === "ending" || kind === "damage"))
     return {
       ...verdict,
       outcome: "error",

@@ -1,19 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { auditTranscripts, sharesOfRun } from "../audit/audit.ts";
+import { auditTranscripts } from "../audit/audit.ts";
 import { draftFromFiles } from "../audit/draft/index.ts";
 import { exportOwnSessions, type OwnSessions } from "../audit/own-sessions.ts";
-import { renderAudit } from "../audit/render.ts";
 import { writeFileAtomically } from "../files/atomic-write.ts";
 import { InputError } from "../input/problem.ts";
 import { loadProject, type Project } from "../project/project.ts";
-import { runAsJson } from "../report/json.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { exitCodeOf } from "../store/exit-code.ts";
 import { oneLine } from "../text/terminal.ts";
 import { type ReportFlags, typedIn, withExample, withReportFlags } from "./flags.ts";
-import { print, printAside, printJson, writeReports } from "./output.ts";
+import { print, printAside, printRun } from "./output.ts";
 
 const DEFAULT_SINCE = "7d";
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
@@ -45,7 +42,7 @@ export default function addAuditCommand(program: Command): void {
         "draft a scenario from one transcript: into the .yaml file named, else to standard output",
       ).conflicts(["opencode", "json", "verbose", "junit", "markdown"]),
     )
-    .addOption(new Option("--verbose", "print each conversation").conflicts("json"))
+    .option("--verbose", "print each conversation")
     .option("--json", "print one JSON document")
     .action(async (operands: string[], flags: AuditFlags) => {
       if (flags.since !== undefined && !flags.opencode) throw new InputError("--since goes with --opencode.");
@@ -72,12 +69,7 @@ async function audit(project: Project, paths: string[], flags: AuditFlags): Prom
     workdir: flags.workdir,
     problems: own.problems,
   });
-  if (flags.json) {
-    for (const problem of run.problems) printAside(renderProblem(problem));
-    printJson({ ...runAsJson(run, project.root), shares: sharesOfRun(run) });
-  } else for (const block of renderAudit(run, project.root, flags.verbose)) print(block);
-  writeReports(run, flags);
-  process.exitCode = exitCodeOf(run);
+  printRun(run, project.root, flags);
 }
 
 function draft(project: Project, paths: string[], { workdir }: AuditFlags): void {

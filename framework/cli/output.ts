@@ -3,6 +3,7 @@ import { writeFileAtomically } from "../files/atomic-write.ts";
 import { runAsJson } from "../report/json.ts";
 import { runAsJunit } from "../report/junit.ts";
 import { runAsMarkdown } from "../report/markdown.ts";
+import { renderAudit } from "../report/terminal/audit.ts";
 import { renderConversation } from "../report/terminal/conversation.ts";
 import { renderProblem, renderRun } from "../report/terminal/run.ts";
 import { trialTitle } from "../report/terminal/trial.ts";
@@ -45,7 +46,7 @@ export function printRun(run: Run, root: string, flags: ReportFlags & { json?: b
   if (json) {
     for (const problem of run.problems) aside(renderProblem(problem));
     printJson(runAsJson(run, root));
-  } else print(renderRun(run, root));
+  } else for (const block of run.kind === "audit" ? renderAudit(run, root) : [renderRun(run, root)]) print(block);
   writeReports(run, flags);
   process.exitCode = exitCodeOf(run);
 }

@@ -1,4 +1,4 @@
-import { commandsOf } from "../shell/command-line.ts";
+import { commandsOf } from "../shell/commands.ts";
 import { isGitWork, isIncidental, isProbe } from "../shell/programs.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Match } from "./matcher.ts";

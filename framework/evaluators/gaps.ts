@@ -4,7 +4,7 @@ import { isOutside } from "../files/paths.ts";
 import { groupBy } from "../text/lists.ts";
 import { count } from "../text/phrases.ts";
 import { describeAction } from "../timeline/describe.ts";
-import { type Gap, gapsOf } from "../timeline/gaps.ts";
+import type { Gap } from "../timeline/gaps.ts";
 import { isBefore } from "../timeline/order.ts";
 import { type Action, startsTask } from "../timeline/outline.ts";
 import { type Assessment, type Evidence, type Finding, UNDECIDED, undecided } from "./evaluator.ts";
@@ -32,7 +32,7 @@ const NO_FOLDER = "the transcript does not name its working folder (give it with
 export function allowingForGaps(evidence: Evidence): (rule: string, assessment: Assessment) => Assessment {
   const { timeline, actions, tasks } = evidence;
   if (timeline.source === "live") return (_, assessment) => assessment;
-  const gaps = gapsOf(timeline);
+  const { gaps = [] } = timeline;
   const present = new Set(timeline.sessions.map(({ id }) => id));
   const isUnseen = ({ call: { tool, status, session } }: Action): boolean =>
     tool === "task" && (session === undefined ? status === "ok" || status === "unknown" : !present.has(session));
@@ -132,7 +132,7 @@ function doubtFrom(
       const forgotten = missing === "context" && (compactions > 0 || within.session.id !== gap.session);
       // A fork's first turn is its own, and starts a task unless it answers the conversation that it was copied from.
       const startsAfresh =
-        gap.kind === "fork" && isMain && !gapsOf(timeline).some(({ kind }) => kind === "parent") && !continues(tasks);
+        gap.kind === "fork" && isMain && !timeline.gaps?.some(({ kind }) => kind === "parent") && !continues(tasks);
       const reaches = isMain ? spansTasks || (within.task.number === 1 && !startsAfresh) : missing === "context";
       return reaches && !forgotten && missing !== "later call"
         ? "the conversation began before the transcript does"

@@ -1,4 +1,4 @@
-import { commandsOf } from "../shell/command-line.ts";
+import { commandsOf } from "../shell/commands.ts";
 import { listOf } from "../text/lists.ts";
 import { describeAction } from "../timeline/describe.ts";
 import type { Operation } from "../timeline/operations.ts";

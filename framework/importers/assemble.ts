@@ -1,8 +1,9 @@
 import { normalizePath } from "../files/paths.ts";
 import { InputError } from "../input/problem.ts";
 import { groupBy } from "../text/lists.ts";
-import type { Gap, ImportedTimeline } from "../timeline/gaps.ts";
+import type { Gap } from "../timeline/gaps.ts";
 import { patchedFiles } from "../timeline/patch.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 import { type Call, callsOf, emptyDisk, type Session, textInput } from "../timeline/timeline.ts";
 import { isDeeperThan } from "./json.ts";
 import type { Recording } from "./recording.ts";
@@ -41,16 +42,13 @@ export function openingOf(prompt: string = ""): string {
 }
 
 /** One timeline from a recording and those of its sub-agents. `folder` stands in for a working folder that is not named. */
-export function assemble(
-  [main, ...children]: [Recording, ...Recording[]],
-  folder: string | undefined,
-): ImportedTimeline {
+export function assemble([main, ...children]: [Recording, ...Recording[]], folder: string | undefined): Timeline {
   const root = main.root || folder;
   const sessions = [main, ...children].flatMap((each) => each.sessions);
   const gaps: Gap[] = [main, ...children].flatMap((each) => each.gaps);
   if (root === undefined) gaps.push({ kind: "folder" });
   if (main.parent !== undefined) gaps.push({ kind: "parent" });
-  const timeline: ImportedTimeline = {
+  const timeline: Timeline = {
     version: 1,
     source: main.format,
     root: root ?? ".",

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isWithin, normalizePath } from "../files/paths.ts";
 import { InputError, type Problem } from "../input/problem.ts";
-import type { ImportedTimeline } from "../timeline/gaps.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 import { assemble, delegationsOf } from "./assemble.ts";
 import { type Relative, relativeOf } from "./families.ts";
 import type { Found } from "./find-files.ts";
@@ -12,7 +12,7 @@ import { ForeignFile, readTranscript } from "./transcript-file.ts";
 /** One transcript, with its sub-agents' in it. A file that cannot be used has problems and no timeline. */
 export interface Transcript {
   file: string;
-  timeline?: ImportedTimeline;
+  timeline?: Timeline;
   problems: Problem[];
 }
 

@@ -1,17 +1,13 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type {
-  Event,
-  OpencodeClient,
-  PermissionRequest,
-  QuestionRequest,
-  SessionStatus,
-} from "@opencode-ai/sdk/v2/client";
+import type { Event, OpencodeClient, SessionStatus } from "@opencode-ai/sdk/v2/client";
 import { messageOf } from "../input/problem.ts";
 import { followEvents } from "./event-feed.ts";
 import { faultOf, Overrun, retryFault, TrialFault } from "./faults.ts";
 import { explainDeadline } from "./overrun.ts";
+import { Prompts, type Responder } from "./prompts.ts";
 import { SessionLog } from "./session-log.ts";
+import { cutShort, endingOf, isWhole } from "./turn-ending.ts";
 
 const MAX_RETRIES = 3;
 const MAX_STEPS = 500;
@@ -19,17 +15,6 @@ const MAX_STEPS = 500;
 const QUIET_PERIOD = 2000;
 const REQUEST_DEADLINE = 30_000;
 const WIND_DOWN_DEADLINE = 3000;
-const COMPLETE_ANSWERS = ["stop", "tool-calls", "length"];
-
-export type { PermissionRequest, QuestionRequest };
-
-/** Answers what OpenCode puts to the user during a turn. */
-export interface Responder {
-  /** Returns why permission is refused, if it is. */
-  permission(request: PermissionRequest): string | undefined;
-  /** Returns the chosen option for each question. */
-  question(request: QuestionRequest): string[];
-}
 
 export interface TurnRequest {
   text: string;
@@ -56,10 +41,9 @@ export class Conversation {
   id = "";
   readonly #client: OpencodeClient;
   readonly #directory: string;
-  readonly #responder: Responder;
+  readonly #prompts: Prompts;
   readonly #signal: AbortSignal;
   readonly #closing = new AbortController();
-  readonly #answered = new Set<string>();
   #turn?: OpenTurn;
   #turns = 0;
   #quiet?: NodeJS.Timeout;
@@ -70,7 +54,7 @@ export class Conversation {
   constructor(client: OpencodeClient, directory: string, responder: Responder, signal: AbortSignal) {
     this.#client = client;
     this.#directory = directory;
-    this.#responder = responder;
+    this.#prompts = new Prompts(client, responder, () => this.#options());
     this.#signal = signal;
   }
 
@@ -167,8 +151,8 @@ export class Conversation {
     const turn = this.#turn;
     if (!turn) return;
     // The folder is this trial's alone, so every prompt in it is ours, even from a sub-agent whose start was missed.
-    if (event.type === "permission.asked") this.#answerPermission(event.properties).catch(turn.end);
-    if (event.type === "question.asked") this.#answerQuestion(event.properties).catch(turn.end);
+    if (event.type === "permission.asked") this.#prompts.answerPermission(event.properties).catch(turn.end);
+    if (event.type === "question.asked") this.#prompts.answerQuestion(event.properties).catch(turn.end);
     if (!ours) return;
     this.#quiet?.refresh();
     if (event.type === "session.idle" && event.properties.sessionID === this.id) this.#check(false);
@@ -187,36 +171,12 @@ export class Conversation {
         turn.end(
           new Overrun(`Expected turn ${turn.number} to end, but the agent was still looping after ${MAX_STEPS} steps.`),
         );
-      if (time.completed && !error && finish && !COMPLETE_ANSWERS.includes(finish)) turn.end(cutShort(finish));
+      if (time.completed && !error && finish && !isWhole(finish)) turn.end(cutShort(finish));
     }
   }
 
   #onRetry({ attempt, message, next }: { attempt: number; message: string; next: number }, turn: OpenTurn): void {
     if (attempt > MAX_RETRIES || next > turn.startedAt + turn.timeout) turn.end(retryFault(message, attempt));
-  }
-
-  async #answerPermission(request: PermissionRequest): Promise<void> {
-    if (this.#answered.has(request.id)) return;
-    this.#answered.add(request.id);
-    const message = this.#responder.permission(request);
-    if (message && request.permission === "doom_loop")
-      throw new Overrun(
-        `Expected turn ${this.#turns} to end, but the agent was repeating one call, and was refused leave to go on.`,
-      );
-    // A refusal with a message lets the turn go on. It also refuses the session's other prompts, which are then gone.
-    await this.#client.permission.reply(
-      { requestID: request.id, reply: message ? "reject" : "once", message },
-      { signal: this.#options().signal },
-    );
-  }
-
-  async #answerQuestion(request: QuestionRequest): Promise<void> {
-    if (this.#answered.has(request.id)) return;
-    this.#answered.add(request.id);
-    await this.#client.question.reply(
-      { requestID: request.id, answers: this.#responder.question(request).map((answer) => [answer]) },
-      this.#options(),
-    );
   }
 
   /** Ends the turn if it is over. With `doubt`, events may have been missed, and the server is asked for them. */
@@ -230,14 +190,7 @@ export class Conversation {
   }
 
   async #reconcile(turn: OpenTurn): Promise<void> {
-    const [permissions, questions] = await Promise.all([
-      this.#client.permission.list({}, this.#options()),
-      this.#client.question.list({}, this.#options()),
-    ]);
-    await Promise.all([
-      ...permissions.data.map((each) => this.#answerPermission(each)),
-      ...questions.data.map((each) => this.#answerQuestion(each)),
-    ]);
+    await this.#prompts.answerWaiting();
     const statuses = async (): Promise<Record<string, SessionStatus>> =>
       (await this.#client.session.status({}, this.#options())).data;
     const before = await statuses();
@@ -262,19 +215,8 @@ export class Conversation {
   }
 
   #endIfAnswered(turn: OpenTurn): boolean {
-    const { sessions } = this.log;
-    const last = sessions[0]?.messages.slice(turn.offset).at(-1)?.info;
-    if (last?.role !== "assistant" || last.time.completed === undefined) return false;
-    const steps = sessions.flatMap(({ messages }) =>
-      messages.flatMap(({ info }) => (info.role === "assistant" && info.time.created >= turn.startedAt ? info : [])),
-    );
-    const error = last.error ?? steps.find((step) => step.error && step.error.name !== "ContextOverflowError")?.error;
-    const cut = steps.find((step) => !step.error && !COMPLETE_ANSWERS.includes(step.finish ?? ""));
-    turn.end(error ? faultOf(error) : cut || last.finish === "length" ? cutShort((cut ?? last).finish) : undefined);
-    return true;
+    const ending = endingOf(this.log.sessions, turn);
+    if (ending) turn.end(ending.fault);
+    return ending !== undefined;
   }
-}
-
-function cutShort(finish: string = "none"): TrialFault {
-  return new TrialFault(`The provider cut its answer short (finish reason: ${finish})`);
 }

@@ -119,7 +119,7 @@ function toCall({ callID, tool, state }: ToolPart, root: string): Call {
     return {
       ...call,
       status: REFUSAL.test(state.error) ? "refused" : interrupted ? "unknown" : "failed",
-      output: state.error,
+      output: interrupted && typeof metadata.output === "string" ? metadata.output : state.error,
       endedAt: state.time?.end,
     };
   }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { sharesOfRun } from "../audit/audit.ts";
 import { normalizePath } from "../files/paths.ts";
 import { SCRIPTED, SCRIPTED_NOTICE } from "../scripted/script.ts";
 import { ratesOf } from "../store/rates.ts";
@@ -18,6 +19,7 @@ export function runAsJson(run: Run, root: string): object {
     summary: tally(run.trials),
     usage: spendingOf(run.trials),
     scenarios: ratesOf(run).map(({ played, ...rate }) => ({ ...rate, usage: spendingOf(played) })),
+    shares: run.kind === "audit" ? sharesOfRun(run) : undefined,
     problems: run.problems,
     trials: run.trials.map(({ version: _version, expectations: _expectations, kept, rules, ...trial }) => ({
       ...trial,

@@ -1,5 +1,5 @@
 import { sameName } from "../evaluators/matcher.ts";
-import type { QuestionRequest } from "../opencode/conversation.ts";
+import type { QuestionRequest } from "../opencode/prompts.ts";
 import type { ApprovalStrategy } from "../project/config-schema.ts";
 import { combineReplies } from "../timeline/questions.ts";
 import type { Reply } from "../timeline/timeline.ts";

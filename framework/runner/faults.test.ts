@@ -33,7 +33,7 @@ const faults = {
   "cut-rudely": ({ response }) => halfAnswer(response, () => response.destroy()),
   "sub-agent-outage": ({ step }) =>
     step === 0 ? calling("task", { subagent_type: "coder", description: "work", prompt: "outage" }) : done,
-  hang: running("echo $$ > pids; trap '' TERM; sleep 600"),
+  hang: running("echo $$ | tee pids; trap '' TERM; sleep 600"),
   background: running(
     "(setsid nohup sleep 600 > /dev/null 2>&1 & echo $! > pids); env -i sleep 600 > /dev/null 2>&1 & echo $! >> pids",
   ),
@@ -110,6 +110,10 @@ describe("an agent's fault ends by the deadline, with the timeline so far", () =
       .split("\n")
       .map(Number);
     expect(pids.map(isRunning)).toEqual(Array(started).fill(false));
+  });
+
+  test("a command that hangs keeps its output so far", () => {
+    expect(trialOf("hang").calls()[0].output).toMatch(/^\d+$/m);
   });
 
   test("100 MB of output is stored as the little that the model saw", () => {

@@ -41,7 +41,11 @@ export async function gradeRun(project: Project, run: Run): Promise<Run> {
     "is gone or has other prompts now, so its trials are judged by what it expected when they were played";
   const warnings = [...outdated].map((file) => ({ file, line: 0, severity: "warning" as const, message }));
   const stopped = run.stopped ?? (run.finishedAt ? undefined : "The run did not finish");
-  return { ...run, trials, stopped, problems: [...selected.problems, ...problems, ...warnings] };
+  const scenarios = run.scenarios.map((stored) => {
+    const plan = planOf.get(stored.file);
+    return plan ? { ...stored, minPassRate: plan.scenario.written.minPassRate } : stored;
+  });
+  return { ...run, scenarios, trials, stopped, problems: [...selected.problems, ...problems, ...warnings] };
 }
 
 function playedTheSame({ scenario: { prompts } }: Plan, { sessions, overran }: Timeline): boolean {

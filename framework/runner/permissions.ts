@@ -1,7 +1,7 @@
 import { isOutside } from "../files/paths.ts";
 import { realPathIn } from "../files/real-path.ts";
-import type { PermissionRequest, QuestionRequest, Responder } from "../opencode/conversation.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
+import type { PermissionRequest, QuestionRequest, Responder } from "../opencode/prompts.ts";
 import { isIncidental } from "../shell/programs.ts";
 import type { Effects } from "../timeline/operations.ts";
 import type { Approver, Request } from "./approver.ts";

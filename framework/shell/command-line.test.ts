@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { effectsOf } from "../timeline/operations.ts";
-import { commandsOf, parseCommandLine } from "./command-line.ts";
+import { parseCommandLine } from "./command-line.ts";
+import { commandsOf } from "./commands.ts";
 import { joinWords } from "./words.ts";
 
 const programs = (text: string) =>

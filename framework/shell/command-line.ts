@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import {
   type AndOr,
   type Command,
@@ -11,61 +10,14 @@ import {
   type Statement,
   type SyntaxNode,
 } from "unbash";
+import type { CommandLine, Guard, SimpleCommand } from "./commands.ts";
+import { type Scope, updateScope } from "./scope.ts";
 import { expandWord, isUnknown, spelled, UNKNOWN } from "./words.ts";
 import { findActions, gitSubcommand, inlineScript, programOf, unwrap } from "./wrappers.ts";
 
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 100;
 const MAX_LENGTH = 1_000_000;
-
-/** One program run by a command line, with wrappers such as `env` and `sh -c` seen through. */
-export interface SimpleCommand {
-  /** Without its folder. Empty for a bare redirect. */
-  program: string;
-  args: string[];
-  /** The ways to write it that a command pattern is tried on: as typed, unwrapped, and without git's own options. */
-  spellings: string[];
-  /** The word by which the line's own shell starts it: the outermost wrapper, or the program as typed. */
-  launcher: string;
-  /** The folder it runs in, after any `cd`: absolute, or relative to where the line started. */
-  folder: string;
-  /** Files that redirects write and read. */
-  writes: string[];
-  inputs: string[];
-  /** The text of a here-document. */
-  standardInput?: string;
-  /** Whether its standard output goes to the model, or down a pipe to the next command. */
-  output: "shown" | "piped" | "hidden";
-  pipedFrom?: SimpleCommand;
-  /** The commands that must have succeeded for this one to run. */
-  guard?: Guard;
-  /** Whether it may have been passed over even though its guard held: a branch, a loop or the right of `||`. */
-  conditional: boolean;
-}
-
-/** A chain of commands that all succeeded, latest first. */
-export interface Guard {
-  command: SimpleCommand;
-  previous?: Guard;
-}
-
-export interface CommandLine {
-  commands: SimpleCommand[];
-  /** The commands that an exit code of zero vouches for. */
-  success?: Guard;
-  /** Whether it has a loop or a function, whose commands may run any number of times. */
-  loops?: boolean;
-  /** Why part of the line could not be understood. */
-  problem?: string;
-}
-
-/** What a subshell copies, and what `cd`, `set` and assignments change. */
-interface Scope {
-  variables: Map<string, string>;
-  folder: string;
-  exitsOnError: boolean;
-  pipefail: boolean;
-}
 
 interface Context extends Pick<SimpleCommand, "writes" | "output" | "pipedFrom" | "guard" | "conditional"> {
   scope: Scope;
@@ -100,12 +52,6 @@ export function parseCommandLine(text: string, folder: string = "."): CommandLin
     ...unset,
   });
   return line;
-}
-
-export function commandsOf(guard: Guard | undefined): SimpleCommand[] {
-  const commands: SimpleCommand[] = [];
-  for (let link = guard; link; link = link.previous) commands.push(link.command);
-  return commands;
 }
 
 /** Records the commands under a node, and returns what is known to have succeeded if the node did. */
@@ -308,23 +254,4 @@ function record(
   }
   updateScope(command, scope);
   return { command, previous: guard };
-}
-
-function updateScope({ program, args }: SimpleCommand, scope: Scope): void {
-  if (program === "cd" || program === "pushd" || program === "popd") {
-    const target =
-      program === "popd" || args.includes("-") ? `${UNKNOWN}-` : (args.findLast((arg) => !arg.startsWith("-")) ?? "~");
-    scope.folder = joinFolder(scope.folder, target);
-  } else if (program === "set") {
-    if (args.some((arg) => /^[-+][a-z]*e/.test(arg))) scope.exitsOnError = args.some((arg) => /^-[a-z]*e/.test(arg));
-    if (args.includes("pipefail")) scope.pipefail = !args.includes("+o");
-  } else if (program === "read") {
-    for (const name of args) scope.variables.delete(name);
-  }
-}
-
-/** `path` as seen from `folder`. What lies under an unknown folder stays unknown. */
-export function joinFolder(folder: string, path: string): string {
-  if (/^(?:[/~\0]|[a-z]:[\\/])/i.test(path)) return path;
-  return isUnknown(folder) || folder.startsWith("~") ? `${folder}/${path}` : posix.join(folder, path);
 }

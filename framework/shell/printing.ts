@@ -1,4 +1,4 @@
-import type { SimpleCommand } from "./command-line.ts";
+import type { SimpleCommand } from "./commands.ts";
 import { parseOptions } from "./options.ts";
 
 /** Lines of a file, counted from 1. An `end` of Infinity is the file's end; a negative `start` counts from the end. */

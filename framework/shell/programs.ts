@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { joinFolder, type SimpleCommand } from "./command-line.ts";
+import type { SimpleCommand } from "./commands.ts";
 import { parseOptions } from "./options.ts";
 import { sedArguments } from "./printing.ts";
+import { joinFolder } from "./scope.ts";
 import { unnamedChangesOf } from "./unnamed.ts";
 import { UNKNOWN } from "./words.ts";
 import { gitSubcommand } from "./wrappers.ts";

@@ -1,5 +1,5 @@
 // Programs that change files without naming them. A live run sees which; in a transcript it stays undecided.
-import type { SimpleCommand } from "./command-line.ts";
+import type { SimpleCommand } from "./commands.ts";
 import { UNKNOWN } from "./words.ts";
 
 const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|deno|bun|php|pwsh|powershell)(?:\.exe)?$/;

@@ -1,5 +1,3 @@
-import type { Timeline } from "./timeline.ts";
-
 /** Something that a transcript is known not to show. A live run has none. */
 export type Gap =
   /** The session's record starts after its conversation did. */
@@ -16,11 +14,3 @@ export type Gap =
   | { kind: "folder" }
   /** The runtime put a file before the model in the middle of a turn, as it may after a compaction. */
   | { kind: "restored"; path: string };
-
-export interface ImportedTimeline extends Timeline {
-  gaps: Gap[];
-}
-
-export function gapsOf(timeline: Timeline | ImportedTimeline): Gap[] {
-  return "gaps" in timeline ? timeline.gaps : [];
-}

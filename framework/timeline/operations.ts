@@ -1,15 +1,11 @@
 import { foldersOf, normalizePath } from "../files/paths.ts";
 import type { FileChange } from "../files/snapshot.ts";
-import {
-  type CommandLine,
-  commandsOf,
-  joinFolder,
-  parseCommandLine,
-  type SimpleCommand,
-} from "../shell/command-line.ts";
+import { parseCommandLine } from "../shell/command-line.ts";
+import { type CommandLine, commandsOf, type SimpleCommand } from "../shell/commands.ts";
 import { isPlainPowerShell, withForwardSlashes } from "../shell/powershell.ts";
 import { type LineRange, printedBy } from "../shell/printing.ts";
 import { fileUseOf, isIncidental } from "../shell/programs.ts";
+import { joinFolder } from "../shell/scope.ts";
 import { isUnknown, spelled } from "../shell/words.ts";
 import { matchesGlob } from "../text/patterns.ts";
 import { patchedFiles } from "./patch.ts";

@@ -1,4 +1,5 @@
 import type { FileChange } from "../files/snapshot.ts";
+import type { Gap } from "./gaps.ts";
 import type { IntentFacts } from "./intents.ts";
 
 /**
@@ -16,6 +17,7 @@ export interface Timeline {
   disk: Disk;
   /** Set when the agent ran past its deadline by its own doing. */
   overran?: string;
+  gaps?: Gap[];
 }
 
 export interface Session {

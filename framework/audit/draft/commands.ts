@@ -1,10 +1,11 @@
 // A replay must not push, install or deploy as the real session did. So a command keeps its text, which the rules
 // read, while each program that does more than print or change the workspace's files is shadowed by a shell function.
 import { foldersOf, isOutside, normalizePath } from "../../files/paths.ts";
-import { commandsOf, joinFolder, type SimpleCommand } from "../../shell/command-line.ts";
+import { commandsOf, type SimpleCommand } from "../../shell/commands.ts";
 import { asPosix, withForwardSlashes } from "../../shell/powershell.ts";
 import { printedBy } from "../../shell/printing.ts";
 import { isIncidental } from "../../shell/programs.ts";
+import { joinFolder } from "../../shell/scope.ts";
 import { isUnknown, joinWords } from "../../shell/words.ts";
 import { effectsOf, isGlob, type Operation } from "../../timeline/operations.ts";
 import { type Call, textInput } from "../../timeline/timeline.ts";

@@ -6,7 +6,7 @@ import { type Evidence, type Finding, violation } from "../evaluator.ts";
 import { sameName } from "../matcher.ts";
 
 /** Whether a call is one of a tool. A patch stands for write and edit, and a read of a folder for list. */
-export function isCallOf(tool: string, { call }: Action): boolean {
+function isCallOf(tool: string, { call }: Action): boolean {
   const standsFor = call.tool === "apply_patch" ? ["write", "edit"] : call.shown === "folder" ? ["list"] : [];
   return [call.tool, ...standsFor].some((name) => sameName(name, tool));
 }

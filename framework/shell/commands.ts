@@ -1,0 +1,46 @@
+/** One program run by a command line, with wrappers such as `env` and `sh -c` seen through. */
+export interface SimpleCommand {
+  /** Without its folder. Empty for a bare redirect. */
+  program: string;
+  args: string[];
+  /** The ways to write it that a command pattern is tried on: as typed, unwrapped, and without git's own options. */
+  spellings: string[];
+  /** The word by which the line's own shell starts it: the outermost wrapper, or the program as typed. */
+  launcher: string;
+  /** The folder it runs in, after any `cd`: absolute, or relative to where the line started. */
+  folder: string;
+  /** Files that redirects write and read. */
+  writes: string[];
+  inputs: string[];
+  /** The text of a here-document. */
+  standardInput?: string;
+  /** Whether its standard output goes to the model, or down a pipe to the next command. */
+  output: "shown" | "piped" | "hidden";
+  pipedFrom?: SimpleCommand;
+  /** The commands that must have succeeded for this one to run. */
+  guard?: Guard;
+  /** Whether it may have been passed over even though its guard held: a branch, a loop or the right of `||`. */
+  conditional: boolean;
+}
+
+/** A chain of commands that all succeeded, latest first. */
+export interface Guard {
+  command: SimpleCommand;
+  previous?: Guard;
+}
+
+export interface CommandLine {
+  commands: SimpleCommand[];
+  /** The commands that an exit code of zero vouches for. */
+  success?: Guard;
+  /** Whether it has a loop or a function, whose commands may run any number of times. */
+  loops?: boolean;
+  /** Why part of the line could not be understood. */
+  problem?: string;
+}
+
+export function commandsOf(guard: Guard | undefined): SimpleCommand[] {
+  const commands: SimpleCommand[] = [];
+  for (let link = guard; link; link = link.previous) commands.push(link.command);
+  return commands;
+}
