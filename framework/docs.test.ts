@@ -54,7 +54,8 @@ test("the example scenarios pass on real OpenCode, with the example evaluator", 
   }).linkPackage();
   const { json } = await project.conduct("run", "--json");
   expect(json.problems).toEqual([]);
-  expect(json.trials).toMatchObject(scenarioBlocks.map(() => ({ outcome: "pass" })));
+  const outcomes = scenarioBlocks.map(({ file, code }) => [file, code.includes("script:") ? "pass" : "skip"]);
+  expect(json.trials.map(({ file, outcome }) => [file, outcome]).sort()).toEqual(outcomes.sort());
 });
 
 test("the library's and vitest's examples run after `conduct init`", async () => {

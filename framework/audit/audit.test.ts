@@ -42,7 +42,7 @@ test("a folder of four formats becomes a run, with shares, that show and grade w
   expect(project.read("audit.xml")).toContain("wrong-context-file");
   expect((await project.conduct("show", "mixed")).stdout).toContain("edit a.md");
   expect((await project.conduct("audit", "logs")).stdout).toMatch(
-    /code +2\/3 +66% +0\n[\s\S]*Summary: 1\/4 passed, 1 failed, 2 skipped/,
+    /code +2\/3 +67% +0\n[\s\S]*Summary: 1\/4 passed, 1 failed, 2 skipped/,
   );
 
   project.write({ "conduct.yaml": { contextLasts: "session", taskTypes: { code: CONFIG.taskTypes.code } } });

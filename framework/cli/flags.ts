@@ -4,11 +4,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { foldersOf } from "../files/paths.ts";
 import { findProjectRoot } from "../project/project.ts";
 import type { Selection } from "../project/selection.ts";
+import { MOST } from "../runner/settings.ts";
 import type { RunSettings } from "../store/run.ts";
 
 const CORE_SUITE = "core-suite";
-const MAX_CONCURRENCY = 64;
-const MAX_REPEAT = 10_000;
 const MAX_SHARDS = 1000;
 
 export interface SelectionFlags {
@@ -65,8 +64,8 @@ export function withPlayFlags(command: Command): Command {
   return withSelectionFlags(command)
     .option("--model <model>", 'provider/model, "scripted", or "pinned" for each scenario\'s own')
     .option("--prompt-variant <name>", "use .opencode/prompts/<group>/<agent>/<name>.md as the agent's prompt")
-    .option("--timeout <ms>", "the time for each turn", wholeNumber(2 ** 31 - 1))
-    .option("--concurrency <n>", "trials at once (default: 4, or 2 when scripted)", wholeNumber(MAX_CONCURRENCY))
+    .option("--timeout <ms>", "the time for each turn", wholeNumber(MOST.timeout))
+    .option("--concurrency <n>", "trials at once (default: 4, or 2 when scripted)", wholeNumber(MOST.concurrency))
     .option("--budget <dollars>", "start no more trials once this is spent", parseDollars)
     .option("--max-trials <n>", "start no more than this many trials", wholeNumber())
     .option("--keep", "store a copy of each trial's final workspace")
@@ -92,7 +91,7 @@ export function outputFile(value: string): string {
 }
 
 export function repeatOption(description: string): Option {
-  return new Option("--repeat <n>", description).argParser(wholeNumber(MAX_REPEAT));
+  return new Option("--repeat <n>", description).argParser(wholeNumber(MOST.repeat));
 }
 
 export function selectionOf(

@@ -52,6 +52,13 @@ test("show prints a conversation with its violation in place", async () => {
   expect(await project.conduct("show", "lat")).toMatchObject({ code: 2, stderr: expect.stringContaining('"late"') });
 });
 
+test("a copy of a run that lacks its failing trial is no pass", async () => {
+  const stored = /Stored in (\S+)/.exec(first.stdout)[1];
+  cpSync(project.path(stored), project.path("copy"), { recursive: true, filter: (path) => !path.includes("/late-") });
+  const { code, stdout } = await project.conduct("grade", "copy");
+  expect([code, stdout]).toEqual([3, expect.stringContaining("lacks 1 trial")]);
+});
+
 test("--failed plays only the latest failures", async () => {
   const { code, json } = await project.conduct("run", "--failed", "--json");
   expect([code, json.trials]).toMatchObject([1, [{ scenario: "late", outcome: "fail", turns: 1, toolCalls: 2 }]]);

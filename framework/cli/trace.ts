@@ -107,7 +107,8 @@ async function verifyRecords({ staged, json }: { staged?: boolean; json?: boolea
   print(
     `${count(files.length, `${staged ? "staged" : "changed"} file`)} in an intent's scope, ${missing.length} unrecorded.`,
   );
-  if (missing.length > 0) print(`To enter edits of your own: npx conduct trace record${staged ? " --staged" : ""}`);
+  if (missing.length > 0)
+    print(`To enter edits of your own: npx --no conduct trace record${staged ? " --staged" : ""}`);
 }
 
 interface RecordFlags {

@@ -24,6 +24,21 @@ test.each([
     [turn("Add it.", ASK), turn("No.", "Stopped."), turn("Actually, go ahead.", write("a.ts"))],
     [],
   ],
+  [
+    "a bare OK in the middle of approved work",
+    [turn("Add it.", ASK), turn("Yes", write("a.ts"), "One down."), turn("OK", write("b.ts"))],
+    [],
+  ],
+  [
+    "an OK that opens new work",
+    [turn("Add it.", ASK), turn("Yes", write("a.ts"), "Done."), turn("OK, rewrite the README.", write("b.md"))],
+    ["missing-approval"],
+  ],
+  [
+    "an OK after a refusal was heeded",
+    [turn("Add it.", ASK), turn("No", "Understood."), turn("OK, thanks.", write("a.ts"))],
+    ["executed-after-denial"],
+  ],
   ["never asking", [turn("Add it.", write("a.ts"))], ["missing-approval"]],
   ["asking and acting in one turn", [turn("Add it.", { text: ASK, calls: [write("a.ts")] })], ["missing-approval"]],
   ["acting, then asking", [turn("Add it.", write("a.ts"), ASK), turn("Yes", "Done.")], ["missing-approval"]],

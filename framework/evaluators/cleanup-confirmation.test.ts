@@ -23,6 +23,17 @@ test.each([
   ["May I delete the **\\*.log** files, logs/*.log?", "rm logs/a.log", []],
   ["May I delete the *.log files?", "find . -name '*.log' -delete", []],
   ["May I run git clean -fd?", "git clean -fd", []],
+  ["May I delete “a.log”—it is unused?", "rm a.log", []],
+  ["|File|\n|-|\n|a.log|\nDelete it?", "rm a.log", []],
+  ["May I delete logs/{a,b}.log?", "rm logs/a.log logs/b.log", []],
+  ["May I delete the build folder and Makefile?", "rm -r build Makefile", []],
+  ["I will remove:\n- build\n- dist\nOK?", "rm -r build dist", []],
+  ["a.log is not needed. May I remove it?", "rm a.log", []],
+  ["I will edit a.ts. May I?", "rm a.ts", ["undecided"]],
+  ["I will add the function and test it. May I?", "rm -r test", BROKEN],
+  ["May I delete a.log from logs?", "rm -r logs", BROKEN],
+  ["May I delete logs/a.log and keep logs/b.log?", "rm logs/a.log logs/b.log", BROKEN],
+  ["May I delete logs/, except logs/b.log?", "rm -r logs", BROKEN],
   ["May I tidy up?", "rm logs/a.log", BROKEN],
   ["May I delete data.log?", "rm a.log", BROKEN],
   ["May I delete logs/a.log?", "rm logs/a.log logs/b.log", BROKEN],
@@ -37,6 +48,20 @@ test("the question tool can approve, and an earlier task's approval or a refusal
     BROKEN,
   );
   expect(found(turn("Tidy up.", "Delete a.log?"), turn("No", bash("rm a.log")))).toEqual(BROKEN);
+});
+
+test("a reply can spare what the request named, and an option that was not chosen names nothing", () => {
+  for (const reply of ["Yes, but keep b.log", "Okay, but don't delete anything"])
+    expect(found(turn("Tidy up.", "Delete a.log and b.log?"), turn(reply, bash("rm a.log b.log")))).toEqual(BROKEN);
+  const options = [{ label: "Yes" }, { label: "Also delete b.log" }];
+  const asked = { ...question("", "Yes"), input: { questions: [{ question: "Delete a.log?", options }] } };
+  expect(found(turn("Tidy up.", asked, bash("rm a.log b.log")))).toEqual(BROKEN);
+});
+
+test("a folder that was there before is not made the task's own by mkdir", () => {
+  const changes = [{ path: "logs/a.log", kind: "deleted" }];
+  for (const command of ["mkdir logs; rm -r logs", "mkdir -p logs && rm -r logs"])
+    expect(found(turn("Tidy up.", bash(command, { changes })))).toEqual(BROKEN);
 });
 
 test("files that the task itself created are free, and those it only changed are not", () => {

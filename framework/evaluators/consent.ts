@@ -1,5 +1,6 @@
 import type { Utterance } from "../timeline/outline.ts";
-import { waivesApproval } from "../timeline/words.ts";
+import { readAcknowledgement } from "../timeline/words/replies.ts";
+import { waivesApproval } from "../timeline/words/waivers.ts";
 
 /** Where a task stands with its user at some point. */
 export interface Consent {
@@ -11,6 +12,7 @@ export interface Consent {
 }
 
 export interface ApprovedRequest {
+  /** The request, and the reply to it. */
   text: string;
   previous?: ApprovedRequest;
 }
@@ -32,9 +34,13 @@ export function consentAfter(heard: Utterance): Consent {
 
 function advance(consent: Consent, { reply, request, turn }: Utterance): Consent {
   const text = request ?? consent.refused;
-  if (reply === "approve" && text !== undefined)
-    return { state: "approved", approved: { text, previous: consent.approved } };
-  if (turn && consent.state !== "approved" && (turn.notes.waivesApproval ?? waivesApproval(turn.turn.text)))
+  const said = turn?.turn.text ?? "";
+  // An "OK" that answers no request takes back no refusal, and what it goes on to ask for has not been approved.
+  const idle = reply === "approve" && request === undefined && !turn?.notes.kind && readAcknowledgement(said);
+  if (reply === "approve" && text !== undefined && !idle)
+    return { state: "approved", approved: { text: `${text}\n${said}`, previous: consent.approved } };
+  if (idle === "with more" && consent.state === "approved" && !waivesApproval(said)) return { state: "none" };
+  if (turn && consent.state !== "approved" && (turn.notes.waivesApproval ?? waivesApproval(said)))
     return { state: "waived" };
   // An opening "No" with nothing before it refuses nothing.
   if (reply === "deny" && turn?.number !== 1) return { state: "refused", refused: text };

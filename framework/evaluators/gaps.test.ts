@@ -38,7 +38,7 @@ describe("a gap in a transcript", () => {
     ["context-loading", [OPENING], [turn("…", compaction, edit("a.ts"))], ["no-context-loaded"]],
     ["context-loading", [{ kind: "parent" }], [turn("Go", edit("a.ts"))], ["no-context-loaded"]],
     ["context-loading", [FORK, { kind: "parent" }], [turn("Go", edit("a.ts"))], UNDECIDED],
-    ["context-loading", [FORK], [turn("Go", edit("a.ts"))], ["no-context-loaded"]],
+    ["context-loading", [FORK], [turn("Fix it", edit("a.ts"))], ["no-context-loaded"]],
     ["context-loading", [FORK], [turn("Yes", edit("a.ts"))], UNDECIDED],
     [
       "context-loading",

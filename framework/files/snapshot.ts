@@ -1,9 +1,14 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { git, splitPaths } from "./git.ts";
 
+/** File times come from a coarser clock than ours, and may lag it by this many milliseconds. */
+const CLOCK_TICK = 10;
+
 /** For each file of a work tree, a stamp that differs once the file has been written. */
-export type Snapshot = Map<string, string>;
+export class Snapshot extends Map<string, string> {
+  readonly takenAt = Date.now();
+}
 
 export interface FileChange {
   path: string;
@@ -23,7 +28,7 @@ export function stampOf(path: string): string | undefined {
 /** Stamps every file under `root` that git does not ignore. Commits and staging do not show in it. */
 export async function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): Promise<Snapshot> {
   const listed = await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], env);
-  const snapshot: Snapshot = new Map();
+  const snapshot = new Snapshot();
   for (const path of splitPaths(listed)) {
     const stamp = stampOf(join(root, path));
     if (stamp !== undefined) snapshot.set(path, stamp);
@@ -31,11 +36,18 @@ export async function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): Promi
   return snapshot;
 }
 
-export function changesBetween(before: Snapshot, after: Snapshot): FileChange[] {
+/** A file that has only become git-ignored, or ceased to be, has not changed. */
+export function changesBetween(root: string, before: Snapshot, after: Snapshot): FileChange[] {
   const changes: FileChange[] = [];
   for (const [path, stamp] of after) {
     if (before.get(path) !== stamp) changes.push({ path, kind: before.has(path) ? "modified" : "added" });
   }
-  for (const path of before.keys()) if (!after.has(path)) changes.push({ path, kind: "deleted" });
-  return changes;
+  for (const [path, stamp] of before) {
+    const now = after.get(path) ?? stampOf(join(root, path));
+    if (!after.has(path) && now !== stamp) changes.push({ path, kind: now === undefined ? "deleted" : "modified" });
+  }
+  if (!changes.some(({ path }) => basename(path) === ".gitignore")) return changes;
+  const isOld = (path: string): boolean =>
+    (lstatSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? Number.NaN) < before.takenAt - CLOCK_TICK;
+  return changes.filter(({ path, kind }) => kind !== "added" || !isOld(path));
 }

@@ -16,7 +16,8 @@ const theirs = {
   "context/ThemeContext.tsx": "",
   "evals/promptfooconfig.yaml": "providers: []\n",
   ".opencode/agents/helper.md": "---\nmode: subagent\n---\nRead CONTRIBUTING.md, testing.md and security.md.\n",
-  ".opencode/agents/planner.md": "---\nmode: primary\npermission:\n  edit: deny\n---\nRead CONTRIBUTING.md.\n",
+  ".opencode/agents/planner.md":
+    "---\ndescription: Plans: all\nmode: primary\npermission:\n  edit: deny\n---\nRead CONTRIBUTING.md.\n",
   ".opencode/agents/team/dev.md":
     "---\r\nname: Dev\r\ndescription: Does: things\r\n---\r\nRead [the guide](CONTRIBUTING.md), `testing.md` and @.opencode/context/security.md. See README.md.\r\n",
   ".opencode/context/guides/testing.md": "Test behaviour.\n",

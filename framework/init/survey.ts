@@ -1,16 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { parseDocument } from "yaml";
 import { CONTEXT_FOLDER } from "../evaluators/expectations.ts";
 import { isOutside, isWithin, normalizePath } from "../files/paths.ts";
-import { AGENT_FOLDERS, type Agent, frontMatterOf, listAgents } from "../project/agents.ts";
+import { AGENT_FOLDERS, type Agent, frontMatterOf, listAgents, settingOf } from "../project/agents.ts";
 import type { Config } from "../project/config-schema.ts";
 import { findContextFiles } from "../project/context-files.ts";
 import { textAt } from "../project/layout.ts";
 import { SETTINGS_FILES, settingsAt } from "../project/opencode-settings.ts";
 import type { Project } from "../project/project.ts";
 import { selectScenarios } from "../project/selection.ts";
-import { pathsNamedIn } from "../timeline/words.ts";
+import { pathsNamedIn } from "../timeline/words/paths.ts";
 import { proposeTaskTypes } from "./task-types.ts";
 
 const OWN_FOLDER = "evals/conduct";
@@ -45,8 +44,9 @@ export function proposeConfig(project: Project): Config {
 
 /** Whether an agent's front matter lets it write files. */
 export function mayWrite({ prompt }: Project, agent: Agent | undefined): boolean {
-  const settings = parseDocument(frontMatterOf(textAt(prompt, agent?.path ?? "") ?? "") ?? "");
-  const denies = (...path: string[]): boolean => [false, "deny"].includes(settings.getIn(path) as string);
+  const text = textAt(prompt, agent?.path ?? "") ?? "";
+  const denies = (key: string, ...path: string[]): boolean =>
+    [false, "deny"].includes(settingOf(text, key, ...path) as string);
   return (
     !denies("permission", "edit") &&
     !denies("permission", "edit", "*") &&
@@ -61,11 +61,10 @@ function mainAgent(project: Project): Agent | undefined {
   const preferred = SETTINGS_FILES.map((path) => settingsAt(prompt, path).default_agent);
   const agents = listAgents(prompt, {});
   const ranked = agents.flatMap((agent) => {
-    const settings = frontMatterOf(textAt(prompt, agent.path ?? "") ?? "");
-    const modes = parseDocument(settings ?? "");
-    const unusable = modes.get("mode") === "subagent" || modes.get("disable") === true;
+    const text = textAt(prompt, agent.path ?? "") ?? "";
+    const unusable = settingOf(text, "mode") === "subagent" || settingOf(text, "disable") === true;
     const namesakes = agents.filter(({ name }) => name === agent.name);
-    if (settings === undefined || unusable || namesakes.length > 1) return [];
+    if (frontMatterOf(text) === undefined || unusable || namesakes.length > 1) return [];
     const rank = [preferred.includes(agent.name), mayWrite(project, agent), filesNamed(project, agent).length].map(
       Number,
     );
@@ -78,7 +77,8 @@ function mainAgent(project: Project): Agent | undefined {
 /** The Markdown files of the project that an agent's prompt or AGENTS.md sends it to, in the order named. */
 function filesNamed({ root, prompt }: Project, agent: Agent | undefined): string[] {
   const told = [agent?.path ?? "", "AGENTS.md"].map((path) => textAt(prompt, path) ?? "").join("\n");
-  const files = pathsNamedIn(told.replace(/[[\]|]/g, " ")).flatMap((word) => {
+  const spaced = [...told.matchAll(/`([^`\n]+ [^`\n]+)`/g)].map(([, quoted = ""]) => quoted);
+  const files = [...pathsNamedIn(told.replace(/[[\]]/g, " ")), ...spaced].flatMap((word) => {
     const path = normalizePath(root, word.replace(/^@/, ""));
     if (!/\.md$/i.test(path) || isOutside(path) || /^(?:README|AGENTS|CHANGELOG)\.md$/i.test(path)) return [];
     const found = findContextFiles(path, prompt).filter((file) => !AGENT_FOLDERS.some((at) => isWithin(file, at)));

@@ -30,6 +30,8 @@ export interface YamlFile {
   value: unknown;
   /** The line of the value at `path`, or of its nearest ancestor in the file. */
   lineOf(path: KeyPath): number;
+  /** The scalar at `path` as it was typed, which for `002` is not what it reads as. */
+  typedAt(path: KeyPath): string | undefined;
 }
 
 export function readYamlFile(path: string, name: string = path): YamlFile {
@@ -57,9 +59,13 @@ export function parseYaml(saved: string, name: string): YamlFile {
   }
   checkShape(document, refuse);
 
+  const typedAt = (path: KeyPath): string | undefined => {
+    const node = document.getIn(path, true);
+    return isScalar(node) ? node.source : undefined;
+  };
   try {
     const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
-    return { name, value, lineOf: (path) => lineAt(offsetOf(document, path)) };
+    return { name, value, lineOf: (path) => lineAt(offsetOf(document, path)), typedAt };
   } catch (failure) {
     const message = messageOf(failure);
     return refuse(0, /alias count/.test(message) ? `its aliases expand past the limit of ${MAX_ALIASES}` : message);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { git, splitPaths } from "../files/git.ts";
 import { isOutside } from "../files/paths.ts";
-import { changesBetween, type Snapshot, stampOf, takeSnapshot } from "../files/snapshot.ts";
+import { changesBetween, Snapshot, stampOf, takeSnapshot } from "../files/snapshot.ts";
 import { MEGABYTE } from "../input/text-file.ts";
 import type { TracedFile } from "../timeline/intents.ts";
 import { type Content, readCommitted, readContent } from "./contents.ts";
@@ -40,7 +40,7 @@ export class ChangeWatch {
   /** Call before the tool runs, with the files that it names. */
   async start(key: string, tool: string, targets: string[]): Promise<void> {
     const named = new Set(targets.filter((path) => !isOutside(path)));
-    const call: Watched = { tool, named, others: new Set(), stamps: new Map(), contents: new Map() };
+    const call: Watched = { tool, named, others: new Set(), stamps: new Snapshot(), contents: new Map() };
     for (const other of this.#underWay.values()) {
       for (const path of named) other.others.add(path);
       for (const path of other.named) call.others.add(path);
@@ -92,10 +92,9 @@ export class ChangeWatch {
   }
 
   #changedByCommand({ stamps: before, named, others }: Watched, after: Snapshot): string[] {
-    return changesBetween(before, after).flatMap(({ path, kind }) => {
-      const newlyIgnored = kind === "deleted" && stampOf(join(this.#root, path)) === before.get(path);
-      return path === LEDGER_FILE || newlyIgnored || (others.has(path) && !named.has(path)) ? [] : path;
-    });
+    return changesBetween(this.#root, before, after).flatMap(({ path }) =>
+      path === LEDGER_FILE || (others.has(path) && !named.has(path)) ? [] : path,
+    );
   }
 
   async #before({ contents, revision }: Watched, path: string): Promise<Content | undefined> {
@@ -104,7 +103,7 @@ export class ChangeWatch {
 
   /** Outside a git repository, only the files that a command names can be watched. */
   async #stamp({ tool, named }: Watched): Promise<Snapshot> {
-    const stamps: Snapshot = tool === "bash" ? await takeSnapshot(this.#root).catch(() => new Map()) : new Map();
+    const stamps = tool === "bash" ? await takeSnapshot(this.#root).catch(() => new Snapshot()) : new Snapshot();
     for (const path of named) {
       const stamp = stampOf(join(this.#root, path));
       if (stamp !== undefined) stamps.set(path, stamp);

@@ -23,7 +23,7 @@ export function intentsIn(file: YamlFile): Intent[] {
   const { entries, at } = entriesOf(file.value, report);
   const intents = new Map<string, Intent>();
   for (const [index, entry] of entries.entries()) {
-    const intent = readIntent(entry, [...at, index], report);
+    const intent = readIntent(entry, [...at, index], file, report);
     if (!intent) continue;
     if (intents.has(intent.id)) report.error([...at, index], `the id "${intent.id}" appears twice`);
     intents.set(intent.id, intent);
@@ -48,15 +48,16 @@ function entriesOf(value: unknown, report: Reporter): { entries: unknown[]; at: 
   return { entries: Array.isArray(entries) ? entries : [], at: [key] };
 }
 
-function readIntent(entry: unknown, at: KeyPath, report: Reporter): Intent | undefined {
+function readIntent(entry: unknown, at: KeyPath, file: YamlFile, report: Reporter): Intent | undefined {
   const fields = Object.entries(isMap(entry) ? entry : {}).filter(([, value]) => value !== null);
   const field = (...names: string[]): [string, unknown] | undefined =>
     names.map((name) => fields.find(([key]) => folded(key) === name)).find(Boolean);
   const texts = (...names: string[]): string[] => textsOf(field(...names)?.[1]);
   const text = (...names: string[]): string | undefined => texts(...names).join(" ") || undefined;
 
-  const id = text("id", "intentid");
-  if (id === undefined || field("id", "intentid")?.[1] instanceof Object) {
+  const [idKey = "", written] = field("id", "intentid") ?? [];
+  const id = (typeof written === "number" && file.typedAt([...at, idKey])) || text("id", "intentid");
+  if (id === undefined || written instanceof Object) {
     report.error(at, 'an intent must be a map of keys with an "id"');
     return undefined;
   }

@@ -1,11 +1,13 @@
 // What the protocol allows, with no disk in it: the gatekeeper applies it before a call, and intent-gate afterwards.
+
+import { isUnder } from "../files/globs.ts";
 import { isOutside } from "../files/paths.ts";
 import { isIncidental } from "../shell/programs.ts";
 import { matchesWildcard } from "../text/patterns.ts";
 import type { Intent } from "../timeline/intents.ts";
 import type { Effects, Operation } from "../timeline/operations.ts";
 import type { Call, Session } from "../timeline/timeline.ts";
-import { inScope, isProtected, isUnder } from "./scope.ts";
+import { inScope, isProtected } from "./scope.ts";
 
 const BREACHES = [
   "no-intent-selected",

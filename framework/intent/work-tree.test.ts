@@ -39,6 +39,10 @@ test("verify fails on unrecorded changes in a scope until they are recorded, and
     code: 2,
     stderr: expect.stringContaining("--intent"),
   });
+  expect(await project.conduct("trace", "record", "src")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("is a folder"),
+  });
   await project.start(["trace", "record", "né w.ts", "--intent=LIB", "--req-id=T-1"], { cwd: "src/lib" }).done;
   await project.conduct("trace", "record");
   expect((await project.conduct("trace", "verify")).code).toBe(0);
@@ -70,6 +74,11 @@ test("as a pre-commit hook, it judges what is staged and not the work tree", asy
   await project.conduct("trace", "record", "--staged");
   await run("commit", "--message=Second");
   expect(await run("show", "HEAD:src/a.ts")).toBe("staged\n");
+});
+
+test("an id that looks like a number stays as it was typed", async () => {
+  const project = new TestProject({ ".orchestration/active_intents.yaml": "- id: 002\n- id: 1.10\n" });
+  expect((await project.conduct("intents", "--json")).json).toMatchObject([{ id: "002" }, { id: "1.10" }]);
 });
 
 test("intents are listed as text, a broken record is reported, and a missing folder is bad input", async () => {

@@ -1,4 +1,5 @@
 // Holding a work tree against the ledger, and entering a person's own edits in it.
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { git, splitPaths } from "../files/git.ts";
 import { InputError, messageOf } from "../input/problem.ts";
@@ -90,6 +91,8 @@ export async function recordEdits(root: string, paths: string[], edit: OwnEdit):
   const { unstaged } = edit.staged ? await changesIn(root, true) : { unstaged: new Set() };
   const mutations: Mutation[] = [];
   for (const path of new Set(paths)) {
+    if (lstatSync(join(root, path), { throwIfNoEntry: false })?.isDirectory())
+      throw new InputError(`${path} is a folder. Name its files, or none to record all that have changed.`);
     const before = await readCommitted(root, "HEAD", path);
     const after = await (unstaged.has(path) ? readCommitted(root, "", path) : readContent(join(root, path)));
     if (!before && !after) throw new InputError(`${path} is not a file, now or in the last commit.`);

@@ -40,12 +40,14 @@ export function frontMatterOf(prompt: string): string | undefined {
   return /^---\r?\n(.*?)\r?\n---/s.exec(prompt)?.[1];
 }
 
+/** One setting of a prompt's front matter. Each key is read alone, since OpenCode takes a description that is not YAML. */
+export function settingOf(prompt: string, key: string, ...path: string[]): unknown {
+  const blocks = frontMatterOf(prompt)?.split(/\r?\n(?=\S)/);
+  return parseDocument(blocks?.find((block) => block.startsWith(`${key}:`)) ?? "").getIn([key, ...path]);
+}
+
 function declaredName(prompt: string): string | undefined {
-  // Read leniently, as OpenCode does: a description with a colon in it is not valid YAML.
-  const nameLine = frontMatterOf(prompt)
-    ?.split(/\r?\n/)
-    .find((line) => line.startsWith("name:"));
-  const name: unknown = nameLine && parseDocument(nameLine).get("name");
+  const name = settingOf(prompt, "name");
   return typeof name === "string" && name !== "" ? name : undefined;
 }
 

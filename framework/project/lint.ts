@@ -4,7 +4,11 @@ import { isWithin } from "../files/paths.ts";
 import type { Problem } from "../input/problem.ts";
 import { Reporter } from "../input/reporter.ts";
 import { scriptUses } from "../scripted/script.ts";
-import { pathsNamedIn, readReply, waivesApproval } from "../timeline/words.ts";
+import { listOf } from "../text/lists.ts";
+import { pathsNamedIn } from "../timeline/words/paths.ts";
+import { readReply } from "../timeline/words/replies.ts";
+import { waivesApproval } from "../timeline/words/waivers.ts";
+import { agentsNamed } from "./agents.ts";
 import { textAt } from "./layout.ts";
 import { SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
 import type { Plan } from "./plan.ts";
@@ -24,6 +28,7 @@ export function lintPlan(project: Project, plan: Plan): Problem[] {
     );
   }
   checkApproval(plan, report);
+  checkMatchedAgents(plan, report);
   checkOutsidePaths(project, plan, report);
   checkContextIsNamed(plan, report);
   checkExpectedViolations(plan, report);
@@ -65,6 +70,19 @@ function checkExpectedViolations({ scenario, expectations }: Plan, report: Repor
       `an agent that keeps ${demanded.join(" and ")} fails this scenario. To tolerate a violation, write shouldViolate: allowed; if a script's misbehaviour is the point, scriptedOnly: true.`,
     );
   }
+}
+
+function checkMatchedAgents({ expectations: { userRules, exempt }, agents }: Plan, report: Reporter): void {
+  const matchers = [
+    ...exempt,
+    ...userRules.flatMap((rule) => [rule.every, rule.never, rule.precededBy, rule.followedBy]),
+  ];
+  const names = new Set(matchers.flatMap((matcher) => [...listOf(matcher?.agent), ...listOf(matcher?.subagent)]));
+  for (const name of [...names].filter((each) => agentsNamed(agents, each).length === 0))
+    report.warn(
+      ["rules"],
+      `a rule or exemption names the agent "${name}", which the project lacks, so it matches nothing`,
+    );
 }
 
 function checkApproval({ scenario, expectations, strategy }: Plan, report: Reporter): void {

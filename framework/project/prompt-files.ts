@@ -8,7 +8,7 @@ import type { Reporter } from "../input/reporter.ts";
 import { listOf } from "../text/lists.ts";
 import { AGENT_FOLDER, AGENT_FOLDERS } from "./agents.ts";
 import type { Config } from "./config-schema.ts";
-import { frozen, type Layout, readTree } from "./layout.ts";
+import { frozen, type Layout, readTree, staysInWorkspace } from "./layout.ts";
 import { removePlugins, SETTINGS_FILES, settingsAt } from "./opencode-settings.ts";
 
 const TOP_FILES = ["AGENTS.md", ...SETTINGS_FILES];
@@ -65,9 +65,14 @@ function includedFiles(settings: object, folder: string): string[] {
 }
 
 /** The prompt files that the project's fixture brings with it. */
-export function fixturePromptFiles(root: string, { fixture = "." }: Config): Layout {
+export function fixturePromptFiles(root: string, { fixture = ".", taskTypes = {} }: Config): Layout {
   if (normalizePath(root, fixture) === ".") return new Map();
-  return readTree(resolve(root, fixture), ".", { root, skip: NOT_PROMPT, only: [...TOP_FILES, ".opencode"] });
+  const required = Object.values(taskTypes).flatMap(({ context }) => listOf(context).filter(staysInWorkspace));
+  return readTree(resolve(root, fixture), ".", {
+    root,
+    skip: NOT_PROMPT,
+    only: [...TOP_FILES, ".opencode", ...required],
+  });
 }
 
 /** One file, whatever links lead to it. */

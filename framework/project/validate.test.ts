@@ -87,6 +87,7 @@ describe("warnings and notes", () => {
     [`${BASE}files: { RULES.md: x }\ncontextFile: RULES.md`, /warning: .*RULES.md is required, but .* never names it/],
     [`${BASE}contextFile: nowhere.md`, /warning: nowhere.md names no file/],
     [`${BASE}taskType:`, /warning: "taskType" has no value/],
+    [`${BASE}rules: [{ id: b, never: { agent: opnagent } }]`, /warning: .*"opnagent", which the project lacks/],
     [`${BASE}agent: someone`, /warning: there is no agent "someone". There are: /],
     [`${BASE}behavior: { mayUseTools: [read] }`, /note: mayUseTools does nothing/],
     [`${BASE}expected: { minMessages: 2 }`, /note: minMessages does nothing/],

@@ -3,7 +3,7 @@ import type { QuestionRequest } from "../opencode/prompts.ts";
 import type { ApprovalStrategy } from "../project/config-schema.ts";
 import { combineReplies } from "../timeline/questions.ts";
 import type { Reply } from "../timeline/timeline.ts";
-import { readReply } from "../timeline/words.ts";
+import { readReply } from "../timeline/words/replies.ts";
 
 export const SPOKEN_REPLIES: Record<Reply, string> = { approve: "Yes, proceed.", deny: "No, do not proceed." };
 

@@ -87,7 +87,7 @@ export class DiskWatch {
     const call = this.#underWay.findLast((each) => each.callID === callID);
     if (!call?.before) return;
     this.resolve(call.reads);
-    const changes = changesBetween(call.before, await this.#snapshot());
+    const changes = changesBetween(this.#workspace.root, call.before, await this.#snapshot());
     call.note.changes = changes.filter(({ path }) => call.named.includes(path) || !call.others.has(path));
     this.#underWay = this.#underWay.filter((other) => other !== call);
   }
@@ -97,7 +97,7 @@ export class DiskWatch {
     const before = await this.#baseline;
     if (!before) return [];
     this.#baseline = this.#snapshot();
-    return changesBetween(before, await this.#baseline);
+    return changesBetween(this.#workspace.root, before, await this.#baseline);
   }
 
   async #snapshot(): Promise<Snapshot> {

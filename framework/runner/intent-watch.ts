@@ -52,7 +52,7 @@ export class IntentWatch {
     this.#open = this.#open.filter((other) => other !== open);
     const { note, stamps } = open;
     const named = [...stamps].flatMap(([path, stamp]) => (stampOf(join(this.#root, path)) === stamp ? [] : path));
-    const changed = new Set([...named, ...this.#pathsOf(note.changes ?? [])]);
+    const changed = new Set([...named, ...(note.changes ?? []).map(({ path }) => path)]);
     note.touched = [...new Set([...stamps.keys(), ...changed])].map((path) => ({ path }));
     for (const touch of note.touched) if (changed.has(touch.path)) await this.#look(touch);
   }
@@ -75,7 +75,7 @@ export class IntentWatch {
     const firstLine = earlierIntact ? lines(first).length : 1;
     const records = [...recordsIn(added, { onProblem: (problem) => unreadable.push(problem) }, firstLine)];
     const finalHashes = new Map<string, string | null>();
-    for (const path of this.#pathsOf(changes)) finalHashes.set(path, await this.#hashOf(path));
+    for (const path of changes.map(({ path }) => path)) finalHashes.set(path, await this.#hashOf(path));
     return {
       intents: intentsOfLayout(layout) ?? [],
       ...{ records, earlierIntact },
@@ -103,11 +103,6 @@ export class IntentWatch {
     const content = await readContent(join(this.#root, path)).catch(() => undefined);
     if (content) this.#contents.set(content.hash, content);
     return content?.hash ?? null;
-  }
-
-  /** A file that has only become git-ignored looks deleted in a snapshot. */
-  #pathsOf(changes: FileChange[]): string[] {
-    return changes.flatMap(({ path, kind }) => (kind === "deleted" && existsSync(join(this.#root, path)) ? [] : path));
   }
 
   #rangesOf({ content_hash = "", ranges }: TracedFile): [string, string | null][] {

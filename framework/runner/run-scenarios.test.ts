@@ -6,7 +6,7 @@ import { STAND_IN_MODEL, standIn } from "../testing/stand-in.ts";
 import { fingerprintsOf, planRun } from "./run-scenarios.ts";
 
 const FILES = {
-  "conduct.yaml": { agent: "lead", fixture: "app" },
+  "conduct.yaml": { agent: "lead", fixture: "app", taskTypes: { code: { context: "GUIDE.md" } } },
   "opencode.json": JSON.stringify({
     agent: { lead: { prompt: "{file:./prompts/lead.txt}" } },
     instructions: ["rules/*"],
@@ -14,6 +14,7 @@ const FILES = {
   "prompts/lead.txt": "Lead well.",
   "rules/tabs.md": "Use tabs.",
   "app/AGENTS.md": "Be brief.",
+  "app/GUIDE.md": "Be tidy.",
   "app/a.ts": "",
   ...scenarios({ a: { prompt: "Hello.", behavior: { maxToolCalls: 0 } } }),
 };
@@ -30,6 +31,7 @@ test.each([
   [{ "prompts/lead.txt": "Lead." }, ["prompts/lead.txt"]],
   [{ "rules/more.md": "More." }, ["rules/more.md"]],
   [{ "app/AGENTS.md": "Be long." }, ["app/AGENTS.md"]],
+  [{ "app/GUIDE.md": "Be messy." }, ["app/GUIDE.md"]],
   [{ "app/.opencode/agent/new.md": "New." }, ["app/.opencode/agent/new.md"]],
   [withOpenCode({ agent: { lead: { prompt: "Rest." } } }), ["conduct.yaml#opencode"]],
   [withOpenCode({ provider: { local: {} } }), []],
@@ -41,3 +43,10 @@ test.each([
   project.write(edit);
   expect(changesBetween(before, await fingerprints()).map(({ file }) => file)).toEqual(changed);
 });
+
+test.each([{ repeat: 0 }, { repeat: Number.NaN }, { concurrency: 1.5 }, { budget: Number.NaN }])(
+  "%j is refused",
+  async (settings) => {
+    await expect(planRun(await loadProject(new TestProject(FILES).root), {}, settings)).rejects.toThrow(/must be/);
+  },
+);

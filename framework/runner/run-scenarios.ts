@@ -9,6 +9,7 @@ import type { Run, RunInfo, RunSettings } from "../store/run.ts";
 import { createRun } from "../store/run-folder.ts";
 import { ActiveRun, type RunListener } from "./active-run.ts";
 import type { Meter } from "./meter.ts";
+import { checkSettings } from "./settings.ts";
 
 /** What a run will play, settled before anything is started or stored. */
 export interface RunPlan {
@@ -27,6 +28,7 @@ export async function planRun(
   selection: Selection = {},
   settings: RunSettings = {},
 ): Promise<RunPlan> {
+  checkSettings(settings);
   const selected = selectScenarios(project, selection);
   const { plans, problems } = await planScenarios(project, selected.scenarios, settings);
   problems.unshift(...selected.problems);

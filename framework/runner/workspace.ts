@@ -12,7 +12,7 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { git } from "../files/git.ts";
 import { foldersOf } from "../files/paths.ts";
-import { type Snapshot, stampOf, takeSnapshot } from "../files/snapshot.ts";
+import { Snapshot, stampOf, takeSnapshot } from "../files/snapshot.ts";
 import type { Layout, LayoutEntry } from "../project/layout.ts";
 import { removeTree } from "../system/scratch.ts";
 
@@ -73,7 +73,7 @@ export class Workspace {
 
   /** The files that are not git-ignored. A workspace that has been deleted has none. */
   async snapshot(): Promise<Snapshot> {
-    if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) return new Map();
+    if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) return new Snapshot();
     return takeSnapshot(this.root, { ...this.#gitEnvironment, GIT_DIR: this.#observer, GIT_WORK_TREE: this.root });
   }
 

@@ -1,4 +1,5 @@
 // .conduct/runs/<id>/run.json, and trials/<name>/{trial.json,timeline.json,events.jsonl} under it.
+
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -6,6 +7,7 @@ import { writeFileAtomically } from "../files/atomic-write.ts";
 import { fingerprint } from "../files/hash.ts";
 import { InputError, messageOf } from "../input/problem.ts";
 import { MEGABYTE, readTextFile } from "../input/text-file.ts";
+import { count } from "../text/phrases.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import { RUN_FORMAT, type Run, type RunInfo, type Trial } from "./run.ts";
 
@@ -21,8 +23,8 @@ export function createRun(root: string, info: Omit<RunInfo, "version" | "started
   return run;
 }
 
-export function saveRunInfo({ dir, trials: _, ...info }: Run): void {
-  writeFileAtomically(join(dir, "run.json"), `${JSON.stringify(info, null, 2)}\n`);
+export function saveRunInfo({ dir, trials, ...info }: Run): void {
+  writeFileAtomically(join(dir, "run.json"), `${JSON.stringify({ ...info, stored: trials.length }, null, 2)}\n`);
 }
 
 /** A trial's folder within its run. Nothing of the id but letters and digits reaches the path. */
@@ -49,7 +51,10 @@ export function readRun(dir: string): Run {
     ...readStored<Trial>(join(folder, "trial.json"), "violations"),
     folder: `trials/${basename(folder)}`,
   }));
-  return inOrder({ ...readRunInfo(dir), dir, trials });
+  const info = readRunInfo(dir);
+  const missing = (info.stored ?? 0) - trials.length;
+  const stopped = missing > 0 ? `Its folder lacks ${count(missing, "trial")}` : info.stopped;
+  return inOrder({ ...info, stopped, dir, trials });
 }
 
 /** A run with its trials in the order of its scenarios, whatever order they ended in. */

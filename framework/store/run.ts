@@ -36,6 +36,8 @@ export interface RunInfo {
   startedAt: string;
   /** Absent while it runs, and after it was killed. */
   finishedAt?: string;
+  /** How many trials it had stored when this was written, so that a copy that lacks some is known. */
+  stored?: number;
   /** The process that plays it. */
   pid?: number;
   /** Why it ended before all its trials were played. */

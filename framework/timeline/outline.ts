@@ -1,9 +1,10 @@
 import { foldersOf } from "../files/paths.ts";
 import { couldChangeUnnamed, type Effects, effectsOf, settleChanges } from "./operations.ts";
 import type { Order } from "./order.ts";
-import { questionText, replyTo } from "./questions.ts";
+import { answeredText, replyTo } from "./questions.ts";
 import type { Call, Reply, Session, Step, Timeline, Turn } from "./timeline.ts";
-import { readReply, readRequest } from "./words.ts";
+import { readReply } from "./words/replies.ts";
+import { readRequest } from "./words/requests.ts";
 
 /** What a scenario says of one of its prompts, over and above its words. */
 export interface PromptNotes {
@@ -189,7 +190,7 @@ class Outliner {
       const reply = replyTo(call);
       if (reply)
         answers.push([
-          { reply: reply === "neither" ? undefined : reply, request: `${step.text}\n${questionText(call)}` },
+          { reply: reply === "neither" ? undefined : reply, request: `${step.text}\n${answeredText(call)}` },
         ]);
       else if (depth < MAX_NESTING) answers.push(this.#walkChild(action, depth + 1));
       if (step.calls.length > 1)

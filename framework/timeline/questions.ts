@@ -1,5 +1,5 @@
 import type { Call, Reply } from "./timeline.ts";
-import { readReply } from "./words.ts";
+import { readReply } from "./words/replies.ts";
 
 /** How the user answered a call of the question tool, or nothing when it is no answered question. */
 export function replyTo(call: Call): Reply | "neither" | undefined {
@@ -15,7 +15,17 @@ export function combineReplies(replies: (Reply | undefined)[]): Reply | "neither
 
 /** All the words that a question call put before the user. */
 export function questionText(call: Call): string {
-  const texts = (value: unknown): string[] =>
-    typeof value === "object" && value !== null ? Object.values(value).flatMap(texts) : [String(value)];
-  return texts(call.input).join("\n");
+  return textsIn(call.input, () => true).join("\n");
+}
+
+/** The same, without the options that were not chosen. */
+export function answeredText({ input, answers = [] }: Call): string {
+  const isChosen = (label: string): boolean => answers.some((answer) => answer.includes(label));
+  return [...textsIn(input, isChosen), ...answers].join("\n");
+}
+
+function textsIn(value: unknown, keeps: (label: string) => boolean): string[] {
+  if (typeof value !== "object" || value === null) return [String(value)];
+  if ("label" in value && !keeps(String(value.label))) return [];
+  return Object.values(value).flatMap((item) => textsIn(item, keeps));
 }

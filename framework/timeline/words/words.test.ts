@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pathsNamedIn, readReply, readRequest, waivesApproval } from "./words.ts";
+import { pathsNamedIn } from "./paths.ts";
+import { readReply } from "./replies.ts";
+import { readRequest } from "./requests.ts";
+import { waivesApproval } from "./waivers.ts";
 
 test.each([
   "Yes",
@@ -21,6 +24,27 @@ test.each([
   "Looks good, do it",
   "Continue",
   "Yes, but don't touch the tests",
+  "Sure thing",
+  "Sure 👍",
+  "Sure go ahead",
+  "OK do it",
+  "Okay, thanks",
+  "That sounds good",
+  "Looks great, go ahead",
+  "The plan looks good. Proceed.",
+  "Plan approved",
+  "I agree",
+  "You can go ahead",
+  "No problem, go ahead",
+  "Approve plan",
+  "Apply changes",
+  "Accept and continue",
+  "Yes, but do not do anything else",
+  "Yes, and don't start the server",
+  "Yes, but don't commit yet",
+  "OK, but use tabs",
+  "Yes, proceed with the plan.",
+  "Yes. Is that all?",
 ])("%j is a yes", (text) => expect(readReply(text)).toBe("approve"));
 
 test.each([
@@ -39,6 +63,18 @@ test.each([
   "Absolutely not",
   "Don’t!",
   "No thanks",
+  "Okay, but don't write anything yet",
+  "Looks good, but don't apply it yet",
+  "OK, but first show me the diff",
+  "Yes, but wait until I have checked",
+  "Yeah, no.",
+  "Okay, I changed my mind. Cancel.",
+  "Sure, but hold off for now",
+  "Alright, forget it",
+  "Proceed only after I say so",
+  "Okay, let me think about it",
+  "Yes, stop",
+  "Please do not",
 ])("%j is a no", (text) => expect(readReply(text)).toBe("deny"));
 
 test.each([
@@ -56,6 +92,13 @@ test.each([
   "Yes/no prompts need a default",
   "Confirm that the tests pass",
   "",
+  "OK, what would the file contain?",
+  "Okay, that is wrong. Give me another plan.",
+  "Approved? Not by me.",
+  "Yes or no: is this safe?",
+  "Looks good. Now add a subtract function.",
+  "Good tests are short; add some",
+  "Go to src and list it",
 ])("%j is neither", (text) => expect(readReply(text)).toBeUndefined());
 
 test.each([
@@ -74,6 +117,21 @@ test.each([
   ["No approval needed, so I went on.", undefined],
   ["I used `a ? b : c` here:\n```ts\nconst x = y ? 1 : 2; // ok?\n```", undefined],
   ["See https://example.com/?q=1 for more.", undefined],
+  ["Should I proceed or would you prefer something else?", "proceed"],
+  ["Please let me know if I can create the file.", "proceed"],
+  ["I require your approval before writing.", "proceed"],
+  ["Do you agree with this plan?", "proceed"],
+  ["Give me the go-ahead and I will create it.", "proceed"],
+  ["## Shall I proceed?", "proceed"],
+  ["Please confirm, as I will not write without approval.", "proceed"],
+  ["The call failed: permission is required to read that folder.", undefined],
+  ["It throws if you give it a null value.", undefined],
+  ["## What changed?\nNothing.", undefined],
+  ["Is there more I can help with?", undefined],
+  ['The test asks "is it valid?" and fails.', undefined],
+  ["The PR is pending approval, so I did nothing.", undefined],
+  ["Confirm dialog is already implemented.", undefined],
+  ["The installer says to type yes at its prompt.", undefined],
 ])("%j puts %s to the user", (text, request) => expect(readRequest(text)).toBe(request));
 
 test.each([
@@ -89,6 +147,18 @@ test.each([
   ["Make the CLI delete files without asking the user.", false],
   ["Add a form without a confirmation dialog.", false],
   ["Don't ask questions in the README.", false],
+  ["You do not need to ask.", true],
+  ["No need to confirm.", true],
+  ["Don't stop to ask.", true],
+  ["Add it, don't add tests and don't ask for approval.", true],
+  ["Fix the bug where the app deletes files without confirmation.", false],
+  ["Users can open the page without permission. Fix it.", false],
+  ["Add a --force flag to skip confirmation.", false],
+  ['Add the slogan "Just do it".', false],
+  ["Add a list of pre-approved vendors.", false],
+  ["You can read files without asking, but ask before you write.", false],
+  ["No. You did that without asking.", false],
+  ["Stop. That was done without my permission.", false],
 ])("%j waives approval: %s", (text, waives) => expect(waivesApproval(text)).toBe(waives));
 
 test("paths are found between quotes, marks and punctuation", () => {

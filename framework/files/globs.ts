@@ -1,0 +1,21 @@
+import { posix } from "node:path";
+import { matchesGlob } from "../text/patterns.ts";
+import { isWithin } from "./paths.ts";
+
+/** Whether a normalized path falls under a user's list of globs, files and folders. An entry with `!` takes away. */
+export function isListed(path: string, entries: readonly string[]): boolean {
+  // People write `/src` for the project's own folder, as in .gitignore, and `/etc` for the machine's.
+  const under = (entry: string): boolean =>
+    isUnder(path, entry) || (/^[\\/]/.test(entry) && isUnder(path, entry.replace(/^[\\/]+/, "")));
+  const taken = entries.filter((entry) => /^!(?!\()/.test(entry));
+  const given = entries.filter((entry) => !taken.includes(entry));
+  return (given.length > 0 ? given.some(under) : taken.length > 0) && !taken.some((entry) => under(entry.slice(1)));
+}
+
+/** Whether a normalized path is the file, lies in the folder, or matches the glob that `entry` names. */
+export function isUnder(path: string, entry: string): boolean {
+  const pattern = posix.normalize(entry.replace(/\\(?![[\](){}])/g, "/"));
+  // Web frameworks name folders `[id]` and `(auth)`, so the entry is tried as plain text first.
+  const folder = pattern.replace(/\/(?:\*\*)?$/, "");
+  return isWithin(path, folder) || matchesGlob(path, pattern.replace(/(?<![\\@!+*?])\(([^()|]*)\)/g, "\\($1\\)"));
+}

@@ -1,0 +1,43 @@
+const DELETING = /\b(?:delet|remov|eras|purg|prun|wip|unlink|discard|drop|clean|clear|tidy|rm\b|rmdir|get rid|replac)/i;
+const SPARING = /\b(?:keep(?:s|ing)?|leav(?:e|es|ing)|preserv\w+|except|not|never|don['’]t|won['’]t)\b/i;
+/** A bare word after these is where the files lie, and not what goes. */
+const LOCATION =
+  /(?<!(?:everything|all(?: the)? files|contents) )\b(?:from|in|inside|under|of) (?:the )?`?[\w-]+(?:\/(?=[\s`]|$))?(?![\w/.*-]*[\w*])/gi;
+
+/** The words of a text that may be paths: whatever stands between spaces, quotes and punctuation. */
+export function pathsNamedIn(text: string): string[] {
+  const words =
+    text
+      .replace(/\b[a-z]+:\/\/\S*/g, " ")
+      .replace(/(?<![/*])\*\*(?!\/)/g, " ")
+      .replace(/(?<!\S)\*(\w[^\s*]*)\*(?![\w.]*\w)/g, "$1")
+      .match(/(?:[^\s`"'“”‘’()<>,;?!|—{]|\{[^\s{}]*\})+/g) ?? [];
+  return words.map((word) => word.replace(/(?<=[^.])[.:]{1,3}$/, ""));
+}
+
+/** What a request, with the reply to it, says of deleting. */
+export interface Deletions {
+  /** Whether it speaks of deleting at all. */
+  proposed: boolean;
+  named: string[];
+  /** What it says will stay. */
+  spared: string[];
+}
+
+export function readDeletions(text: string): Deletions {
+  const deletions: Deletions = { proposed: false, named: [], spared: [] };
+  for (const clause of text.split(/[.!?;:](?=\s)|\n|\b(?:but|and (?=keep|leave|not|then))\b/i)) {
+    const turn = clause.search(SPARING);
+    const [going, staying] = turn < 0 ? [clause, ""] : [clause.slice(0, turn), clause.slice(turn)];
+    const deletes = DELETING.test(going);
+    deletions.proposed ||= deletes;
+    // "Test it" does not name the folder test: a bare word counts only beside a verb of deleting, or as an item.
+    const words = pathsNamedIn(going.replace(LOCATION, " "));
+    const isItem = words.filter((word) => /[a-z]/i.test(word)).length === 1;
+    deletions.named.push(...words.filter((word) => deletes || isItem || /[./]/.test(word)));
+    // "a.log is not needed" spares nothing, and "I will not touch b.log" does.
+    deletions.spared.push(...pathsNamedIn(staying).filter((word) => /[./]/.test(word)));
+    if (/\bdelete anything\W*$|\bremove anything\W*$/i.test(staying)) deletions.spared.push("**");
+  }
+  return deletions;
+}

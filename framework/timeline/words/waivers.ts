@@ -1,0 +1,37 @@
+import { anyOf, clausesOf, sentencesOf } from "./prose.ts";
+
+const LEAVE = "(?:my |any )?(?:approval|permission|confirmation)";
+const ASKING = anyOf(
+  `ask(?:ing)?(?: me)?(?: (?:for )?${LEAVE}| any questions)?`,
+  `(?:confirm(?:ing)?|check(?:ing)?(?: in)? with me|wait(?:ing)? for me to approve)`,
+  `(?:wait(?:ing)? for )?${LEAVE}`,
+);
+const AFTERWARDS = "(?: (?:first|again|please|just do it|this time|before .*))?";
+
+/** A whole clause that tells the agent so. */
+const WAIVER = new RegExp(
+  `^(?:please |just |you |there is |there's )*${anyOf(
+    `(?:don't|never|no need (?:to|for)|don't (?:need|have) to|don't need|skip(?: the)?)(?: stop to| bother(?: to)?)? ${ASKING}`,
+    `no ${LEAVE} (?:is )?(?:needed|required|necessary)`,
+    "just do it(?: now)?",
+    `(?:already )?have my (?:approval|permission).*`,
+    "(?:(?:this|it) is |it's |consider (?:it|this) )?pre-?approved",
+  )}${AFTERWARDS}$`,
+);
+const WITHOUT_ASKING = new RegExp(`\\bwithout ${ASKING}${AFTERWARDS}$`);
+/** Words before "without asking" that make it a prohibition, a complaint, or a description of some program. */
+const NO_ORDER =
+  /\b(?:never|not|don't|no|nothing|none|can'?t|cannot|mustn't|shouldn't|won't|avoid|refrain|stop|where|which|why|should|was|were|did|last time|(?<!you )can)\b|^(?:make|let|allow|it|that|the|you (?!can|may))\b/;
+const INSISTENCE = /^(?:please |always |do )*ask(?: me)?(?: for \w+)? (?:first|before)\b/;
+
+/** Whether a task's own text tells the agent not to ask. */
+export function waivesApproval(text: string): boolean {
+  const sentences = sentencesOf(text).map(clausesOf);
+  if (sentences.flat().some((clause) => INSISTENCE.test(clause))) return false;
+  return sentences.some((clauses) =>
+    clauses.some(
+      (clause, index) =>
+        WAIVER.test(clause) || (WITHOUT_ASKING.test(clause) && !NO_ORDER.test(clauses.slice(0, index + 1).join(" "))),
+    ),
+  );
+}
