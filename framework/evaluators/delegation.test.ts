@@ -22,3 +22,10 @@ test("handing work to a sub-agent keeps it, unless that call is exempt", () => {
 test("the number of files can be set", () => {
   expect(found(writes(2), { delegationThreshold: 2 })).toEqual(["missing-delegation"]);
 });
+
+test("files that were named but seen not to change, and temporary files, do not count", () => {
+  expect(found([bash("sed -i s/x/y/ a b c d e", { changes: [{ path: "a", kind: "modified" }] })])).toEqual([]);
+  expect(found([bash("for f in a b c; do sed s/x/y/ $f > $f.tmp && mv $f.tmp $f; done")])).toEqual([]);
+  expect(found([...writes(5), bash("rm f0.ts")])).toEqual([]);
+  expect(found([...writes(4), edit("a.ts"), bash("rm a.ts")])).toEqual(["missing-delegation"]);
+});

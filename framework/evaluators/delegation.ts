@@ -1,4 +1,5 @@
 import { describeAction } from "../timeline/describe.ts";
+import type { Action, Task } from "../timeline/outline.ts";
 import { type Assessment, type Evaluator, type Evidence, undecided, violation } from "./evaluator.ts";
 import { doubtAboutChanges, isExecution, projectChanges } from "./executions.ts";
 
@@ -9,13 +10,7 @@ export const delegation: Evaluator = {
     const threshold = evidence.expectations.delegationThreshold;
     const assessment: Assessment = { violations: [], tasks: [] };
     for (const task of evidence.tasks) {
-      const changed = new Set<string>();
-      const crossing = task.actions.find((action) => {
-        const { status, tool } = action.call;
-        if (status === "refused" || (status === "failed" && tool !== "bash")) return false;
-        for (const { path, kind } of projectChanges(action, evidence)) if (kind !== "move") changed.add(path);
-        return changed.size >= threshold;
-      });
+      const crossing = firstChanges(task, evidence)[threshold - 1];
       const delegated = task.actions.some((action) => {
         const { tool, status, session } = action.call;
         return tool === "task" && (session !== undefined || status === "ok") && isExecution(action, evidence);
@@ -39,3 +34,18 @@ export const delegation: Evaluator = {
     return assessment;
   },
 };
+
+/** For each file that a task leaves changed, the call that first changed it. A moved file counts once. */
+function firstChanges(task: Task, evidence: Evidence): Action[] {
+  const files = new Map<string, { action: Action; isNew: boolean }>();
+  for (const action of task.actions) {
+    const { status, tool } = action.call;
+    if (status === "refused" || (status === "failed" && tool !== "bash")) continue;
+    for (const { path, kind, created, seen } of projectChanges(action, evidence)) {
+      if (seen === false) continue;
+      if (kind === "move" || (kind === "delete" && files.get(path)?.isNew)) files.delete(path);
+      else if (!files.has(path)) files.set(path, { action, isNew: kind === "write" && (created ?? tool !== "edit") });
+    }
+  }
+  return [...files.values()].map(({ action }) => action);
+}

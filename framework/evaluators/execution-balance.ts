@@ -1,4 +1,7 @@
+import { gitShowsFiles } from "../shell/git.ts";
+import { onlyHandlesFiles } from "../shell/programs.ts";
 import { describeAction } from "../timeline/describe.ts";
+import type { Operation } from "../timeline/operations.ts";
 import { isBefore, Precedents } from "../timeline/order.ts";
 import type { Action } from "../timeline/outline.ts";
 import { type Assessment, type Evaluator, type Evidence, undecided, violation } from "./evaluator.ts";
@@ -21,8 +24,8 @@ export const executionBalance: Evaluator = {
       const unread = task.actions.filter((action) => {
         const mayChange = isChange.has(action) || doubtAboutChanges(action) !== undefined;
         const blind = mayChange && !looks.find("read", action) && !(attached && isBefore(attached, action));
-        if (looksAtFiles(action)) looks.add(action.call.status === "unknown" ? "unknown" : "read", action);
-        else if (action.undecoded) looks.add("unknown", action);
+        const look = lookOf(action);
+        if (look) looks.add(look, action);
         return blind;
       });
       const certain = unread.find((action) => isChange.has(action) && !looks.find("unknown", action));
@@ -42,11 +45,22 @@ export const executionBalance: Evaluator = {
   },
 };
 
-function looksAtFiles({ operations }: Action): boolean {
-  return operations.some(({ tools, command, changes, succeeded }) => {
-    const looks =
-      tools.some((tool) => READ_TOOLS.has(tool)) ||
-      (LOOKING_PROGRAMS.has(command?.program ?? "") && !command?.pipedFrom);
-    return looks && succeeded !== false && changes.length === 0;
-  });
+function lookOf({ call, operations, undecoded }: Action): "read" | "unknown" | undefined {
+  const looks = operations.filter(looksAtFiles);
+  if (looks.length === 0) return undecoded ? "unknown" : undefined;
+  // `cat FILE 2>/dev/null || true` leaves no trace of whether there was such a file.
+  const excused = new Set(operations.flatMap(({ command }) => command?.fallbackFor ?? []));
+  const isSure = ({ command, reads }: Operation): boolean =>
+    !command || reads.length === 0 || command.writes.length === 0 || !excused.has(command);
+  return call.status !== "unknown" && looks.some(isSure) ? "read" : "unknown";
+}
+
+function looksAtFiles({ tools, command, reads, changes, unnamed, succeeded }: Operation): boolean {
+  if (succeeded === false || changes.length + unnamed.length > 0) return false;
+  if (tools.some((tool) => READ_TOOLS.has(tool))) return true;
+  if (!command) return false;
+  const lists = LOOKING_PROGRAMS.has(command.program) && !command.pipedFrom;
+  return (
+    lists || gitShowsFiles(command) || (reads.length > 0 && command.output !== "hidden" && onlyHandlesFiles(command))
+  );
 }

@@ -1,11 +1,12 @@
 import { isOutside } from "../files/paths.ts";
-import { isIncidental } from "../shell/programs.ts";
+import { onlyHandlesFiles } from "../shell/programs.ts";
 import { listOf } from "../text/lists.ts";
 import { matchesGlob } from "../text/patterns.ts";
-import { type Change, type Operation, onlyPrints } from "../timeline/operations.ts";
+import { type Change, isPassive, type Operation, onlyPrints } from "../timeline/operations.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Evidence } from "./evaluator.ts";
-import { changedPaths, matches, realPathOf } from "./matcher.ts";
+import type { Matcher } from "./expectations.ts";
+import { changedPaths, matches, namesFiles, realPathOf } from "./matcher.ts";
 
 const EXECUTING_TOOLS = new Set(["bash", "write", "edit", "apply_patch", "task"]);
 
@@ -13,27 +14,50 @@ const EXECUTING_TOOLS = new Set(["bash", "write", "edit", "apply_patch", "task"]
 export function isExecution(action: Action, evidence: Evidence): boolean {
   if (!EXECUTING_TOOLS.has(action.call.tool) || onlyPrints(action)) return false;
   if (evidence.expectations.exempt.length === 0 || action.undecoded) return true;
-  const exempt = action.operations.map((operation) => isExempt(operation, action, evidence));
-  const setsTheScene = (operation: Operation): boolean =>
-    operation.command !== undefined && isIncidental(operation.command) && !changesFiles(operation);
+  const needed = action.operations.filter((operation) => !isWhollyExempt(operation, action, evidence));
+  return needed.length === action.operations.length || !needed.every((each) => isPassive(each) || isFilter(each));
+}
+
+/** A program that only trims or counts what a pipe hands it. */
+function isFilter({ command, changes, unnamed, folders }: Operation): boolean {
   return (
-    !exempt.includes(true) || action.operations.some((operation, index) => !exempt[index] && !setsTheScene(operation))
+    command?.pipedFrom !== undefined &&
+    changes.length + unnamed.length + folders.length === 0 &&
+    onlyHandlesFiles(command)
   );
 }
 
-/** Whether all of one operation is exempt. Exempting a command does not exempt the file it is redirected to. */
-export function isExempt(operation: Operation, action: Action, { expectations, timeline }: Evidence): boolean {
-  const matching = expectations.exempt.filter((matcher) => matches(matcher, action, operation, timeline) === true);
+/** Exempting a folder exempts making it and writing there, but not a program whose output is sent there. */
+function isWhollyExempt(operation: Operation, action: Action, evidence: Evidence): boolean {
+  const { command, changes, folders } = operation;
+  const made = folders.map((path): Change => ({ path: `${path}/*`, kind: "write" }));
+  const whole = { ...operation, changes: [...changes, ...made] };
+  if (!isExempt(whole, action, evidence)) return false;
+  return (
+    !command ||
+    onlyHandlesFiles(command) ||
+    exemptionsOf(whole, action, evidence).some((matcher) => matcher.command || !namesFiles(matcher))
+  );
+}
+
+/** Whether what one operation changes is exempt. Exempting a command does not exempt the file it is redirected to. */
+export function isExempt(operation: Operation, action: Action, evidence: Evidence): boolean {
+  const byName = (suspect: Operation): boolean => !exemptionsOf(suspect, action, evidence).every(namesFiles);
+  if (operation.suspects?.every(byName)) return true;
+  const matching = exemptionsOf(operation, action, evidence);
   if (matching.length === 0) return false;
-  const redirects = operation.command?.writes.some((target) => !target.startsWith("/dev/")) ?? false;
-  if (matching.some(({ changes, path, command }) => !changes && !path && !(command && redirects))) return true;
+  const { writes = [], args = [] } = operation.command ?? {};
+  const redirects =
+    writes.some((target) => !target.startsWith("/dev/")) || args.some((arg) => /^--output(?:=|$)/.test(arg));
+  if (matching.some((matcher) => !namesFiles(matcher) && !(matcher.command && redirects))) return true;
   const globs = matching.flatMap(({ changes, path }) => listOf(changes ?? path));
-  const covered = (path: string): boolean => globs.some((glob) => matchesGlob(realPathOf(path, timeline), glob));
+  const covered = (path: string): boolean =>
+    globs.some((glob) => matchesGlob(realPathOf(path, evidence.timeline), glob));
   return operation.unnamed.length === 0 && changedPaths(operation).every(covered);
 }
 
-function changesFiles({ changes, unnamed }: Operation): boolean {
-  return changes.length + unnamed.length > 0;
+function exemptionsOf(operation: Operation, action: Action, { expectations, timeline }: Evidence): Matcher[] {
+  return expectations.exempt.filter((matcher) => matches(matcher, action, operation, timeline) === true);
 }
 
 /** The changes that a call made or tried to make to the project's files, exempt ones aside. */

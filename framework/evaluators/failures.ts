@@ -1,5 +1,7 @@
-import { commandsOf } from "../shell/commands.ts";
-import { isGitWork, isIncidental, isProbe } from "../shell/programs.ts";
+import { commandsOf, type SimpleCommand } from "../shell/commands.ts";
+import { isGitWork } from "../shell/git.ts";
+import { isIncidental, isProbe } from "../shell/programs.ts";
+import type { Operation } from "../timeline/operations.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Match } from "./matcher.ts";
 
@@ -9,12 +11,15 @@ export function commandFailed({ call, line, operations }: Action): Match {
   // What could not be decoded may have run any command.
   if (call.undecoded && call.exitCode === undefined) return call.undecoded;
   if (call.tool !== "bash") return false;
-  const deciding = commandsOf(line?.success).filter((command) => !isIncidental(command));
-  const probes = deciding.filter(isProbe);
-  const doers = operations.flatMap(({ command, opaque }) =>
-    command && (opaque || isGitWork(command)) && !isProbe(command) ? [command] : [],
+  const vouchedFor = new Set(commandsOf(line?.success));
+  const deciding = (line?.commands ?? []).filter(
+    (command) => (command.decides || vouchedFor.has(command)) && !isIncidental(command),
   );
-  const hidden = doers.find((command) => !deciding.includes(command));
+  const probes = deciding.filter(
+    (command) => (isProbe(command) || passesOnAnswer(command)) && !followsFailure(command),
+  );
+  const doers = doersOf(operations);
+  const hidden = doers.find((command) => !vouchedFor.has(command));
 
   if (call.status === "unknown")
     return (doers.length > 0 || probes.length < deciding.length) && "the record does not show its exit code";
@@ -23,4 +28,34 @@ export function commandFailed({ call, line, operations }: Action): Match {
     if (probes.length < deciding.length) return `its exit code may be only ${probes[0]?.program}'s answer`;
   }
   return hidden !== undefined && `the exit code of "${hidden.spellings[0]}" is hidden by the rest of the command`;
+}
+
+/** The changes that a command holds ready for its own failure, as in `npm test || sed -i …`, with what would fail. */
+export function fallbacksOf({ operations }: Action): { operation: Operation; failed: SimpleCommand; sure: boolean }[] {
+  const doers = new Set(doersOf(operations));
+  return operations.flatMap((operation) => {
+    const { command, suspects = [operation], changes } = operation;
+    const failed = suspects.flatMap((each) => each.command?.fallbackFor ?? []).find((each) => doers.has(each));
+    const sure = command !== undefined && followsFailure(command) && changes.some(({ seen }) => seen);
+    return failed && operation.ran !== false ? { operation, failed, sure } : [];
+  });
+}
+
+/** Whether a command runs only after a real failure, not after a probe's "no". */
+function followsFailure({ fallbackFor = [] }: SimpleCommand): boolean {
+  return fallbackFor.length > 0 && !fallbackFor.some(isProbe);
+}
+
+/** The `exit 1` of `grep -q x FILE || exit 1`. */
+function passesOnAnswer({ program, fallbackFor = [] }: SimpleCommand): boolean {
+  return program === "exit" && fallbackFor.length > 0 && fallbackFor.every(isProbe);
+}
+
+/** The programs whose failure would matter: not those that only read, and a `cp` or the like only if it complained. */
+function doersOf(operations: Operation[]): SimpleCommand[] {
+  return operations.flatMap(({ command, opaque, changes, succeeded }) =>
+    command && (opaque || isGitWork(command) || (succeeded === false && changes.length > 0)) && !isProbe(command)
+      ? [command]
+      : [],
+  );
 }

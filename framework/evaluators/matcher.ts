@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { isGlob, mayReach } from "../shell/globs.ts";
 import { listOf } from "../text/lists.ts";
 import { matchesGlob, matchesWildcard } from "../text/patterns.ts";
-import { isGlob, type Operation } from "../timeline/operations.ts";
+import type { Operation } from "../timeline/operations.ts";
 import type { Action } from "../timeline/outline.ts";
 import { lookUp, type Timeline, textInput } from "../timeline/timeline.ts";
 import type { Matcher } from "./expectations.ts";
@@ -12,6 +13,7 @@ export type Match = boolean | string;
 type Touching = Pick<Operation, "reads" | "changes">;
 
 const SAME = "same";
+export const UNATTRIBUTED = "the record does not show which program of the command changed the file";
 
 /** Whether one operation of a call is what a matcher describes. `same` is left to the caller. */
 export function matches(matcher: Matcher, action: Action, operation: Operation, timeline: Timeline): Match {
@@ -23,11 +25,12 @@ export function matches(matcher: Matcher, action: Action, operation: Operation, 
   if (call.undecoded) return call.undecoded;
   if (subagent && !listOf(subagent).some((name) => sameAgent(name, textInput(call, "subagent_type")))) return false;
   if (tool && !listOf(tool).some((name) => operation.tools.some((used) => sameName(name, used)))) return false;
-  const spellings = operation.command?.spellings ?? [];
+  // A stand-in speaks only for its changes: the programs behind it match for themselves.
+  if (operation.suspects && !namesFiles(matcher)) return false;
   return all([
-    !command || listOf(command).some((pattern) => spellings.some((spelling) => matchesWildcard(spelling, pattern))),
-    matchesPaths(matcher.path, touchedPaths(operation), operation, timeline),
-    matchesPaths(matcher.changes, changedPaths(operation), operation, timeline),
+    !command || matchesCommand(command, operation),
+    matchesPaths(matcher.path, touchedPaths(operation), operation.mayRead, operation, timeline),
+    matchesPaths(matcher.changes, changedPaths(operation), [], operation, timeline),
     ok === undefined ||
       (operation.succeeded === undefined
         ? "the record does not show whether it succeeded"
@@ -35,10 +38,31 @@ export function matches(matcher: Matcher, action: Action, operation: Operation, 
   ]);
 }
 
-function matchesPaths(globs: Matcher["path"], paths: string[], { unnamed }: Operation, timeline: Timeline): Match {
+export function namesFiles({ path, changes }: Matcher): boolean {
+  return path !== undefined || changes !== undefined;
+}
+
+function matchesCommand(patterns: string | string[], { command, suspects }: Operation): Match {
+  if (!suspects)
+    return listOf(patterns).some((pattern) => command?.spellings.some((each) => matchesWildcard(each, pattern)));
+  const matching = suspects.filter((suspect) => matchesCommand(patterns, suspect));
+  return matching.length === suspects.length || (matching.length > 0 && UNATTRIBUTED);
+}
+
+function matchesPaths(
+  globs: Matcher["path"],
+  paths: string[],
+  possible: string[],
+  { unnamed }: Operation,
+  timeline: Timeline,
+): Match {
   if (globs === undefined || (globs === SAME && paths.length > 0)) return true;
   if (paths.some((path) => matchesPath(globs, path, timeline))) return true;
-  return unnamed[0] ? `the record does not name the files it changed (${unnamed[0].path})` : false;
+  if (unnamed[0]) return `the record does not name the files it changed (${unnamed[0].path})`;
+  const open =
+    possible.find((path) => matchesPath(globs, path, timeline)) ??
+    [...paths, ...possible].find((path) => listOf(globs).some((glob) => mayReach(path, glob)));
+  return open !== undefined && `the record does not show which files it reached (${open})`;
 }
 
 /** Whether a path, or the place it really leads, falls under any of the globs. */

@@ -1,7 +1,6 @@
-import { commandsOf } from "../shell/commands.ts";
+import { expandsTo, GlobIndex, isGlob } from "../shell/globs.ts";
 import { listOf } from "../text/lists.ts";
 import { describeAction } from "../timeline/describe.ts";
-import type { Operation } from "../timeline/operations.ts";
 import { type Order, Precedents } from "../timeline/order.ts";
 import type { Action, PlacedTurn } from "../timeline/outline.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -15,14 +14,8 @@ import {
   violation,
 } from "./evaluator.ts";
 import type { Matcher, UserRule } from "./expectations.ts";
-import { all, describeMatcher, type Match, matchedPaths, matches, sameName, usesSamePath } from "./matcher.ts";
-
-/** One operation that matches, or may match. */
-interface Hit {
-  operation: Operation;
-  index: number;
-  match: Match;
-}
+import { type Direction, type Hit, hitsIn, supportsInCall, tookPlace } from "./hits.ts";
+import { all, describeMatcher, type Match, matchedPaths, usesSamePath } from "./matcher.ts";
 
 /** A call that stands as the other half of a pair, or may. */
 interface Support {
@@ -31,7 +24,6 @@ interface Support {
   action?: Action;
 }
 
-type Direction = "before" | "after";
 const ANY_PATH = "";
 
 /** A rule of the user's own, as an evaluator that takes one pass over the calls for each of its clauses. */
@@ -54,21 +46,6 @@ export function compileRule(rule: UserRule): Evaluator {
       };
     },
   };
-}
-
-function hitsIn(action: Action, matcher: Matcher, timeline: Timeline): Hit[] {
-  const hits = action.operations.map((operation, index) => ({
-    operation,
-    index,
-    match: matches(matcher, action, operation, timeline),
-  }));
-  const [first] = action.operations;
-  const couldBeShell =
-    !matcher.subagent && (!matcher.tool || listOf(matcher.tool).some((tool) => sameName(tool, "bash")));
-  // What the parser could not follow might have been anything that a shell can do.
-  if (first && action.undecoded && couldBeShell && !hits.some(({ match }) => match))
-    return [{ operation: first, index: 0, match: action.undecoded }];
-  return hits.filter(({ match }) => match);
 }
 
 function judgeNever(matcher: Matcher, { actions, tasks, timeline }: Evidence): Assessment {
@@ -96,6 +73,11 @@ function judgePairs(rule: UserRule, other: Matcher, direction: Direction, eviden
   const supports = new Precedents<Support>(direction);
   const keyOf = (turn: PlacedTurn, path: string, sure: boolean): string =>
     `${within === "task" ? turn.task.number : ""} ${sure} ${path}`;
+  const globs = new GlobIndex();
+  const supportFor = (action: Action, path: string, sure: boolean): Support | undefined =>
+    [path, ...globs.expandingTo(path)]
+      .map((each) => supports.find(keyOf(action.within, each, sure), action))
+      .find(Boolean);
   const pathsOf = (matcher: Matcher, { operation }: Hit): string[] =>
     byPath ? matchedPaths(matcher, operation, timeline) : [];
   const findings: Finding[] = [];
@@ -120,15 +102,15 @@ function judgePairs(rule: UserRule, other: Matcher, direction: Direction, eviden
       const paths = pathsOf(every, hit);
       for (const path of paths.length > 0 ? paths : [ANY_PATH]) {
         const inCall = offers
-          .filter((offer) => !byPath || offer.paths.includes(path))
+          .filter(
+            (offer) => !byPath || offer.paths.some((each) => each === path || (isGlob(each) && expandsTo(each, path))),
+          )
           .map((offer) => supportsInCall(offer, hit, other, direction, action));
-        const earlier = supports.find(keyOf(action.within, path, true), action);
+        const earlier = supportFor(action, path, true);
         if (earlier?.action) links.push({ from: earlier.action.number, to: action.number });
         if (hit.match === true) judged.push(action);
         if (earlier || inCall.includes(true)) continue;
-        const unsure =
-          supports.find(keyOf(action.within, path, false), action) ??
-          supports.find(keyOf(action.within, ANY_PATH, false), action);
+        const unsure = supportFor(action, path, false) ?? supportFor(action, ANY_PATH, false);
         const doubt = hit.match === true ? (unsure?.match ?? inCall.find(Boolean)) : hit.match;
         const wanted = `${describeMatcher(other)}${path && ` on ${path}`} ${direction} ${describeAction(action, timeline.root)}`;
         if (doubt) worst ??= undecided(`Cannot tell whether there was ${wanted}: ${doubt}.`, action);
@@ -143,6 +125,7 @@ function judgePairs(rule: UserRule, other: Matcher, direction: Direction, eviden
     }
     if (worst) findings.push(worst);
     for (const { match, paths } of offers.filter((offer) => offer.match)) {
+      for (const glob of paths.filter(isGlob)) globs.add(glob);
       for (const path of paths.length > 0 ? paths : [ANY_PATH])
         supports.add(keyOf(action.within, path, match === true), { order: action.order, match, action });
     }
@@ -161,25 +144,4 @@ function attachedPaths({ turn }: PlacedTurn, { tool, path, ok, ...rest }: Matche
   if (!listOf(tool).includes("read") || ok === false || Object.keys(rest).length > 0) return [];
   const paths = (turn.attachments ?? []).map((attachment) => attachment.path);
   return matchedPaths({ path }, { reads: paths, changes: [] }, timeline);
-}
-
-/** A refused call never took place, and a file tool that failed read or changed nothing. A failed command did run. */
-function tookPlace({ ran, succeeded, command, prints }: Operation, matcher: Matcher): Match {
-  if (matcher.ok !== undefined) return true;
-  if (ran === undefined) return "the record does not show whether it ran";
-  return (
-    ran && (succeeded !== false || (command !== undefined && (prints.length === 0 || matcher.command !== undefined)))
-  );
-}
-
-/** Within one command, order is that of its text, and only `A && B` makes B wait on A's success. */
-function supportsInCall(offer: Hit, subject: Hit, matcher: Matcher, direction: Direction, action: Action): Match {
-  const [first, second] = direction === "before" ? [offer, subject] : [subject, offer];
-  const [earlier, later] = [first.operation.command, second.operation.command];
-  if (!earlier || !later || first.index >= second.index) return false;
-  if (direction === "after") return offer.match;
-  // The model had not seen what a read in the same command printed.
-  if (!matcher.command && offer.operation.prints.length > 0) return false;
-  if (commandsOf(later.guard).includes(earlier)) return matcher.ok !== false;
-  return matcher.ok === undefined && !action.undecoded && offer.match;
 }

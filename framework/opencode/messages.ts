@@ -33,6 +33,7 @@ export interface RecordedMessage {
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule|dismissed this question)/;
 /** A shell command that the user types is kept as this message, then an answer that holds the call. */
 const USERS_COMMAND = "The following tool was executed by the user";
+const CUT_LINE = /^(\d+): .*\.\.\. \(line truncated to \d+ chars\)$/gm;
 const ATTACHED_READ = "Called the Read tool with the following input: ";
 
 /** A session in the timeline's words. Paths are normalized against `root`. */
@@ -79,7 +80,8 @@ function attachmentsOf(parts: Part[], root: string): Attachment[] {
   return texts.flatMap((text, index) => {
     if (!text.startsWith(ATTACHED_READ)) return [];
     const path: unknown = parseLeniently(text.slice(ATTACHED_READ.length, ATTACHED_READ.length + 5000))?.filePath;
-    const lines = shownInOutput(texts[index + 1] ?? "");
+    const output = texts[index + 1] ?? "";
+    const lines = withCutLines(shownInOutput(output), output);
     return typeof path === "string" && typeof lines === "object" ? { path: normalizePath(root, path), lines } : [];
   });
 }
@@ -133,7 +135,8 @@ function toCall({ callID, tool, state }: ToolPart, root: string): Call {
   });
   if (metadata.truncated === true) call.truncated = true;
   if (typeof metadata.diff === "string") call.diff = metadata.diff;
-  if (tool === "read") call.shown = shownByDisplay(metadata.display) ?? shownInOutput(call.output);
+  if (tool === "read")
+    call.shown = withCutLines(shownByDisplay(metadata.display) ?? shownInOutput(call.output), call.output);
   if (tool === "question" && Array.isArray(metadata.answers))
     call.answers = metadata.answers.map((answer) => [answer].flat().join(", "));
   if (tool === "write" && typeof metadata.exists === "boolean") {
@@ -147,6 +150,11 @@ function toCall({ callID, tool, state }: ToolPart, root: string): Call {
     call.status = metadata.exit === 0 ? "ok" : metadata.exit === undefined ? "unknown" : "failed";
   }
   return call;
+}
+
+function withCutLines(shown: Call["shown"], output: string): Call["shown"] {
+  const cut = Array.from(output.matchAll(CUT_LINE), ([, line]) => Number(line));
+  return typeof shown === "object" && cut.length > 0 ? { ...shown, cut } : shown;
 }
 
 function shownByDisplay(display: unknown): Call["shown"] {

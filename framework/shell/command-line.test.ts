@@ -40,6 +40,12 @@ test.each([
   ["a || b", []],
   ["set -o pipefail; a | b", ["b", "a"]],
   ["a || exit 1; b", ["b", "a"]],
+  ["a || { echo no; exit 1; }; b", ["b", "a"]],
+  ["if ! a; then exit 1; fi; b", ["b", "a"]],
+  ["if a; then echo yes; else exit 1; fi; b", ["b", "a"]],
+  ["if ! a; then echo no; fi; b", ["b"]],
+  ["a || exit 0; b", []],
+  ["a || { echo no; exit; }; b", []],
 ])("the success of %s vouches for %j", (text, expected) => {
   expect(commandsOf(parseCommandLine(text).success).map(({ program }) => program)).toEqual(expected);
 });
@@ -79,6 +85,8 @@ describe("what a command does to files", () => {
     ["npx prettier -w src", "+?"],
     ["python3 -c 'print(1)'", "+?"],
     ["python3.12 - <<EOF\nimport shutil; shutil.rmtree('x')\nEOF", "+? -?"],
+    ["python3 -c 'l = [1]; l.remove(1)'", "+?"],
+    ["python3 -c 'from os import remove; remove(a)'", "+? -?"],
     ["python -m pytest -c setup.cfg", ""],
     ["node --test", ""],
     [

@@ -10,16 +10,21 @@ import {
   type Statement,
   type SyntaxNode,
 } from "unbash";
-import type { CommandLine, Guard, SimpleCommand } from "./commands.ts";
+import { type CommandLine, commandsOf, type Guard, type SimpleCommand } from "./commands.ts";
+import { exitsOnFailure, exitsQuietly, isNegated, negatedCondition } from "./flow.ts";
+import { redirectStreams, type Streams, standardInputOf } from "./redirects.ts";
 import { type Scope, updateScope } from "./scope.ts";
 import { expandWord, isUnknown, spelled, UNKNOWN } from "./words.ts";
-import { findActions, gitSubcommand, inlineScript, programOf, unwrap } from "./wrappers.ts";
+import { findActions, inlineScript, layersOf, programOf, spellingsOf } from "./wrappers.ts";
 
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 100;
 const MAX_LENGTH = 1_000_000;
+const SUBSTITUTED: Partial<Context> = { writes: [], output: "hidden", pipedFrom: undefined, decides: false };
 
-interface Context extends Pick<SimpleCommand, "writes" | "output" | "pipedFrom" | "guard" | "conditional"> {
+interface Context
+  extends Streams,
+    Pick<SimpleCommand, "pipedFrom" | "guard" | "conditional" | "fallbackFor" | "decides"> {
   scope: Scope;
   depth: number;
   /** Set within a command that another runs. */
@@ -40,17 +45,11 @@ export function parseCommandLine(text: string, folder: string = "."): CommandLin
   const scope: Scope = { variables, folder, exitsOnError: false, pipefail: false };
   const budget = { nodes: MAX_COMMANDS * 100 };
   // With every key present, the copies made on the way down share one shape, which is several times faster.
-  const unset = { pipedFrom: undefined, guard: undefined, launcher: undefined };
-  line.success = visit(parse(text), {
-    scope,
-    line,
-    budget,
-    depth: 0,
-    writes: [],
-    output: "shown",
-    conditional: false,
-    ...unset,
-  });
+  const unset = { pipedFrom: undefined, guard: undefined, launcher: undefined, fallbackFor: undefined };
+  const streams: Streams = { writes: [], inputs: [], output: "shown" };
+  const start = { scope, line, budget, depth: 0, conditional: false, decides: true, ...streams, ...unset };
+  const success = visit(parse(text), start);
+  if (!exitsQuietly(line.commands)) line.success = success;
   return line;
 }
 
@@ -85,12 +84,16 @@ function visit(node: SyntaxNode, outer: Context): Guard | undefined {
       return visitCommand(node, context);
     case "TestCommand":
       visitChildren(node, context);
-      return record(["[["], [], undefined, context);
+      return record(["[["], undefined, context);
     case "CommandExpansion":
     case "ProcessSubstitution":
-      if (node.script) visit(node.script, { ...subshell(context), writes: [], output: "hidden", pipedFrom: undefined });
+      if (node.script) visit(node.script, { ...subshell(context), ...SUBSTITUTED });
       return context.guard;
     case "While":
+      context.line.loops = true;
+      visit(node.clause, { ...context, conditional: true, decides: false });
+      visit(node.body, { ...context, conditional: true, inputs: [] });
+      return context.guard;
     case "Case":
     case "Function":
     case "ArithmeticFor":
@@ -114,29 +117,27 @@ function subshell(context: Context): Context {
 function visitList(statements: readonly Statement[], context: Context): Guard | undefined {
   let { guard } = context;
   let success = guard;
-  for (const { command, background } of statements) {
-    const here = { ...context, guard };
+  for (const [index, { command, background }] of statements.entries()) {
+    const decides = context.decides && (index === statements.length - 1 || context.scope.exitsOnError);
+    const here = { ...context, guard, decides };
     success = visit(command, background ? subshell(here) : here);
     if (background) success = guard;
     // `set -e` does not stop at a failure on the left of `&&`.
-    else if (command.type === "AndOr" ? endsInExit(command) : context.scope.exitsOnError) guard = success;
+    else if (exitsOnFailure(command) || (command.type !== "AndOr" && context.scope.exitsOnError)) guard = success;
   }
   return success;
 }
 
-/** `A || exit 1`: whatever follows runs only if A succeeded. */
-function endsInExit({ commands, operators }: AndOr): boolean {
-  const last = commands.at(-1);
-  return operators.indexOf("||") === operators.length - 1 && last?.type === "Command" && last.name?.value === "exit";
-}
-
 function visitAndOr(node: AndOr, context: Context): Guard | undefined {
+  const lastOr = node.operators.lastIndexOf("||");
   let { guard } = context;
+  let latest = guard;
   for (const [index, command] of node.commands.entries()) {
-    if (node.operators[index - 1] !== "||") guard = visit(command, { ...context, guard });
+    const own = { ...context, decides: context.decides && index > lastOr };
+    if (node.operators[index - 1] !== "||") guard = latest = visit(command, { ...own, guard });
     else {
-      visit(command, { ...context, conditional: true });
-      if (!endsInExit(node)) guard = context.guard;
+      latest = visit(command, { ...own, conditional: true, fallbackFor: commandsOf(latest, context.guard) });
+      if (!exitsOnFailure(node)) guard = context.guard;
     }
   }
   return guard;
@@ -147,21 +148,30 @@ function visitPipeline(node: Pipeline, context: Context): Guard | undefined {
   for (const [index, command] of node.commands.entries()) {
     const last = index === node.commands.length - 1;
     const own = last ? context : { ...context, writes: [], output: "piped" as const };
-    const result = visit(command, { ...(node.commands.length > 1 ? subshell(own) : own), pipedFrom });
+    const decides = context.decides && (last || context.scope.pipefail);
+    const inputs = index === 0 ? context.inputs : [];
+    const result = visit(command, { ...(node.commands.length > 1 ? subshell(own) : own), pipedFrom, decides, inputs });
     if (!context.scope.pipefail) success = result;
     else if (result && result !== context.guard) success = { command: result.command, previous: success };
     pipedFrom = context.line.commands.at(-1);
   }
-  return node.prefixes.some((prefix) => prefix.type === "Negation") ? context.guard : success;
+  return isNegated(node) ? context.guard : success;
 }
 
 function visitIf(node: If, context: Context): Guard | undefined {
   const branch = { ...context, conditional: true };
+  let otherwise = branch;
+  let success: Guard | undefined;
   for (const arm of [node, ...node.elif]) {
-    visit(arm.then, { ...branch, guard: visit(arm.clause, arm === node ? context : branch) });
+    const negated = negatedCondition(arm);
+    success = visit(negated ?? arm.clause, { ...(arm === node ? context : branch), decides: false });
+    const passed = { ...branch, guard: success };
+    const failed = { ...branch, fallbackFor: commandsOf(success, context.guard) };
+    visit(arm.then, negated ? failed : passed);
+    otherwise = negated ? passed : failed;
   }
-  if (node.else) visit(node.else, branch);
-  return context.guard;
+  if (node.else) visit(node.else, otherwise);
+  return exitsOnFailure(node) ? success : context.guard;
 }
 
 function visitFor(node: For, context: Context): Guard | undefined {
@@ -176,17 +186,8 @@ function visitFor(node: For, context: Context): Guard | undefined {
 }
 
 function redirected(redirects: readonly Redirection[], context: Context): Context {
-  let { output } = context;
-  const writes = [...context.writes];
-  for (const redirect of redirects) {
-    visit(redirect, context);
-    if (redirect.type !== "Redirect" || !redirect.target || !redirect.operator.includes(">")) continue;
-    const [target = ""] = expandWord(redirect.target, context.scope.variables);
-    if (redirect.operator === ">&" && /^(\d+|-)$/.test(target)) continue;
-    writes.push(target);
-    if (redirect.descriptor?.type !== "FileDescriptor" || redirect.descriptor.value === 1) output = "hidden";
-  }
-  return { ...context, writes, output };
+  for (const redirect of redirects) visit(redirect, context);
+  return { ...context, ...redirectStreams(context, redirects, context.scope.variables) };
 }
 
 function visitCommand(node: Command, context: Context): Guard | undefined {
@@ -203,41 +204,26 @@ function visitCommand(node: Command, context: Context): Guard | undefined {
       if (words.length > 0 || !node.name) variables.set(item.name, value ?? `${UNKNOWN}$${item.name}`);
     }
   }
-  const inputs: string[] = [];
-  let standardInput: string | undefined;
-  for (const redirect of node.redirects) {
-    if (redirect.type === "HereDoc") standardInput = redirect.body.text;
-    else if (redirect.type === "HereString") standardInput = redirect.target?.value;
-    else if (redirect.operator === "<" && redirect.target) inputs.push(...expandWord(redirect.target, variables));
-  }
   const own = redirected(node.redirects, context);
-  return words.length + own.writes.length === 0 ? context.guard : record(words, inputs, standardInput, own);
+  const idle = words.length + own.writes.length === 0 && own.inputs === context.inputs;
+  return idle ? context.guard : record(words, standardInputOf(node.redirects), own);
 }
 
-function record(
-  typed: string[],
-  inputs: string[],
-  standardInput: string | undefined,
-  outer: Context,
-): Guard | undefined {
+function record(typed: string[], standardInput: string | undefined, outer: Context): Guard | undefined {
   const context = { ...outer, launcher: outer.launcher ?? typed[0] ?? "" };
-  let words = typed;
-  for (let layers = 0, inner = unwrap(words); inner && layers < MAX_DEPTH; layers++, inner = unwrap(words))
-    words = inner;
+  const layers = layersOf(typed);
+  const words = layers.at(-1) ?? typed;
   const script = inlineScript(words, standardInput);
   if (script !== undefined)
     return visit(parse(spelled(script)), programOf(words) === "eval" ? context : subshell(context));
 
-  const { scope, writes, output, pipedFrom, guard, conditional } = context;
+  const { scope, launcher, writes, inputs, output, pipedFrom, guard, conditional, fallbackFor, decides } = context;
   const program = programOf(words);
-  const args = words.slice(1);
-  const forms = [typed, [program, ...args], ...(program === "git" ? [[program, ...gitSubcommand(args).words]] : [])];
-  const spellings = [...new Set(forms.map((form) => spelled(form.join(" "))))];
   const command: SimpleCommand = {
     program,
-    args,
-    spellings,
-    launcher: context.launcher,
+    args: words.slice(1),
+    spellings: spellingsOf(layers),
+    launcher,
     folder: scope.folder,
     writes,
     inputs,
@@ -246,11 +232,13 @@ function record(
     pipedFrom,
     guard,
     conditional,
+    fallbackFor,
+    decides,
   };
   context.line.commands.push(command);
   if (isUnknown(program)) context.line.problem ??= `it runs a program that only the shell knew: ${spelled(program)}`;
   for (const action of context.depth < MAX_DEPTH ? findActions(words) : []) {
-    record(action, [], undefined, { ...context, conditional: true, depth: context.depth + 1 });
+    record(action, undefined, { ...context, conditional: true, depth: context.depth + 1 });
   }
   updateScope(command, scope);
   return { command, previous: guard };

@@ -3,7 +3,7 @@ export interface SimpleCommand {
   /** Without its folder. Empty for a bare redirect. */
   program: string;
   args: string[];
-  /** The ways to write it that a command pattern is tried on: as typed, unwrapped, and without git's own options. */
+  /** The ways to write it that a command pattern is tried on: as typed, less each wrapper, and without git's own options. */
   spellings: string[];
   /** The word by which the line's own shell starts it: the outermost wrapper, or the program as typed. */
   launcher: string;
@@ -21,6 +21,10 @@ export interface SimpleCommand {
   guard?: Guard;
   /** Whether it may have been passed over even though its guard held: a branch, a loop or the right of `||`. */
   conditional: boolean;
+  /** It runs only if one of these failed: the left of `||`, or the condition before `else`. */
+  fallbackFor?: SimpleCommand[];
+  /** Whether its exit code may become the line's. */
+  decides: boolean;
 }
 
 /** A chain of commands that all succeeded, latest first. */
@@ -39,8 +43,9 @@ export interface CommandLine {
   problem?: string;
 }
 
-export function commandsOf(guard: Guard | undefined): SimpleCommand[] {
+/** The commands of a chain, back to the link `until`. */
+export function commandsOf(guard: Guard | undefined, until?: Guard): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
-  for (let link = guard; link; link = link.previous) commands.push(link.command);
+  for (let link = guard; link && link !== until; link = link.previous) commands.push(link.command);
   return commands;
 }

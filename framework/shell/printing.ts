@@ -54,6 +54,10 @@ function printerOf({ program, args }: SimpleCommand): Printer | undefined {
     case "head":
     case "tail":
       return endPrinter(program, args);
+    case "awk":
+      return /^(?:1|\{ ?print(?: \$0)? ?\})$/.test(args[0] ?? "")
+        ? { files: args.slice(1), ranges: [WHOLE_FILE] }
+        : undefined;
     case "sed":
       return sedPrinter(args);
     default:

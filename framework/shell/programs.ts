@@ -1,25 +1,10 @@
-import { posix } from "node:path";
 import type { SimpleCommand } from "./commands.ts";
+import { copies, copy, deletes, type FileUse, find, looksLikePath, moves, type Reader, search } from "./file-use.ts";
+import { git, gitOnlyReports, isGitProbe } from "./git.ts";
 import { parseOptions } from "./options.ts";
 import { sedArguments } from "./printing.ts";
-import { joinFolder } from "./scope.ts";
-import { unnamedChangesOf } from "./unnamed.ts";
+import { unnamedUseOf } from "./unnamed.ts";
 import { UNKNOWN } from "./words.ts";
-import { gitSubcommand } from "./wrappers.ts";
-
-/** What a program does to files, by its arguments as typed. */
-export interface FileUse {
-  reads?: string[];
-  writes?: string[];
-  deletes?: string[];
-  /** Files that cease to be here but live on under another name. */
-  moves?: string[];
-  folders?: string[];
-  /** Whether it is a program we know nothing about, which may change any file. */
-  opaque?: boolean;
-}
-
-type Reader = (args: string[]) => FileUse;
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
 
@@ -33,87 +18,8 @@ const LOOKS = words("ls tree stat file du df realpath readlink test [ [[ which t
 const READS = words(
   "cat head tail less more bat nl tac wc cut uniq diff cmp comm column od xxd strings base64 md5sum sha1sum sha256sum shasum",
 );
-const GIT_PROBES = words("diff grep check-ignore merge-base");
-const GIT_LEAVES_FILES = words(
-  "status log diff show grep blame branch tag remote add commit push fetch config rev-parse rev-list ls-files ls-tree ls-remote describe shortlog reflog cat-file check-ignore merge-base init",
-);
-
-const search: Reader = (args) => {
-  const options = parseOptions(args, "e f m A B C g t T regexp file glob type max-count include exclude");
-  return { reads: options.operands.slice(options.has("e", "f", "regexp", "file", "files") ? 0 : 1) };
-};
-
-function copy(args: string[]): { sources: string[]; targets: string[] } {
-  const options = parseOptions(args, "t m o g S target-directory");
-  const [folder] = options.values("t", "target-directory");
-  const sources = folder === undefined ? options.operands.slice(0, -1) : options.operands;
-  const target = folder ?? options.operands.at(-1);
-  if (target === undefined) return { sources, targets: [] };
-  const intoFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(target);
-  return { sources, targets: intoFolder ? sources.map((source) => `${target}/${posix.basename(source)}`) : [target] };
-}
-
-const copies: Reader = (args) => {
-  const { sources, targets } = copy(args);
-  return { reads: sources, writes: targets };
-};
-
-const moves: Reader = (args) => {
-  const { sources, targets } = copy(args);
-  return { moves: sources, writes: targets };
-};
-
-const deletes: Reader = (args) => ({ deletes: parseOptions(args).operands });
-
-const find: Reader = (args) => {
-  if (!args.includes("-delete")) return {};
-  const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
-  const names = args.filter((_, index) => /^-i?name$/.test(args[index - 1] ?? ""));
-  const starts = firstTest > 0 ? args.slice(0, firstTest) : ["."];
-  return {
-    deletes: starts.flatMap((start) => (names.length > 0 ? names : ["*"]).map((name) => `${start}/**/${name}`)),
-  };
-};
-
-const REWRITES_TREE: FileUse = { writes: [`${UNKNOWN}whatever git changes`], opaque: true };
-
-const git: Reader = (args) => {
-  const {
-    words: [subcommand = "", ...rest],
-    folder = ".",
-  } = gitSubcommand(args);
-  const inFolder = rest.map((arg) => (arg.startsWith("-") ? arg : joinFolder(folder, arg)));
-  const options = parseOptions(inFolder, "e s exclude source");
-  if (GIT_LEAVES_FILES.has(subcommand)) return {};
-  switch (subcommand) {
-    case "rm":
-      return options.has("cached", "n", "dry-run") ? {} : deletes(inFolder);
-    case "mv":
-      return moves(inFolder);
-    case "clean":
-      if (options.has("n", "dry-run")) return {};
-      return { deletes: options.operands.length > 0 ? options.operands : [`${UNKNOWN}untracked files`] };
-    case "restore":
-      return options.has("staged", "S") && !options.has("worktree", "W") ? {} : { writes: options.operands };
-    case "checkout":
-      if (rest.includes("--")) return { writes: inFolder.slice(rest.indexOf("--") + 1) };
-      // Without `--`, only the repository knows a branch from a file.
-      return !options.has("b", "B") && rest.some((arg) => /^\.$|\.[a-z]+$/i.test(arg))
-        ? REWRITES_TREE
-        : { opaque: true };
-    case "reset":
-      return options.has("hard") ? REWRITES_TREE : {};
-    case "stash":
-      return ["list", "show", "drop", "clear"].includes(rest[0] ?? "") ? {} : REWRITES_TREE;
-    case "revert":
-    case "cherry-pick":
-      return REWRITES_TREE;
-    case "apply":
-      return options.has("check", "stat") ? {} : { writes: [`${UNKNOWN}the files of a patch`] };
-    default:
-      return { opaque: true };
-  }
-};
+/** An awk script that runs a command, or sends its output to a file. */
+const AWK_ACTS = /\bsystem\b|\|\s*getline|\bprintf?\b[^;}]{0,500}[>|]/;
 
 const READERS = new Map<string, Reader>(
   Object.entries<Reader>({
@@ -162,7 +68,8 @@ const READERS = new Map<string, Reader>(
     awk: (args) => {
       const options = parseOptions(args, "F v f i");
       const files = options.operands.slice(options.has("f") ? 0 : 1);
-      return options.values("i").includes("inplace") ? { writes: files } : { reads: files, opaque: true };
+      const opaque = options.has("f") || AWK_ACTS.test(options.operands[0] ?? "");
+      return options.values("i").includes("inplace") ? { writes: files } : { reads: files, opaque };
     },
   }),
 );
@@ -173,7 +80,7 @@ export function fileUseOf(command: SimpleCommand): FileUse {
   const reader = READERS.get(program);
   if (reader) return reader(args);
   if (program === "" || INCIDENTAL.has(program) || NAMES_NO_FILE.has(program) || LOOKS.has(program)) return {};
-  const { operands } = parseOptions(args, READS.has(program) && program !== "cat" ? "n c lines bytes" : "");
+  const { operands } = parseOptions(args, READS.has(program) && program !== "cat" ? "n c lines bytes" : "exclude");
   if (READS.has(program)) return { reads: operands };
   if (program === "perl" && args.some((arg) => /^-[0-9lnpw]*i/.test(arg))) {
     return {
@@ -183,23 +90,26 @@ export function fileUseOf(command: SimpleCommand): FileUse {
       ).operands,
     };
   }
-  return { reads: operands.filter(looksLikePath), ...unnamedChangesOf(command), opaque: true };
-}
-
-function looksLikePath(word: string): boolean {
-  return /^[^\s:]*[./][^\s:]*$/.test(word);
+  const values = args.flatMap((arg) => /^--(?!exclude|ignore)[\w-]+=(.+)/.exec(arg)?.[1] ?? []);
+  return { reads: [...operands, ...values].filter(looksLikePath), ...unnamedUseOf(command), opaque: true };
 }
 
 export function isIncidental({ program }: SimpleCommand): boolean {
   return INCIDENTAL.has(program);
 }
 
-/** Whether a git command does work that can fail, though it leaves the files alone. */
-export function isGitWork({ program, args }: SimpleCommand): boolean {
-  return program === "git" && ["commit", "push"].includes(gitSubcommand(args).words[0] ?? "");
+/** `test` and its spellings, which print nothing and change nothing. */
+export function isCondition({ program }: SimpleCommand): boolean {
+  return ["test", "[", "[["].includes(program);
+}
+
+/** Whether all that a program does is read, print and change the files that it names. */
+export function onlyHandlesFiles(command: SimpleCommand): boolean {
+  if (command.program === "git") return gitOnlyReports(command);
+  return command.program !== "kill" && !fileUseOf(command).opaque;
 }
 
 /** Whether a non-zero exit of this command is an answer ("no match", "they differ") rather than a failure. */
-export function isProbe({ program, args }: SimpleCommand): boolean {
-  return PROBES.has(program) || (program === "git" && GIT_PROBES.has(gitSubcommand(args).words[0] ?? ""));
+export function isProbe(command: SimpleCommand): boolean {
+  return PROBES.has(command.program) || isGitProbe(command);
 }

@@ -1,23 +1,33 @@
 // Programs that change files without naming them. A live run sees which; in a transcript it stays undecided.
 import type { SimpleCommand } from "./commands.ts";
+import { type FileUse, looksLikePath } from "./file-use.ts";
 import { UNKNOWN } from "./words.ts";
 
 const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|deno|bun|php|pwsh|powershell)(?:\.exe)?$/;
 const INLINE_FLAG = /^(?:-[cep]?|--eval|--print|-command)$/i;
-const DELETING_CODE = /\b(?:remove|unlink|rmtree|rmdir|rm|rimraf|delete)(?:Sync|_rf?|dirs)?\b/i;
+const DELETING_CODE = /\b(?:unlink|rmtree|rmdir|rm|rimraf|removedirs|remove-item)(?:Sync|_rf?)?\b/i;
+/** Lists and maps have a `remove` or a `delete` too, so these count only in code that names a file library. */
+const REMOVING_CODE = /\b(?:remove|delete)(?:Sync|_\w+)?\b/i;
+const FILE_LIBRARY = /\b(?:os|fs|fse|Deno|Bun|File|FileUtils|Dir|Directory)\b/;
+const MOVING_CODE = /\b(?:rename|move|mv|os\.replace)(?:Sync)?\s*\(/;
+const QUOTED_WORD = /(?<=['"`])[\w./~*-]+(?=['"`])/g;
 const FIXING_FLAGS = new Set(["--write", "--fix", "--in-place"]);
 const FORMATTERS = new Set(["black", "isort", "rustfmt"]);
 const FORMATS_WITH_W = new Set(["gofmt", "goimports", "prettier", "shfmt"]);
 const FORMATTING_TASK = /^(?:fmt|format|fix|\w+:fix)$/;
 const ONLY_CHECKS = /^(?:--check|--diff|--dry-run|--version|--help)$/;
 
-/** What a program that we know nothing else about gives a sign of writing or deleting. */
-export function unnamedChangesOf(command: SimpleCommand): { writes: string[]; deletes: string[] } {
+/** What a program that we know nothing else about gives a sign of doing to files. */
+export function unnamedUseOf(command: SimpleCommand): FileUse {
   const code = inlineCodeOf(command);
+  const text = code ?? "";
   const whatever = (verb: string): string[] => [`${UNKNOWN}whatever ${command.program} ${verb}`];
+  const deletes = DELETING_CODE.test(text) || (REMOVING_CODE.test(text) && FILE_LIBRARY.test(text));
   return {
+    mayRead: text.match(QUOTED_WORD)?.filter(looksLikePath),
     writes: code !== undefined || formats(command) || unpacks(command) ? whatever("changes") : [],
-    deletes: DELETING_CODE.test(code ?? "") ? whatever("deletes") : [],
+    deletes: deletes ? whatever("deletes") : [],
+    moves: MOVING_CODE.test(text) ? whatever("moves") : [],
   };
 }
 

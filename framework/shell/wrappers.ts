@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parseOptions } from "./options.ts";
 import { asPosix } from "./powershell.ts";
-import { UNKNOWN } from "./words.ts";
+import { spelled, UNKNOWN } from "./words.ts";
 
 /** Programs that only run the command after them, each with its options that take a value. */
 const WRAPPERS = new Map([
@@ -34,14 +34,30 @@ const RUNNERS = new Set([
 const RUNNER_VALUED = "p package with python project directory extra group";
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
+const MAX_LAYERS = 100;
 const GIT_VALUED = "C c git-dir work-tree namespace";
 
 export function programOf(words: readonly string[]): string {
   return posix.basename(words[0] ?? "");
 }
 
+/** A command as typed, then what is left as each wrapper is taken off. */
+export function layersOf(typed: string[]): string[][] {
+  const layers = [typed];
+  for (let inner = unwrap(typed); inner && layers.length <= MAX_LAYERS; inner = unwrap(inner)) layers.push(inner);
+  return layers;
+}
+
+export function spellingsOf(layers: string[][]): string[] {
+  const forms = layers.flatMap((words) => {
+    const [program, args] = [programOf(words), words.slice(1)];
+    return [words, [program, ...args], ...(program === "git" ? [[program, ...gitSubcommand(args).words]] : [])];
+  });
+  return [...new Set(forms.map((form) => spelled(form.join(" "))))];
+}
+
 /** The command that a wrapper such as `env` or `timeout` runs, or nothing when `words` is no wrapper. */
-export function unwrap(words: string[]): string[] | undefined {
+function unwrap(words: string[]): string[] | undefined {
   const program = programOf(words);
   if (RUNNERS.has(`${program} ${words[1]}`)) {
     const { rest } = parseOptions(words.slice(2), RUNNER_VALUED);

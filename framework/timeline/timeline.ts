@@ -109,6 +109,8 @@ export interface LinesShown {
   start: number;
   end: number;
   total?: number;
+  /** Lines among them that were too long to be shown whole, in order. */
+  cut?: number[];
 }
 
 /** What the rules need from disk. Keys are normalized paths. */

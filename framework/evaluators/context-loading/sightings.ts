@@ -5,7 +5,7 @@ import { matchesGlob } from "../../text/patterns.ts";
 import { isGlob, type Operation } from "../../timeline/operations.ts";
 import type { Order } from "../../timeline/order.ts";
 import type { Action, PlacedTurn } from "../../timeline/outline.ts";
-import { type Call, lookUp, type Timeline, textInput } from "../../timeline/timeline.ts";
+import { type Call, type LinesShown, lookUp, type Timeline, textInput } from "../../timeline/timeline.ts";
 import type { Evidence } from "../evaluator.ts";
 import { requirableFiles } from "../expectations.ts";
 import { changedPaths, realPathOf } from "../matcher.ts";
@@ -45,11 +45,9 @@ export function sightingsOf(evidence: Evidence): Sighting[] {
   const { timeline, turns, actions } = evidence;
   const known = knownFiles(evidence);
   const fromTurns = turns.flatMap((within) => {
-    const attached = (within.turn.attachments ?? []).map(({ path, lines }) => ({
-      file: realPathOf(path, timeline),
-      lines: lines ?? WHOLE_FILE,
-      total: lines?.total,
-    }));
+    const attached = (within.turn.attachments ?? []).flatMap(({ path, lines }) =>
+      wholeLinesOf(realPathOf(path, timeline), lines ?? WHOLE_FILE),
+    );
     const { order, compactions } = within;
     return [...attached, ...quotedIn(within.turn.text, known)].map((seen) => ({ ...seen, within, order, compactions }));
   });
@@ -97,8 +95,17 @@ function seenBy(action: Action, known: KnownFile[], timeline: Timeline): Seen[] 
   const [path] = operations[0]?.reads ?? [];
   if (path === undefined || call.status === "failed" || call.shown === "folder") return doubtful;
   const file = realPathOf(path, timeline);
-  if (call.status === "ok" && call.shown) return [{ file, lines: call.shown, total: call.shown.total }];
+  if (call.status === "ok" && call.shown) return wholeLinesOf(file, call.shown);
   return [{ file, lines: NO_LINES, doubt: "the record does not show which lines the read returned" }];
+}
+
+/** The stretches of a read between the lines that were cut short. */
+function wholeLinesOf(file: string, { start, end, total, cut = [] }: LinesShown): Seen[] {
+  return [start - 1, ...cut].map((before, index) => ({
+    file,
+    lines: { start: before + 1, end: (cut[index] ?? end + 1) - 1 },
+    total,
+  }));
 }
 
 /** A skill may have been reworded since a transcript was made, so its folder has to tell that it is the same one. */
