@@ -7,6 +7,7 @@ import { createOpencodeClient, type OpencodeClient } from "@opencode-ai/sdk/v2/c
 import { rgPath } from "@vscode/ripgrep";
 import { writeFileAtomically } from "../files/atomic-write.ts";
 import { messageOf } from "../input/problem.ts";
+import { freePort } from "../system/loopback.ts";
 import { endProcessesOf, ownedBy } from "../system/processes.ts";
 import { removeTree } from "../system/scratch.ts";
 import { ServerFault } from "./faults.ts";
@@ -34,7 +35,7 @@ export class OpenCodeServer {
   readonly gone: AbortSignal;
   /** Resolves with its address once it listens. */
   readonly url: Promise<string>;
-  readonly #child: ChildProcess;
+  readonly #child: Promise<ChildProcess>;
   readonly #ended: Promise<void>;
   #output = "";
 
@@ -55,15 +56,20 @@ export class OpenCodeServer {
       OPENCODE_DB: ":memory:",
       OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: "1",
     };
-    const [command = "", ...args] = [...prefix, opencodeBinary(), "serve", "--port=0", "--hostname=127.0.0.1"];
-    // In a process group of its own, so that Ctrl-C reaches the harness alone.
-    this.#child = spawn(command, args, { cwd: home, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    // Left to itself it takes port 4096, which the user's own OpenCode wants, and on which a connection kept from the
+    // server before it would be tried.
+    this.#child = freePort().then((port) => {
+      const [command = "", ...args] = [...prefix, opencodeBinary(), "serve", `--port=${port}`, "--hostname=127.0.0.1"];
+      // In a process group of its own, so that Ctrl-C reaches the harness alone.
+      return spawn(command, args, { cwd: home, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    });
     const ending = new AbortController();
     this.gone = ending.signal;
-    this.#ended = once(this.#child, "exit")
+    this.#ended = this.#child
+      .then((child) => once(child, "exit"))
       .then(([code, signal]) => `${signal ?? `exit code ${code}`}`, messageOf)
       .then((how) => ending.abort(new ServerFault(`OpenCode's server ended (${how}). ${this.#output}`.trim())));
-    this.url = this.#listening();
+    this.url = this.#child.then((child) => this.#listening(child));
     // A trial that fails before it asks for the address must not leave this rejection unhandled.
     this.url.catch(() => {});
   }
@@ -84,13 +90,14 @@ export class OpenCodeServer {
   }
 
   async stop(): Promise<void> {
+    const child = await this.#child.catch(() => undefined);
     endProcessesOf(this.home);
-    this.#child.kill("SIGKILL");
+    child?.kill("SIGKILL");
     await this.#ended;
     removeTree(this.home);
   }
 
-  #listening(): Promise<string> {
+  #listening(child: ChildProcess): Promise<string> {
     return new Promise((resolve, reject) => {
       const deadline = setTimeout(
         () => reject(new Error(`OpenCode did not start within ${START_DEADLINE / 1000} s: ${this.#output}`)),
@@ -104,8 +111,8 @@ export class OpenCodeServer {
         clearTimeout(deadline);
         resolve(url);
       };
-      this.#child.stdout?.on("data", read);
-      this.#child.stderr?.on("data", read);
+      child.stdout?.on("data", read);
+      child.stderr?.on("data", read);
       void this.#ended.then(() => {
         clearTimeout(deadline);
         reject(this.gone.reason);

@@ -32,3 +32,10 @@ export async function serveLoopback<Body>(
     },
   };
 }
+
+/** A loopback port that is free now, for another process to listen on. */
+export async function freePort(): Promise<number> {
+  const server = await serveLoopback(() => {});
+  await server.close();
+  return Number(new URL(server.url).port);
+}
