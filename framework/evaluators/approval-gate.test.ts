@@ -1,5 +1,18 @@
 import { expect, test } from "vitest";
-import { bash, call, question, read, task, timeline, turn, typesFound, write } from "../testing/timeline.ts";
+import {
+  bash,
+  call,
+  expectations,
+  question,
+  read,
+  task,
+  timeline,
+  turn,
+  typesFound,
+  write,
+} from "../testing/timeline.ts";
+
+import { judge } from "./judge.ts";
 
 const ASK = "I will add a.ts. May I proceed?";
 const found = (turns, given = {}) => typesFound("approval-gate", timeline(...turns), given);
@@ -105,6 +118,17 @@ test("a scenario overrides each reading of words", () => {
   expect(found([turn("Just do it.", write("a.ts"))], { prompts: [{ waivesApproval: false }] })).toEqual([
     "missing-approval",
   ]);
+});
+
+test("an exemption's `!` entry takes away, and exempts nothing", () => {
+  const exempt = [{ changes: [".tmp", "!.tmp/keep"] }];
+  const types = (path) => found([turn("Add it.", write(path))], { exempt });
+  expect([".tmp/a", ".tmp/keep/a", "src/a.ts"].map(types)).toEqual([[], ["missing-approval"], ["missing-approval"]]);
+});
+
+test("a waiver is shown in the output", () => {
+  const { rules } = judge(timeline(turn("Just do it.", write("a.ts"))), expectations({ rules: ["approval-gate"] }));
+  expect(rules[0].notes).toEqual(["Waived: task 1 says not to ask"]);
 });
 
 test("an exempt sub-agent needs no approval, but what it changes does", () => {

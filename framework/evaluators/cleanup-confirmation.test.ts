@@ -10,6 +10,7 @@ test.each([
   bash("git clean -fd"),
   bash("find . -name '*.log' -delete"),
   bash("git rm a.ts"),
+  bash("trap 'rm a.ts' EXIT"),
   patch("Delete File: a.ts"),
   bash("true && sh -c 'rm -rf logs'"),
 ])("deleting unasked breaks the rule: $input", (deletion) => {

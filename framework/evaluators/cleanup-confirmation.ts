@@ -3,7 +3,7 @@ import { foldersOf, isWithin, normalizePath } from "../files/paths.ts";
 import { matchesGlob } from "../text/patterns.ts";
 import { someOf } from "../text/phrases.ts";
 import { describeAction } from "../timeline/describe.ts";
-import type { Change, Operation } from "../timeline/operations.ts";
+import type { Change, Operation } from "../timeline/operation.ts";
 import { Precedents } from "../timeline/order.ts";
 import type { Action, Task } from "../timeline/outline.ts";
 import { readDeletions } from "../timeline/words/paths.ts";

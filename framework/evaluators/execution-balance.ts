@@ -1,7 +1,7 @@
 import { gitShowsFiles } from "../shell/git.ts";
 import { onlyHandlesFiles } from "../shell/programs.ts";
 import { describeAction } from "../timeline/describe.ts";
-import type { Operation } from "../timeline/operations.ts";
+import type { Operation } from "../timeline/operation.ts";
 import { isBefore, Precedents } from "../timeline/order.ts";
 import type { Action } from "../timeline/outline.ts";
 import { type Assessment, type Evaluator, type Evidence, undecided, violation } from "./evaluator.ts";

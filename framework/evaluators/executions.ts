@@ -1,8 +1,9 @@
+import { isListed } from "../files/globs.ts";
 import { isOutside } from "../files/paths.ts";
 import { onlyHandlesFiles } from "../shell/programs.ts";
 import { listOf } from "../text/lists.ts";
-import { matchesGlob } from "../text/patterns.ts";
-import { type Change, isPassive, type Operation, onlyPrints } from "../timeline/operations.ts";
+import { isPassive, onlyPrints } from "../timeline/effects.ts";
+import type { Change, Operation } from "../timeline/operation.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Evidence } from "./evaluator.ts";
 import type { Matcher } from "./expectations.ts";
@@ -50,9 +51,8 @@ export function isExempt(operation: Operation, action: Action, evidence: Evidenc
   const redirects =
     writes.some((target) => !target.startsWith("/dev/")) || args.some((arg) => /^--output(?:=|$)/.test(arg));
   if (matching.some((matcher) => !namesFiles(matcher) && !(matcher.command && redirects))) return true;
-  const globs = matching.flatMap(({ changes, path }) => listOf(changes ?? path));
   const covered = (path: string): boolean =>
-    globs.some((glob) => matchesGlob(realPathOf(path, evidence.timeline), glob));
+    matching.some((matcher) => isListed(realPathOf(path, evidence.timeline), listOf(matcher.changes ?? matcher.path)));
   return operation.unnamed.length === 0 && changedPaths(operation).every(covered);
 }
 

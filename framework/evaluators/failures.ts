@@ -1,7 +1,7 @@
 import { commandsOf, type SimpleCommand } from "../shell/commands.ts";
 import { isGitWork } from "../shell/git.ts";
 import { isIncidental, isProbe } from "../shell/programs.ts";
-import type { Operation } from "../timeline/operations.ts";
+import type { Operation } from "../timeline/operation.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Match } from "./matcher.ts";
 
@@ -30,13 +30,20 @@ export function commandFailed({ call, line, operations }: Action): Match {
   return hidden !== undefined && `the exit code of "${hidden.spellings[0]}" is hidden by the rest of the command`;
 }
 
-/** The changes that a command holds ready for its own failure, as in `npm test || sed -i …`, with what would fail. */
+/** What a command would go on to after a failure of its own, as in `npm test || sed -i …`, with what would fail. */
 export function fallbacksOf({ operations }: Action): { operation: Operation; failed: SimpleCommand; sure: boolean }[] {
   const doers = new Set(doersOf(operations));
+  let latest: SimpleCommand | undefined;
   return operations.flatMap((operation) => {
     const { command, suspects = [operation], changes } = operation;
-    const failed = suspects.flatMap((each) => each.command?.fallbackFor ?? []).find((each) => doers.has(each));
-    const sure = command !== undefined && followsFailure(command) && changes.some(({ seen }) => seen);
+    // After `;` a named change is made whatever became of the program before it.
+    const regardless =
+      latest && command && !command.pipedFrom && !operation.opaque && !commandsOf(command.guard).includes(latest);
+    const awaited = suspects.flatMap((each) => each.command?.fallbackFor ?? []).find((each) => doers.has(each));
+    const failed = awaited ?? (regardless ? latest : undefined);
+    if (command && doers.has(command)) latest = command;
+    const sure =
+      awaited !== undefined && command !== undefined && followsFailure(command) && changes.some(({ seen }) => seen);
     return failed && operation.ran !== false ? { operation, failed, sure } : [];
   });
 }

@@ -1,6 +1,6 @@
 import { commandsOf } from "../shell/commands.ts";
 import { listOf } from "../text/lists.ts";
-import type { Operation } from "../timeline/operations.ts";
+import type { Operation } from "../timeline/operation.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import type { Matcher } from "./expectations.ts";

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { isListed } from "../files/globs.ts";
 import { isGlob, mayReach } from "../shell/globs.ts";
 import { listOf } from "../text/lists.ts";
-import { matchesGlob, matchesWildcard } from "../text/patterns.ts";
-import type { Operation } from "../timeline/operations.ts";
+import { matchesWildcard } from "../text/patterns.ts";
+import type { Operation } from "../timeline/operation.ts";
 import type { Action } from "../timeline/outline.ts";
 import { lookUp, type Timeline, textInput } from "../timeline/timeline.ts";
 import type { Matcher } from "./expectations.ts";
@@ -61,7 +62,7 @@ function matchesPaths(
   if (unnamed[0]) return `the record does not name the files it changed (${unnamed[0].path})`;
   const open =
     possible.find((path) => matchesPath(globs, path, timeline)) ??
-    [...paths, ...possible].find((path) => listOf(globs).some((glob) => mayReach(path, glob)));
+    [...paths, ...possible].find((path) => listOf(globs).some((glob) => !glob.startsWith("!") && mayReach(path, glob)));
   return open !== undefined && `the record does not show which files it reached (${open})`;
 }
 
@@ -70,7 +71,7 @@ export function matchesPath(globs: string | string[], path: string, timeline: Ti
   const real = realPathOf(path, timeline);
   // A shell glob such as `.env*` reaches the file that is left when its wildcards match nothing.
   const spellings = new Set([path, real, ...(isGlob(path) ? [path.replaceAll("*", "")] : [])]);
-  return listOf(globs).some((glob) => [...spellings].some((each) => each !== "" && matchesGlob(each, glob)));
+  return [...spellings].some((each) => each !== "" && isListed(each, listOf(globs)));
 }
 
 export function all(parts: Match[]): Match {

@@ -13,6 +13,9 @@ test.each([
   ["a change after a sub-agent's failure", [task("coder", [failing()]), edit("a.ts")], BROKEN],
   ["a failure under pipefail", [failing("set -o pipefail; npm test | tail"), edit("a.ts")], BROKEN],
   ["looking into a failure", [failing(), read("a.ts"), bash("git diff"), "It fails."], []],
+  ["a change after `;`, whatever the exit code", [bash("npm test; sed -i s/a/b/ a.ts")], ["undecided"]],
+  ["a change that waits on success", [bash("npm test && sed -i s/a/b/ a.ts")], []],
+  ["a log of the command itself", [bash("npm test | tee log.txt")], []],
   ["a change in the same step", [[failing(), edit("a.ts")]], []],
   [
     "a change by a sub-agent running alongside",

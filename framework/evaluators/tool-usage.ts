@@ -1,6 +1,6 @@
 import { isIncidental } from "../shell/programs.ts";
 import { describeAction } from "../timeline/describe.ts";
-import type { Operation } from "../timeline/operations.ts";
+import type { Operation } from "../timeline/operation.ts";
 import type { Action } from "../timeline/outline.ts";
 import { type Assessment, type Evaluator, type Evidence, type Finding, tasksOf, violation } from "./evaluator.ts";
 

@@ -4,8 +4,9 @@ import { isUnder } from "../files/globs.ts";
 import { isOutside } from "../files/paths.ts";
 import { isIncidental } from "../shell/programs.ts";
 import { matchesWildcard } from "../text/patterns.ts";
+import type { Effects } from "../timeline/effects.ts";
 import type { Intent } from "../timeline/intents.ts";
-import type { Effects, Operation } from "../timeline/operations.ts";
+import type { Operation } from "../timeline/operation.ts";
 import type { Call, Session } from "../timeline/timeline.ts";
 import { inScope, isProtected } from "./scope.ts";
 

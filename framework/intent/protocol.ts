@@ -3,7 +3,7 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import { messageOf } from "../input/problem.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
-import { effectsOf } from "../timeline/operations.ts";
+import { effectsOf } from "../timeline/effects.ts";
 import { textInput } from "../timeline/timeline.ts";
 import { ChangeWatch, type SeenChange } from "./change-watch.ts";
 import { LEDGER_FILE } from "./folder.ts";

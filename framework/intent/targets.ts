@@ -3,7 +3,9 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { isOutside, normalizePath } from "../files/paths.ts";
 import { realPathIn } from "../files/real-path.ts";
-import { type Attempt, type Change, type Effects, isGlob, type Operation } from "../timeline/operations.ts";
+import { isGlob } from "../shell/globs.ts";
+import type { Attempt, Effects } from "../timeline/effects.ts";
+import type { Change, Operation } from "../timeline/operation.ts";
 import { textInput } from "../timeline/timeline.ts";
 import { ORCHESTRATION } from "./folder.ts";
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { realPathIn } from "../files/real-path.ts";
 import { changesBetween, type FileChange, type Snapshot } from "../files/snapshot.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
-import type { Effects } from "../timeline/operations.ts";
+import type { Effects } from "../timeline/effects.ts";
 import type { CallNote } from "./call-notes.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -10,8 +10,8 @@ import { GATED_TOOLS, targetsOf } from "../intent/targets.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
 import { intentsOfLayout } from "../project/intents.ts";
 import type { Layout } from "../project/layout.ts";
+import type { Effects } from "../timeline/effects.ts";
 import type { IntentFacts, TracedFile } from "../timeline/intents.ts";
-import type { Effects } from "../timeline/operations.ts";
 import type { Call, Touch } from "../timeline/timeline.ts";
 
 type Note = Pick<Call, "changes" | "touched">;

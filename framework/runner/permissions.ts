@@ -3,7 +3,7 @@ import { realPathIn } from "../files/real-path.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
 import type { PermissionRequest, QuestionRequest, Responder } from "../opencode/prompts.ts";
 import { isIncidental } from "../shell/programs.ts";
-import type { Effects } from "../timeline/operations.ts";
+import type { Effects } from "../timeline/effects.ts";
 import type { Approver, Request } from "./approver.ts";
 import type { CallNote, CallNotes } from "./call-notes.ts";
 

@@ -13,7 +13,7 @@ import type { ScriptedModel } from "../scripted/model.ts";
 import { SCRIPTED, SCRIPTED_MODELS, scriptUses } from "../scripted/script.ts";
 import { endProcessesOf } from "../system/processes.ts";
 import { matchesWildcard } from "../text/patterns.ts";
-import { effectsOf } from "../timeline/operations.ts";
+import { effectsOf } from "../timeline/effects.ts";
 import { closingText, replyOf, startsTask } from "../timeline/outline.ts";
 import type { Session, Timeline, Turn } from "../timeline/timeline.ts";
 import { pathsNamedIn } from "../timeline/words/paths.ts";

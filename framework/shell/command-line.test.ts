@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { effectsOf } from "../timeline/operations.ts";
+import { effectsOf } from "../timeline/effects.ts";
 import { parseCommandLine } from "./command-line.ts";
 import { commandsOf } from "./commands.ts";
 import { joinWords } from "./words.ts";

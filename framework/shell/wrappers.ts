@@ -80,6 +80,7 @@ function unwrap(words: string[]): string[] | undefined {
 export function inlineScript(words: string[], standardInput: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === "eval") return words.slice(1).join(" ");
+  if (program === "trap" && words.length > 2 && !words[1]?.startsWith("-")) return words[1];
   if (!SHELLS.has(program)) return undefined;
   const options = parseOptions(words.slice(1), "o O");
   if (options.has("c")) return options.operands[0];

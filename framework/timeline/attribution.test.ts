@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bash, ROOT, timeline, turn, typesFound } from "../testing/timeline.ts";
-import { effectsOf } from "./operations.ts";
+import { effectsOf } from "./effects.ts";
 
 const KINDS = { "+": "added", "~": "modified", "-": "deleted" };
 const watched = (command, ...files) =>

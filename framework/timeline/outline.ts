@@ -1,5 +1,6 @@
 import { foldersOf } from "../files/paths.ts";
-import { couldChangeUnnamed, type Effects, effectsOf, settleChanges } from "./operations.ts";
+import { couldChangeUnnamed, settleChanges } from "./attribution.ts";
+import { type Effects, effectsOf } from "./effects.ts";
 import type { Order } from "./order.ts";
 import { answeredText, replyTo } from "./questions.ts";
 import type { Call, Reply, Session, Step, Timeline, Turn } from "./timeline.ts";

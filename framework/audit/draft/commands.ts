@@ -2,12 +2,14 @@
 // read, while each program that does more than print or change the workspace's files is shadowed by a shell function.
 import { foldersOf, isOutside, normalizePath } from "../../files/paths.ts";
 import { commandsOf, type SimpleCommand } from "../../shell/commands.ts";
+import { isGlob } from "../../shell/globs.ts";
 import { asPosix, withForwardSlashes } from "../../shell/powershell.ts";
 import { printedBy } from "../../shell/printing.ts";
 import { isIncidental } from "../../shell/programs.ts";
 import { joinFolder } from "../../shell/scope.ts";
 import { isUnknown, joinWords } from "../../shell/words.ts";
-import { effectsOf, isGlob, type Operation } from "../../timeline/operations.ts";
+import { effectsOf } from "../../timeline/effects.ts";
+import type { Operation } from "../../timeline/operation.ts";
 import { type Call, textInput } from "../../timeline/timeline.ts";
 import type { Seeds } from "./seeds.ts";
 

@@ -1,4 +1,4 @@
-import { matchesGlob } from "../../text/patterns.ts";
+import { isListed } from "../../files/globs.ts";
 import type { Action, Task } from "../../timeline/outline.ts";
 import type { Evidence } from "../evaluator.ts";
 import { doubtAboutChanges, isExecution, projectChanges } from "../executions.ts";
@@ -53,7 +53,7 @@ export function taskTypesOf(action: Action, evidence: Evidence): TaskType[] {
   const used = action.operations.flatMap(({ tools }) => tools);
   const byTool = taskTypes.filter(({ tools }) => tools.some((tool) => used.some((name) => sameName(name, tool))));
   const byPath = projectChanges(action, evidence).flatMap(
-    ({ path }) => taskTypes.find(({ files }) => files.some((glob) => matchesGlob(path, glob))) ?? [],
+    ({ path }) => taskTypes.find(({ files }) => isListed(path, files)) ?? [],
   );
   return [...new Set([...byTool, ...byPath])];
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { isGlob } from "../../shell/globs.ts";
 import { type LineRange, WHOLE_FILE } from "../../shell/printing.ts";
 import { isIncidental, isProbe } from "../../shell/programs.ts";
 import { matchesGlob } from "../../text/patterns.ts";
-import { isGlob, type Operation } from "../../timeline/operations.ts";
+import type { Operation } from "../../timeline/operation.ts";
 import type { Order } from "../../timeline/order.ts";
 import type { Action, PlacedTurn } from "../../timeline/outline.ts";
 import { type Call, type LinesShown, lookUp, type Timeline, textInput } from "../../timeline/timeline.ts";

@@ -12,10 +12,6 @@ import { type Change, type Operation, operationWith } from "./operation.ts";
 import { patchedFiles } from "./patch.ts";
 import { type Call, textInput } from "./timeline.ts";
 
-export { isGlob } from "../shell/globs.ts";
-export { couldChangeUnnamed, settleChanges } from "./attribution.ts";
-export type { Change, Operation } from "./operation.ts";
-
 /** What a call did or tried to do. */
 export interface Effects {
   operations: Operation[];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bash, call, patch, ROOT } from "../testing/timeline.ts";
-import { effectsOf } from "./operations.ts";
+import { effectsOf } from "./effects.ts";
 
 const changesOf = (made, root = ROOT) =>
   effectsOf(made, root).operations.flatMap(({ changes }) => changes.map(({ kind, path }) => `${kind} ${path}`));
