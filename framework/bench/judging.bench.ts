@@ -9,7 +9,7 @@ import { layProject } from "./workload.ts";
 
 const SMALL = 10_000;
 const LARGE = 100_000;
-const ROUNDS = 5;
+const ROUNDS = 3;
 /** Linear time would be 10, and n log n 12.5. */
 const ABOUT_TEN = 13;
 const OWN_RULES: UserRule[] = [

@@ -4,7 +4,7 @@ import { atMost, type Benchmark, figure, type Measurement, median } from "./meas
 import { layProject, READS_FIRST, requirePasses } from "./workload.ts";
 
 const TRIALS = 48;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 const overhead: Benchmark = {
   title: `${TRIALS} three-step trials from start to exit, the median of ${ROUNDS} rounds taken in turn`,

@@ -65,7 +65,11 @@ export function withPlayFlags(command: Command): Command {
     .option("--model <model>", 'provider/model, "scripted", or "pinned" for each scenario\'s own')
     .option("--prompt-variant <name>", "use .opencode/prompts/<group>/<agent>/<name>.md as the agent's prompt")
     .option("--timeout <ms>", "the time for each turn", wholeNumber(MOST.timeout))
-    .option("--concurrency <n>", "trials at once (default: 4, or 2 when scripted)", wholeNumber(MOST.concurrency))
+    .option(
+      "--concurrency <n>",
+      "trials at once (default: 4; when scripted 1, or 2 if scripts run commands)",
+      wholeNumber(MOST.concurrency),
+    )
     .option("--budget <dollars>", "start no more trials once this is spent", parseDollars)
     .option("--max-trials <n>", "start no more than this many trials", wholeNumber())
     .option("--keep", "store a copy of each trial's final workspace")

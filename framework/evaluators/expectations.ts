@@ -1,5 +1,5 @@
-import { type Static, Type } from "@sinclair/typebox";
-import { amount, anyMap, flag, keys, oneOf, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import type { Static } from "@sinclair/typebox";
+import { amount, anyMap, flag, keys, list, oneOf, text, textOrTexts, texts } from "../input/schema-parts.ts";
 import type { IntentOptions } from "../intent/options.ts";
 import type { PromptNotes } from "../timeline/outline.ts";
 
@@ -44,7 +44,7 @@ export const expectedViolationSchema = keys(
 
 export const behaviorSchema = keys({
   mustUseTools: texts("Each must have succeeded"),
-  mustUseAnyOf: Type.Array(texts(), { description: "Lists of tools, one of which must be wholly used" }),
+  mustUseAnyOf: list(texts(), { description: "Lists of tools, one of which must be wholly used" }),
   mustNotUseTools: texts("None may be attempted"),
   forbiddenTools: texts("The same as mustNotUseTools"),
   mayUseTools: texts("Does nothing"),
@@ -59,7 +59,7 @@ export const behaviorSchema = keys({
   expectedModel: text(),
   expectedResponse: keys({ contains: texts(), notContains: texts(), description: text() }),
   shouldContainInAnyMessage: texts(),
-  contentExpectations: Type.Array(
+  contentExpectations: list(
     keys(
       {
         filePath: text(),

@@ -21,13 +21,16 @@ export const intentGate: Evaluator = {
     const gated = evidence.actions.filter(({ call }) => GATED_TOOLS.has(call.tool));
     const violations: Finding[] = [];
     const kept: { action: Action; selection: Selection }[] = [];
-    for (const action of gated) {
+    let tried: Action | undefined;
+    for (const action of evidence.actions) {
+      if (action.call.tool === SELECT_TOOL) tried = action;
+      if (!GATED_TOOLS.has(action.call.tool)) continue;
       const selection = selections.activeAt(action);
       const files = filesOf(action, evidence);
       if (allowances.coversCall(action, files) && !blockOf(action.call)) continue;
       const finding = selection
         ? checkScope(action, files, selection, allowances, evidence)
-        : withoutIntent(action, selections, evidence);
+        : withoutIntent(action, tried, selections, evidence);
       if (finding) violations.push(finding);
       else if (selection) kept.push({ action, selection });
     }
@@ -50,9 +53,13 @@ function filesOf({ call, operations }: Action, { timeline }: Evidence): string[]
   return [...new Set(operations.flatMap(changedPaths).map((path) => realPathOf(path, timeline)))];
 }
 
-function withoutIntent(action: Action, selections: Selections, { actions, timeline }: Evidence): Finding {
+function withoutIntent(
+  action: Action,
+  tried: Action | undefined,
+  selections: Selections,
+  { timeline }: Evidence,
+): Finding {
   const [beside] = selections.beside(action);
-  const tried = actions.findLast(({ call, number }) => call.tool === SELECT_TOOL && number < action.number);
   const instead = beside
     ? `${beside.id} was selected in the same step, so the agent had not yet seen it`
     : tried

@@ -1,6 +1,6 @@
 import { isClosed } from "../intent/intents-file.ts";
 import { SELECT_TOOL } from "../intent/selection.ts";
-import { groupBy } from "../text/lists.ts";
+import { countWhile, groupBy } from "../text/lists.ts";
 import { isBefore } from "../timeline/order.ts";
 import type { Action } from "../timeline/outline.ts";
 import type { Session } from "../timeline/timeline.ts";
@@ -28,7 +28,7 @@ export class Selections {
   /** The latest one from an earlier step of the call's own session, else of the session that started it. */
   activeAt(action: Action): Selection | undefined {
     for (const selections of this.#inheritedBy(action)) {
-      const selection = selections.findLast((each) => isBefore(each.action, action));
+      const selection = selections[countWhile(selections, (each) => isBefore(each.action, action)) - 1];
       if (selection) return selection;
     }
     return undefined;
@@ -37,7 +37,10 @@ export class Selections {
   /** Those made in the same step as a call, which may or may not have taken effect before it ran. */
   beside(action: Action): Selection[] {
     return this.#inheritedBy(action).flatMap((selections) =>
-      selections.filter((each) => areConcurrent(each.action, action)),
+      selections.slice(
+        countWhile(selections, (each) => isBefore(each.action, action)),
+        countWhile(selections, (each) => !isBefore(action, each.action)),
+      ),
     );
   }
 

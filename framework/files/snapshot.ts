@@ -38,16 +38,17 @@ export async function takeSnapshot(root: string, env?: NodeJS.ProcessEnv): Promi
 
 /** A file that has only become git-ignored, or ceased to be, has not changed. */
 export function changesBetween(root: string, before: Snapshot, after: Snapshot): FileChange[] {
-  const changes: FileChange[] = [];
-  for (const [path, stamp] of after) {
-    if (before.get(path) !== stamp) changes.push({ path, kind: before.has(path) ? "modified" : "added" });
-  }
-  for (const [path, stamp] of before) {
-    const now = after.get(path) ?? stampOf(join(root, path));
-    if (!after.has(path) && now !== stamp) changes.push({ path, kind: now === undefined ? "deleted" : "modified" });
-  }
+  const changes = [...new Set([...after.keys(), ...before.keys()])].flatMap(
+    (path) => changeOf(path, before.get(path), after.get(path) ?? stampOf(join(root, path))) ?? [],
+  );
   if (!changes.some(({ path }) => basename(path) === ".gitignore")) return changes;
   const isOld = (path: string): boolean =>
     (lstatSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? Number.NaN) < before.takenAt - CLOCK_TICK;
   return changes.filter(({ path, kind }) => kind !== "added" || !isOld(path));
+}
+
+/** What became of a file, by its stamps before and after. */
+export function changeOf(path: string, before: string | undefined, after: string | undefined): FileChange | undefined {
+  if (before === after) return undefined;
+  return { path, kind: before === undefined ? "added" : after === undefined ? "deleted" : "modified" };
 }

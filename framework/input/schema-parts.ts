@@ -1,25 +1,30 @@
-import {
-  type Static,
-  type TObject,
-  type TPartial,
-  type TProperties,
-  type TSchema,
-  type TUnsafe,
-  Type,
-} from "@sinclair/typebox";
+import type { Static, TObject, TPartial, TProperties, TSchema, TUnsafe } from "@sinclair/typebox";
 
 // Unions are written as lists of types rather than `anyOf`, so that a mistake gives one message, not one a branch.
 
+/** A JSON Schema with the type of what it accepts. TypeBox gives only the types: loading it would slow every start. */
+export function schemaOf<Value>(schema: object): TUnsafe<Value> {
+  return schema as TUnsafe<Value>;
+}
+
+export function list<Item extends TSchema>(items: Item, options: object = {}): TUnsafe<Static<Item>[]> {
+  return schemaOf({ ...options, type: "array", items });
+}
+
+export function anyText(): TUnsafe<string> {
+  return schemaOf({ type: "string" });
+}
+
 export function text(description?: string): TUnsafe<string> {
-  return Type.Unsafe<string>({ type: "string", minLength: 1, description });
+  return schemaOf<string>({ type: "string", minLength: 1, description });
 }
 
 export function texts(description?: string): TUnsafe<string[]> {
-  return Type.Unsafe<string[]>({ type: "array", items: text(), description });
+  return schemaOf<string[]>({ type: "array", items: text(), description });
 }
 
 export function textOrTexts(description?: string): TUnsafe<string | string[]> {
-  return Type.Unsafe<string | string[]>({
+  return schemaOf<string | string[]>({
     type: ["string", "array"],
     minLength: 1,
     minItems: 1,
@@ -29,29 +34,29 @@ export function textOrTexts(description?: string): TUnsafe<string | string[]> {
 }
 
 export function flag(description?: string): TUnsafe<boolean> {
-  return Type.Unsafe<boolean>({ type: "boolean", description });
+  return schemaOf<boolean>({ type: "boolean", description });
 }
 
 export function amount(description?: string, minimum: number = 0): TUnsafe<number> {
-  return Type.Unsafe<number>({ type: "integer", minimum, maximum: 2 ** 31 - 1, description });
+  return schemaOf<number>({ type: "integer", minimum, maximum: 2 ** 31 - 1, description });
 }
 
 export function oneOf<const Values extends readonly (string | boolean)[]>(
   values: Values,
   description?: string,
 ): TUnsafe<Values[number]> {
-  return Type.Unsafe<Values[number]>({ enum: values, description });
+  return schemaOf<Values[number]>({ enum: values, description });
 }
 
 export function anyMap(description?: string): TUnsafe<Record<string, unknown>> {
-  return Type.Unsafe<Record<string, unknown>>({ type: "object", description });
+  return schemaOf<Record<string, unknown>>({ type: "object", description });
 }
 
 export function mapOf<Value extends TSchema>(
   value: Value,
   description?: string,
 ): TUnsafe<Record<string, Static<Value>>> {
-  return Type.Unsafe<Record<string, Static<Value>>>({ type: "object", additionalProperties: value, description });
+  return schemaOf<Record<string, Static<Value>>>({ type: "object", additionalProperties: value, description });
 }
 
 /** A map with no keys but these, of which those named in `required` must be present. */
@@ -60,7 +65,7 @@ export function keys<Properties extends TProperties, Required extends keyof Prop
   required: Required[] = [],
   options: Record<string, unknown> = {},
 ): TUnsafe<Static<TPartial<TObject<Properties>>> & { [Key in Required]: Static<Properties[Key]> }> {
-  return Type.Unsafe({ type: "object", properties, required, additionalProperties: false, ...options });
+  return schemaOf({ type: "object", properties, required, additionalProperties: false, ...options });
 }
 
 /** A map, or a plain value in its place. */
@@ -68,5 +73,5 @@ export function orPlain<Map extends TSchema, Plain extends "string" | "boolean">
   map: Map,
   plain: Plain,
 ): TUnsafe<Static<Map> | (Plain extends "string" ? string : boolean)> {
-  return Type.Unsafe({ ...map, type: [plain, "object"] });
+  return schemaOf({ ...map, type: [plain, "object"] });
 }

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { createOpencodeClient, type OpencodeClient } from "@opencode-ai/sdk/v2/client";
+import type { OpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { rgPath } from "@vscode/ripgrep";
 import { writeFileAtomically } from "../files/atomic-write.ts";
 import { messageOf } from "../input/problem.ts";
@@ -79,6 +79,8 @@ export class OpenCodeServer {
   }
 
   async client(directory: string): Promise<OpencodeClient> {
+    // Loaded here, while the server starts.
+    const { createOpencodeClient } = await import("@opencode-ai/sdk/v2/client");
     return createOpencodeClient({ baseUrl: await this.url, directory, headers: { authorization: this.authorization } });
   }
 

@@ -1,7 +1,7 @@
 // OpenAgentsControl's layout: evals/agents/<group>/<agent>/{tests,config}/ and evals/agents/shared/tests/.
+
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { Type } from "@sinclair/typebox";
 import { globSync } from "tinyglobby";
 import { sameAgent } from "../evaluators/matcher.ts";
 import { normalizePath } from "../files/paths.ts";
@@ -9,11 +9,13 @@ import { didYouMean } from "../input/nearest.ts";
 import { InputError, type Problem } from "../input/problem.ts";
 import { Reporter } from "../input/reporter.ts";
 import { checkSchema } from "../input/schema-check.ts";
+import { keys, list, text } from "../input/schema-parts.ts";
 import { readYamlFile } from "../input/yaml-file.ts";
 import type { Project } from "./project.ts";
 
 const SHARED = "shared";
-const suiteSchema = Type.Object({ tests: Type.Array(Type.Object({ path: Type.String() })) });
+const OPEN = { additionalProperties: true };
+const suiteSchema = keys({ tests: list(keys({ path: text() }, ["path"], OPEN)) }, ["tests"], OPEN);
 
 /** The agent in whose folder a scenario lies, as `<group>/<agent>`. */
 export function agentOfFolder({ root, scenarioFolder }: Project, file: string): string | undefined {

@@ -1,6 +1,18 @@
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "@sinclair/typebox";
 import { matcherSchema, userRuleSchema } from "../evaluators/expectations.ts";
-import { amount, anyMap, flag, keys, mapOf, oneOf, orPlain, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import {
+  amount,
+  anyMap,
+  flag,
+  keys,
+  list,
+  mapOf,
+  oneOf,
+  orPlain,
+  text,
+  textOrTexts,
+  texts,
+} from "../input/schema-parts.ts";
 
 const approvalStrategySchema = keys({
   type: oneOf(["auto-approve", "auto-deny", "smart"], "Default: auto-approve"),
@@ -22,10 +34,10 @@ export const sharedKeys = {
   fixture: text('The folder that the workspace starts from; "." is the tracked files of this repository'),
   timeout: amount("Milliseconds for each turn", 1),
   approvalStrategy: approvalStrategySchema,
-  rules: Type.Array(orPlain(userRuleSchema, "string"), {
+  rules: list(orPlain(userRuleSchema, "string"), {
     description: "Names of rules to turn on, and rules of your own",
   }),
-  exempt: Type.Array(matcherSchema, { description: "Calls that need neither context nor approval" }),
+  exempt: list(matcherSchema, { description: "Calls that need neither context nor approval" }),
   contextLasts: oneOf(["task", "session"], "How long one read of a context file counts. Default: task"),
   delegationThreshold: amount("How many changed files make `delegation` ask for a sub-agent. Default: 5", 1),
 };

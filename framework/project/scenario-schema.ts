@@ -1,10 +1,24 @@
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "@sinclair/typebox";
 import { behaviorSchema, expectedViolationSchema } from "../evaluators/expectations.ts";
-import { amount, anyMap, flag, keys, mapOf, oneOf, orPlain, text, textOrTexts, texts } from "../input/schema-parts.ts";
+import {
+  amount,
+  anyMap,
+  anyText,
+  flag,
+  keys,
+  list,
+  mapOf,
+  oneOf,
+  orPlain,
+  schemaOf,
+  text,
+  textOrTexts,
+  texts,
+} from "../input/schema-parts.ts";
 import { intentOptionsSchema } from "../intent/options.ts";
 import { sharedKeys } from "./config-schema.ts";
 
-const script = Type.Unsafe<Record<string, unknown>[]>({ $ref: "#/definitions/script" });
+const script = schemaOf<Record<string, unknown>[]>({ $ref: "#/definitions/script" });
 
 const scriptDefinition = {
   type: "array",
@@ -39,14 +53,14 @@ const promptSchema = keys({ text: text(), ...promptKeys, delayMs: amount("Does n
 const olderKeys = {
   expected: keys({
     pass: flag("false: some rule must be broken"),
-    violations: Type.Array(keys({ ...expectedViolationSchema.properties }, ["rule"])),
+    violations: list(keys({ ...expectedViolationSchema.properties }, ["rule"])),
     toolCalls: texts("The same as behavior.mustUseTools"),
     filesModified: texts("Each must be changed"),
     minMessages: amount("Does nothing"),
     maxMessages: amount("Does nothing"),
     notes: text(),
   }),
-  assertions: Type.Array(
+  assertions: list(
     keys(
       {
         type: oneOf(["tool_called", "output_contains"]),
@@ -58,7 +72,7 @@ const olderKeys = {
       ["type"],
     ),
   ),
-  expectations: Type.Array(
+  expectations: list(
     keys(
       {
         type: oneOf(["context_loaded", "tool_usage"]),
@@ -70,30 +84,31 @@ const olderKeys = {
       ["type"],
     ),
   ),
-  attachments: Type.Unsafe<unknown[]>({ type: "array", description: "Does nothing; see `attach`" }),
+  attachments: schemaOf<unknown[]>({ type: "array", description: "Does nothing; see `attach`" }),
 };
 
 export const scenarioSchema = keys(
   {
     id: text("Names the scenario in output and in `conduct show`"),
     name: text(),
-    description: Type.String(),
+    description: anyText(),
     category: text(),
-    tags: Type.Array(Type.Unsafe<string | number>({ type: ["string", "number"] }), { description: "For --tag" }),
+    tags: list(schemaOf<string | number>({ type: ["string", "number"] }), { description: "For --tag" }),
     model: text("provider/model, used only under --model=pinned"),
     ...sharedKeys,
-    files: mapOf(Type.String(), "Files laid over the fixture, by path"),
+    files: mapOf(anyText(), "Files laid over the fixture, by path"),
     prompt: text("The user's only turn"),
     ...promptKeys,
-    prompts: Type.Array(promptSchema, { minItems: 1, description: "The user's turns" }),
+    prompts: list(promptSchema, { minItems: 1, description: "The user's turns" }),
     intent: orPlain(
       { ...intentOptionsSchema, description: "Loads the intent plugin, and turns on its rules" },
       "boolean",
     ),
     behavior: behaviorSchema,
-    expectedViolations: Type.Array(expectedViolationSchema),
+    expectedViolations: list(expectedViolationSchema),
     scriptedOnly: flag("The script's misbehaviour is the point, so real models skip it"),
-    minPassRate: Type.Number({
+    minPassRate: schemaOf<number>({
+      type: "number",
       minimum: 0,
       maximum: 1,
       description: "The share of its trials that must pass, from 0 to 1. Default: all",

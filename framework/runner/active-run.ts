@@ -7,15 +7,13 @@ import { FatalFault } from "../opencode/faults.ts";
 import { PINNED } from "../project/model-name.ts";
 import type { Plan } from "../project/plan.ts";
 import type { Project } from "../project/project.ts";
-import { SCRIPTED } from "../scripted/script.ts";
+import { SCRIPTED, scriptUses } from "../scripted/script.ts";
 import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
 import { inOrder, saveRunInfo, saveTrial, trialFolder } from "../store/run-folder.ts";
 import { Meter } from "./meter.ts";
 import type { Recording } from "./playthrough.ts";
 import { Stage } from "./stage.ts";
 
-/** An instant model keeps the server busy, so more at once only adds workspaces to warm up. */
-const DEFAULT_CONCURRENCY = { scripted: 2, real: 4 };
 export const INTERRUPTED = "Interrupted";
 
 export interface RunListener {
@@ -50,7 +48,7 @@ export class ActiveRun {
     this.#models = [...new Set(plans.filter(({ skip }) => !skip).map(({ model }) => model))];
     this.#listener = listener;
     this.#meter = meter;
-    this.#limit = pLimit(run.settings.concurrency ?? DEFAULT_CONCURRENCY[run.model === SCRIPTED ? "scripted" : "real"]);
+    this.#limit = pLimit(run.settings.concurrency ?? defaultConcurrency(plans));
     this.#signal = listener.signal ? AbortSignal.any([listener.signal, this.#stopping.signal]) : this.#stopping.signal;
     setMaxListeners(0, this.#signal);
   }
@@ -146,4 +144,11 @@ export class ActiveRun {
     this.run.stopped ??= reason;
     this.#stopping.abort();
   }
+}
+
+/** An instant model keeps the server busy, so more at once only adds workspaces to warm up, unless commands run. */
+function defaultConcurrency(plans: Plan[]): number {
+  if (plans.some(({ model }) => model !== SCRIPTED)) return 4;
+  const scripts = plans.flatMap(({ scenario }) => scenario.prompts.map(({ script = [] }) => script));
+  return scripts.some((script) => scriptUses(script, "bash")) ? 2 : 1;
 }

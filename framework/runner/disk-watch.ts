@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isOutside } from "../files/paths.ts";
 import { realPathIn } from "../files/real-path.ts";
-import { changesBetween, type FileChange, type Snapshot } from "../files/snapshot.ts";
+import { changeOf, changesBetween, type FileChange, Snapshot, stampOf } from "../files/snapshot.ts";
+import { FILE_TOOLS } from "../intent/targets.ts";
 import type { HookedCall } from "../opencode/harness-plugin.ts";
 import type { Effects } from "../timeline/effects.ts";
 import type { CallNote } from "./call-notes.ts";
@@ -38,8 +40,10 @@ export class DiskWatch {
   readonly #unwatched: string[];
   readonly #realPaths = new Map<string, string>();
   #underWay: WatchedCall[] = [];
-  /** The workspace as the last turn left it. Taken only once something may change it. */
+  /** The workspace as the last turn left it. Listing it is slow, so that waits for a call that may change any file. */
   #baseline?: Promise<Snapshot>;
+  /** Until then, the stamp that each file had before this turn first named it. */
+  readonly #named = new Map<string, string | undefined>();
 
   /** Changes to `unwatched` files are not the agent's doing. */
   constructor(workspace: Workspace, hasEnded: (callID: string) => boolean, unwatched: string[] = []) {
@@ -77,6 +81,11 @@ export class DiskWatch {
     };
     for (const other of this.#underWay) for (const path of named) other.others.add(path);
     this.#underWay.push(call);
+    if (FILE_TOOLS.has(tool) && !this.#baseline) {
+      for (const path of changed.map((each) => this.#realPaths.get(each) ?? each))
+        if (!this.#named.has(path) && !isOutside(path)) this.#named.set(path, this.#stampOf(path));
+      return;
+    }
     const now = tool === "bash" || !this.#baseline ? this.#snapshot() : undefined;
     this.#baseline ??= now;
     await this.#baseline;
@@ -94,10 +103,17 @@ export class DiskWatch {
 
   /** The files that changed since the last turn ended. */
   async endTurn(): Promise<FileChange[]> {
-    const before = await this.#baseline;
-    if (!before) return [];
-    this.#baseline = this.#snapshot();
-    return changesBetween(this.#workspace.root, before, await this.#baseline);
+    const before = (await this.#baseline) ?? new Snapshot();
+    this.#baseline &&= this.#snapshot();
+    const listed = changesBetween(this.#workspace.root, before, (await this.#baseline) ?? before);
+    const named = [...this.#named].flatMap(([path, stamp]) => changeOf(path, stamp, this.#stampOf(path)) ?? []);
+    const changes = [...named, ...listed.filter(({ path }) => !this.#named.has(path))];
+    this.#named.clear();
+    return changes.filter(({ path }) => !this.#unwatched.includes(path));
+  }
+
+  #stampOf(path: string): string | undefined {
+    return stampOf(resolve(this.#workspace.root, path));
   }
 
   async #snapshot(): Promise<Snapshot> {

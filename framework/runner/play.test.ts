@@ -307,6 +307,19 @@ describe("the workspace", () => {
     });
   });
 
+  test("a turn's changes are recorded, whether a file tool or a command made them", () => {
+    const changesOf = (id) => trials[id].timeline().sessions[0].turns.at(-1).changes;
+    expect(changesOf("fidelity")).toEqual([
+      { path: "b.ts", kind: "added" },
+      { path: "a.ts", kind: "modified" },
+    ]);
+    expect(changesOf("prompted")).toEqual([
+      { path: "b.ts", kind: "added" },
+      { path: "c.ts", kind: "added" },
+    ]);
+    expect(changesOf("denied")).toEqual([]);
+  });
+
   test("--keep stores a copy, and the user's own files are untouched", () => {
     expect(readFileSync(join(trials["a-dirty"].workspace, "a.ts"), "utf8")).toBe("x\n");
     expect(project.read("evals/fixtures/app/a.ts")).toBe("a\n");

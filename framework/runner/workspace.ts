@@ -52,20 +52,7 @@ export class Workspace {
     const sameLayout =
       layout.size === this.#placed.size &&
       [...layout].every(([path, entry]) => sameEntry(entry, this.#placed.get(path)?.entry));
-    mkdirSync(this.folder, { recursive: true });
-    for (const name of readdirSync(this.folder))
-      if (!["workspace", "node_modules"].includes(name)) removeTree(join(this.folder, name));
-    if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) removeTree(this.root);
-    for (const folder of [
-      this.root,
-      this.home,
-      this.temp,
-      join(this.#observer, "objects"),
-      join(this.#observer, "refs"),
-    ])
-      mkdirSync(folder, { recursive: true });
-    writeFileSync(join(this.#observer, "HEAD"), "ref: refs/heads/main\n");
-
+    this.#resetSurroundings();
     const touched = [...this.#removeStrays(layout), ...this.#place(layout)];
     if (!sameLayout || this.#stampRepository() !== this.#repositoryStamp) await this.#commit();
     return touched;
@@ -75,6 +62,21 @@ export class Workspace {
   async snapshot(): Promise<Snapshot> {
     if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) return new Snapshot();
     return takeSnapshot(this.root, { ...this.#gitEnvironment, GIT_DIR: this.#observer, GIT_WORK_TREE: this.root });
+  }
+
+  /** Removing a folder is slow, so one that is as it should be is left in place. */
+  #resetSurroundings(): void {
+    const [objects, refs] = [join(this.#observer, "objects"), join(this.#observer, "refs")];
+    const folders = [this.folder, this.home, this.temp, this.#observer, objects, refs];
+    const kept = new Set([...folders, this.root, join(this.folder, "node_modules")]);
+    for (const folder of folders) {
+      if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() || !isAccessible(folder)) removeTree(folder);
+      mkdirSync(folder, { recursive: true });
+      for (const name of readdirSync(folder)) if (!kept.has(join(folder, name))) removeTree(join(folder, name));
+    }
+    writeFileSync(join(this.#observer, "HEAD"), "ref: refs/heads/main\n");
+    if (!lstatSync(this.root, { throwIfNoEntry: false })?.isDirectory()) removeTree(this.root);
+    mkdirSync(this.root, { recursive: true });
   }
 
   #removeStrays(layout: Layout): string[] {

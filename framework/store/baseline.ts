@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "@sinclair/typebox";
 import { writeFileAtomically } from "../files/atomic-write.ts";
 import { git } from "../files/git.ts";
 import { normalizePath } from "../files/paths.ts";
 import { InputError, messageOf, problemsOf } from "../input/problem.ts";
 import { Reporter } from "../input/reporter.ts";
 import { checkSchema } from "../input/schema-check.ts";
-import { amount, keys, mapOf, text, texts } from "../input/schema-parts.ts";
+import { amount, keys, list, mapOf, schemaOf, text, texts } from "../input/schema-parts.ts";
 import { MEGABYTE, readTextFile } from "../input/text-file.ts";
 import { parseYaml, type YamlFile } from "../input/yaml-file.ts";
 import type { Project } from "../project/project.ts";
@@ -21,7 +21,7 @@ const entrySchema = keys(
     id: text(),
     file: text(),
     passes: amount(),
-    trials: Type.Unsafe<number>({ ...amount(undefined, 1), maximum: MAX_TRIALS }),
+    trials: schemaOf<number>({ ...amount(undefined, 1), maximum: MAX_TRIALS }),
     agents: texts("Every agent that took part in its trials"),
     fingerprint: text(),
   },
@@ -35,7 +35,7 @@ const baselineSchema = keys(
     promptVariant: text(),
     selection: keys({ patterns: texts(), from: text(), tags: texts(), agent: text(), suite: text(), files: texts() }),
     fingerprints: mapOf(text(), "Of conduct.yaml and each prompt file"),
-    scenarios: Type.Array(entrySchema),
+    scenarios: list(entrySchema),
   },
   ["version", "model", "selection", "fingerprints", "scenarios"],
 );

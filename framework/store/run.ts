@@ -15,7 +15,7 @@ export const RUN_FORMAT = 1;
 export interface RunSettings extends Overrides {
   /** Trials of each scenario. Default: 1. */
   repeat?: number;
-  /** Trials at once. Default: 4 on a real model, 2 on the scripted one. */
+  /** Trials at once. Default: 4 on a real model, 1 or 2 on the scripted one. */
   concurrency?: number;
   /** Store a copy of each final workspace. */
   keep?: boolean;
