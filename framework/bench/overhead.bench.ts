@@ -18,10 +18,14 @@ const overhead: Benchmark = {
     }
     if (alone.some(({ code }) => code !== 0)) throw new Error("OpenCode alone did not play the steps");
     const secondsOf = (rounds: Timed[]): number => median(rounds.map(({ seconds }) => seconds));
+    // Round by round, since a machine's speed drifts.
+    const ratios = conduct.map(({ seconds }, round) => seconds / (alone[round]?.seconds ?? 0));
     return [
       figure("OpenCode alone, in one warm folder", secondsOf(alone), " s"),
       figure("conduct run", secondsOf(conduct), " s"),
-      atMost("Ratio", secondsOf(conduct) / secondsOf(alone), 1.25),
+      atMost("Ratio", median(ratios), 1.25),
+      figure("  in the best round", Math.min(...ratios)),
+      figure("  in the worst round", Math.max(...ratios)),
       atMost("The harness's own peak memory", Math.max(...conduct.map((each) => each.peakMegabytes)), 200, " MB"),
     ];
   },

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { foldersOf } from "../files/paths.ts";
 import { findProjectRoot } from "../project/project.ts";
@@ -62,8 +61,6 @@ export function withSelectionFlags(command: Command): Command {
 }
 
 export function withPlayFlags(command: Command): Command {
-  // While it plays, the harness mostly waits, and V8 would let its heap grow far past what is in use.
-  command.hook("preAction", () => setFlagsFromString("--optimize-for-size"));
   return withSelectionFlags(command)
     .option("--model <model>", 'provider/model, "scripted", or "pinned" for each scenario\'s own')
     .option("--prompt-variant <name>", "use .opencode/prompts/<group>/<agent>/<name>.md as the agent's prompt")

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import type { Plan } from "../project/plan.ts";
 import { OUTCOME_MARKS } from "../report/terminal/trial.ts";
 import type { RunListener } from "../runner/active-run.ts";
@@ -10,6 +11,7 @@ import { oneLine } from "../text/terminal.ts";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const CLEAR_LINE = "\r\x1b[K";
 const TICK = 1000;
+const LONG_RUN = 200;
 
 /** Shows a run's progress on standard error, and turns Ctrl-C into an orderly stop. */
 export class Progress implements RunListener {
@@ -36,6 +38,8 @@ export class Progress implements RunListener {
   }
 
   onPlanned(trials: number, model: string): void {
+    // V8 lets its heap grow far past what is in use. Holding it back costs a little time, which a long run can spare.
+    if (trials > LONG_RUN) setFlagsFromString("--optimize-for-size");
     this.#total = trials;
     this.#done = 0;
     this.say(

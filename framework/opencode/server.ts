@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { OpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { rgPath } from "@vscode/ripgrep";
@@ -87,7 +87,8 @@ export class OpenCodeServer {
   /** Empties the folder that OpenCode offers every session for scratch files. */
   clearSharedFolder(): void {
     const folder = join(this.home, "tmp/opencode");
-    removeTree(folder);
+    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() || readdirSync(folder).length > 0)
+      removeTree(folder);
     mkdirSync(folder, { recursive: true });
   }
 

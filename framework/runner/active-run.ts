@@ -12,7 +12,7 @@ import { countsOf, RUN_FORMAT, type Run, type Trial } from "../store/run.ts";
 import { inOrder, saveRunInfo, saveTrial, trialFolder } from "../store/run-folder.ts";
 import { Meter } from "./meter.ts";
 import type { Recording } from "./playthrough.ts";
-import { Stage } from "./stage.ts";
+import { Stage, type StageOptions } from "./stage.ts";
 
 export const INTERRUPTED = "Interrupted";
 
@@ -31,7 +31,7 @@ export interface RunListener {
 export class ActiveRun {
   readonly run: Run;
   readonly #project: Project;
-  readonly #models: string[];
+  readonly #stageOptions: StageOptions;
   readonly #listener: RunListener;
   readonly #limit: LimitFunction;
   readonly #stopping = new AbortController();
@@ -45,7 +45,11 @@ export class ActiveRun {
   constructor(project: Project, run: Run, plans: Plan[], listener: RunListener = {}, meter: Meter = new Meter()) {
     this.run = run;
     this.#project = project;
-    this.#models = [...new Set(plans.filter(({ skip }) => !skip).map(({ model }) => model))];
+    this.#stageOptions = {
+      models: [...new Set(plans.filter(({ skip }) => !skip).map(({ model }) => model))],
+      keepAgentModels: run.model === PINNED,
+      intents: plans.some(({ expectations }) => expectations.intent),
+    };
     this.#listener = listener;
     this.#meter = meter;
     this.#limit = pLimit(run.settings.concurrency ?? defaultConcurrency(plans));
@@ -113,7 +117,7 @@ export class ActiveRun {
   }
 
   #record(plan: Plan, keepAt: string | undefined): Promise<Recording> {
-    this.#stage ??= new Stage(this.#project, { models: this.#models, keepAgentModels: this.run.model === PINNED });
+    this.#stage ??= new Stage(this.#project, this.#stageOptions);
     this.#listener.onStart?.(plan);
     return this.#stage.record(plan, this.#signal, keepAt);
   }

@@ -28,6 +28,8 @@ export interface StageOptions {
   /** Every model that trials will use. */
   models: string[];
   keepAgentModels: boolean;
+  /** Whether some trial will load the intent plugin. */
+  intents: boolean;
 }
 
 /** All that trials are played on: OpenCode servers, the scripted model and workspaces, in one scratch folder. */
@@ -67,13 +69,14 @@ export class Stage {
     this.#scratch.remove();
   }
 
-  async #openServers(project: Project, { models, keepAgentModels }: StageOptions): Promise<ServerPool> {
+  async #openServers(project: Project, { models, keepAgentModels, intents }: StageOptions): Promise<ServerPool> {
     const environment = serverEnvironment(project, models, this.secrets);
     const readable = [this.#modules, environment.OPENCODE_MODELS_PATH ?? []].flat();
     const prefix = project.config.sandbox ? sandboxPrefix(this.#scratch.folder, readable) : [];
     const provider = models.includes(SCRIPTED) ? await this.#scripted.start() : {};
     const config = serverConfig(project, models, { plugin: await this.#bridge.start(keepAgentModels), provider });
-    config.plugin = [...listOf(config.plugin), pathToFileURL(shippedFile("dist/intent/trial/plugin.js")).href];
+    if (intents)
+      config.plugin = [...listOf(config.plugin), pathToFileURL(shippedFile("dist/intent/trial/plugin.js")).href];
     this.secrets.add(this.#bridge.token);
     return new ServerPool((number) => {
       const server = new OpenCodeServer({
