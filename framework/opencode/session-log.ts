@@ -53,8 +53,10 @@ export class SessionLog {
     return this.#sessions.get(session)?.info.agent;
   }
 
-  hasEnded(callID: string): boolean {
-    return hasEnded(this.#calls.get(callID));
+  /** Whether a call is known to have ended, by a given time or at all. */
+  hasEnded(callID: string, by: number = Number.POSITIVE_INFINITY): boolean {
+    const state = this.#calls.get(callID)?.state;
+    return (state?.status === "completed" || state?.status === "error") && state.time.end <= by;
   }
 
   #messageOf(session: string, id: string): { info?: Message; parts: Map<string, Part> } {

@@ -28,15 +28,16 @@ interface WatchedCall {
   /** The files that it names as changed. */
   named: string[];
   reads: string[];
-  /** For a shell command, the workspace before it, and the files that calls beside it name. */
+  /** For a shell command, the workspace before it, and the calls that seemed to run beside it. */
   before?: Snapshot;
-  others: Set<string>;
+  others: WatchedCall[];
+  startedAt: number;
 }
 
 /** Sees what a trial does on disk: where its paths really lead, and which files each command and turn changes. */
 export class DiskWatch {
   readonly #workspace: Workspace;
-  readonly #hasEnded: (callID: string) => boolean;
+  readonly #hasEnded: (callID: string, by?: number) => boolean;
   readonly #unwatched: string[];
   readonly #realPaths = new Map<string, string>();
   #underWay: WatchedCall[] = [];
@@ -46,7 +47,7 @@ export class DiskWatch {
   readonly #named = new Map<string, string | undefined>();
 
   /** Changes to `unwatched` files are not the agent's doing. */
-  constructor(workspace: Workspace, hasEnded: (callID: string) => boolean, unwatched: string[] = []) {
+  constructor(workspace: Workspace, hasEnded: (callID: string, by?: number) => boolean, unwatched: string[] = []) {
     this.#unwatched = unwatched;
     this.#workspace = workspace;
     this.#hasEnded = hasEnded;
@@ -77,9 +78,10 @@ export class DiskWatch {
       note,
       named,
       reads,
-      others: new Set(this.#underWay.flatMap((other) => other.named)),
+      others: [...this.#underWay],
+      startedAt: Date.now(),
     };
-    for (const other of this.#underWay) for (const path of named) other.others.add(path);
+    for (const other of this.#underWay) other.others.push(call);
     this.#underWay.push(call);
     if (FILE_TOOLS.has(tool) && !this.#baseline) {
       for (const path of changed.map((each) => this.#realPaths.get(each) ?? each))
@@ -97,7 +99,10 @@ export class DiskWatch {
     if (!call?.before) return;
     this.resolve(call.reads);
     const changes = changesBetween(this.#workspace.root, call.before, await this.#snapshot());
-    call.note.changes = changes.filter(({ path }) => call.named.includes(path) || !call.others.has(path));
+    // The news that an earlier call had ended may have come only after this one began.
+    const beside = call.others.filter((other) => !this.#hasEnded(other.callID, call.startedAt));
+    const theirs = new Set(beside.flatMap(({ named }) => named));
+    call.note.changes = changes.filter(({ path }) => call.named.includes(path) || !theirs.has(path));
     this.#underWay = this.#underWay.filter((other) => other !== call);
   }
 

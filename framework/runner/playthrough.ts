@@ -69,7 +69,7 @@ export class Playthrough {
       instance.allowsOutside(this.#conversation.log.agentOf(session) ?? plan.agent?.name, path),
     );
     this.#conversation = new Conversation(instance.client, workspace.root, this.#permissions, signal);
-    const hasEnded = (callID: string): boolean => this.#conversation.log.hasEnded(callID);
+    const hasEnded = (callID: string, by?: number): boolean => this.#conversation.log.hasEnded(callID, by);
     const { intent } = plan.expectations;
     this.#disk = new DiskWatch(workspace, hasEnded, intent && intent.tracing !== false ? [LEDGER_FILE] : []);
     this.#intents = intent && new IntentWatch(workspace.root, hasEnded);

@@ -180,7 +180,7 @@ describe("the shipped scenarios", () => {
 });
 
 test("each change that succeeded is recorded with its real lines, whichever tool made it", () => {
-  expect(trials.tools.types).toEqual([]);
+  expect(trials.tools.violations).toEqual([]);
   expect(summaryOf("tools").sort()).toEqual([
     "SRC AST_REFACTOR src/a.ts 2-3",
     "SRC AST_REFACTOR src/a.ts 6-6",
