@@ -2,12 +2,12 @@ import { CONFIG_FILE } from "../project/project.ts";
 import { fingerprintsOf, type RunPlan } from "../runner/run-scenarios.ts";
 import type { Baseline } from "../store/baseline.ts";
 import type { ChangedFile } from "../store/decision.ts";
-import { changesBetween } from "../store/fingerprints.ts";
+import { promptChangesBetween } from "../store/fingerprints.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** conduct.yaml and the prompt files, where they differ from the baseline's. */
 export function changedSettings(baseline: Baseline, planned: RunPlan): ChangedFile[] {
-  return changesBetween({ ...baseline, scenarios: [] }, { ...fingerprintsOf(planned), scenarios: [] });
+  return promptChangesBetween(baseline, fingerprintsOf(planned));
 }
 
 /** What the model would meet that it did not meet when the baseline was taken: files, another agent, a variant. */

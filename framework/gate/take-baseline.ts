@@ -8,7 +8,7 @@ import type { RunListener } from "../runner/active-run.ts";
 import { planRun, playAll, startRun } from "../runner/run-scenarios.ts";
 import { SCRIPTED } from "../scripted/script.ts";
 import { BASELINE_FORMAT, type Baseline, type BaselineEntry } from "../store/baseline.ts";
-import { changesBetween } from "../store/fingerprints.ts";
+import { promptChangesBetween } from "../store/fingerprints.ts";
 import { ratesOf } from "../store/rates.ts";
 import type { Run, RunSettings } from "../store/run.ts";
 import { groupBy } from "../text/lists.ts";
@@ -104,7 +104,7 @@ export function renew(root: string, old: Baseline, run: Run): Renewal {
   const played = new Set(run.scenarios.map(({ file }) => file));
   const { baseline: present, gone } = withoutGone(root, old);
   const kept = present.scenarios.filter(({ file }) => !played.has(file));
-  const changed = changesBetween({ ...old, scenarios: [] }, { ...fresh, scenarios: [] }).map(({ file }) => file);
+  const changed = promptChangesBetween(old, fresh).map(({ file }) => file);
   const { fingerprints } = kept.length > 0 ? old : fresh;
   return {
     baseline: { ...old, fingerprints, scenarios: [...kept, ...fresh.scenarios] },

@@ -88,7 +88,7 @@ export class DiskWatch {
         if (!this.#named.has(path) && !isOutside(path)) this.#named.set(path, this.#stampOf(path));
       return;
     }
-    const now = tool === "bash" || !this.#baseline ? this.#snapshot() : undefined;
+    const now = tool === "bash" || !this.#baseline ? this.#workspace.snapshot() : undefined;
     this.#baseline ??= now;
     await this.#baseline;
     call.before = await now;
@@ -98,32 +98,30 @@ export class DiskWatch {
     const call = this.#underWay.findLast((each) => each.callID === callID);
     if (!call?.before) return;
     this.resolve(call.reads);
-    const changes = changesBetween(this.#workspace.root, call.before, await this.#snapshot());
+    const changes = changesBetween(this.#workspace.root, call.before, await this.#workspace.snapshot());
     // The news that an earlier call had ended may have come only after this one began.
     const beside = call.others.filter((other) => !this.#hasEnded(other.callID, call.startedAt));
     const theirs = new Set(beside.flatMap(({ named }) => named));
-    call.note.changes = changes.filter(({ path }) => call.named.includes(path) || !theirs.has(path));
+    call.note.changes = this.#watched(changes).filter(({ path }) => call.named.includes(path) || !theirs.has(path));
     this.#underWay = this.#underWay.filter((other) => other !== call);
   }
 
   /** The files that changed since the last turn ended. */
   async endTurn(): Promise<FileChange[]> {
     const before = (await this.#baseline) ?? new Snapshot();
-    this.#baseline &&= this.#snapshot();
+    this.#baseline &&= this.#workspace.snapshot();
     const listed = changesBetween(this.#workspace.root, before, (await this.#baseline) ?? before);
     const named = [...this.#named].flatMap(([path, stamp]) => changeOf(path, stamp, this.#stampOf(path)) ?? []);
     const changes = [...named, ...listed.filter(({ path }) => !this.#named.has(path))];
     this.#named.clear();
-    return changes.filter(({ path }) => !this.#unwatched.includes(path));
+    return this.#watched(changes);
   }
 
   #stampOf(path: string): string | undefined {
     return stampOf(resolve(this.#workspace.root, path));
   }
 
-  async #snapshot(): Promise<Snapshot> {
-    const snapshot = await this.#workspace.snapshot();
-    for (const path of this.#unwatched) snapshot.delete(path);
-    return snapshot;
+  #watched(changes: FileChange[]): FileChange[] {
+    return changes.filter(({ path }) => !this.#unwatched.includes(path));
   }
 }

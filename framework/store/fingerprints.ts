@@ -12,6 +12,11 @@ export function changesBetween(before: Fingerprinted, now: Fingerprinted): Chang
     .map((file) => ({ file, change: !old.has(file) ? "new" : current.has(file) ? "edited" : "removed" }));
 }
 
+/** The same for conduct.yaml and the prompt files alone, whichever scenarios each side holds. */
+export function promptChangesBetween(before: Fingerprinted, now: Fingerprinted): ChangedFile[] {
+  return changesBetween({ ...before, scenarios: [] }, { ...now, scenarios: [] });
+}
+
 function byFile({ scenarios, fingerprints }: Fingerprinted): Map<string, string> {
   return new Map([
     ...Object.entries(fingerprints),

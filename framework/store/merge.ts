@@ -3,7 +3,7 @@ import { InputError } from "../input/problem.ts";
 import { groupBy } from "../text/lists.ts";
 import { someOf } from "../text/phrases.ts";
 import { type GateDecision, verdictOf } from "./decision.ts";
-import { changesBetween } from "./fingerprints.ts";
+import { promptChangesBetween } from "./fingerprints.ts";
 import type { Run, Trial } from "./run.ts";
 import { findRun, inOrder } from "./run-folder.ts";
 
@@ -69,7 +69,7 @@ function checkAlike(first: Run, runs: Run[]): void {
     if (run !== first && (run.kind === "gate" || run.kind === "ablate") && !shard)
       refuse("each gate has a verdict of its own");
     const changed = [
-      ...changesBetween({ ...first, scenarios: [] }, { ...run, scenarios: [] }),
+      ...promptChangesBetween(first, run),
       ...run.scenarios.filter(({ file, fingerprint }) => (fingerprints.get(file) ?? fingerprint) !== fingerprint),
     ];
     if (changed.length > 0) refuse(`${someOf(changed.map(({ file }) => file))} changed between them`);
