@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { beforeAll, describe, expect, test } from "vitest";
 import { blocks, filesOf, intentBlocks, modules, scenarioBlocks, yaml } from "./dev/testing/manual.ts";
 import { TestProject } from "./dev/testing/project.ts";
-import { validateProject } from "./project/validate.ts";
+import { validateProject } from "./project/checks/validate.ts";
 
 test.each(yaml.filter(({ file }) => file === "conduct.yaml"))("$page: conduct.yaml loads", async ({ code }) => {
   const project = TestProject.withAgents({ ...filesOf(modules), "conduct.yaml": code }).linkPackage();

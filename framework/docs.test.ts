@@ -7,8 +7,8 @@ import { TestProject } from "./dev/testing/project.ts";
 import * as library from "./index.ts";
 import { readIntents } from "./intent/index.ts";
 import { configSchema } from "./project/config-schema.ts";
-import { scenarioSchema } from "./project/scenario-schema.ts";
-import { builtInEvaluators } from "./rules/built-in.ts";
+import { scenarioSchema } from "./project/scenarios/schema.ts";
+import { builtInEvaluators } from "./rules/built-in/index.ts";
 import { behaviorSchema } from "./rules/expectations.ts";
 import { matcherSchema, userRuleSchema } from "./rules/language/schema.ts";
 

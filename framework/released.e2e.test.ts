@@ -58,7 +58,9 @@ test("the keys of conduct.yaml and of scenarios, with the values that they take"
 
 // That each is given when it is due is for its rule's own tests.
 test("the names of rules and the types of violations", () => {
-  const files = globSync(["dist/{rules,intent}/**/*.js", "dist/project/shared-checks.js"], { cwd: shippedFile(".") });
+  const files = globSync(["dist/{rules,intent}/**/*.js", "dist/project/checks/shared-checks.js"], {
+    cwd: shippedFile("."),
+  });
   const today = files.flatMap((file) => [...read(file).matchAll(/"([a-z-]+)"/g)].map(([, word]) => word));
   expect(gone([...offer.rules, ...offer.violations], today)).toEqual([]);
 });

@@ -2,6 +2,8 @@
 import pLimit from "p-limit";
 import { messageOf } from "../base/input/problem.ts";
 import { Secrets } from "../base/system/secrets.ts";
+import { annotate, mostCallsToAnnotate, type Subject } from "../grader/annotate.ts";
+import { CALLS_AT_ONCE, Grader } from "../grader/grader.ts";
 import { graderOf } from "../project/grader-choice.ts";
 import type { Project } from "../project/project.ts";
 import type { Annotation, GraderUsage } from "../record/annotations.ts";
@@ -10,12 +12,10 @@ import type { Expectations } from "../rules/expectations.ts";
 import { type Verdict, withoutVerdict } from "../rules/judge.ts";
 import { INTERRUPTED } from "../run/active-run.ts";
 import { Budget } from "../run/budget.ts";
-import type { GraderAllowance } from "../run/grader/allowance.ts";
-import { annotate, mostCallsToAnnotate, type Subject } from "../run/grader/annotate.ts";
-import { CALLS_AT_ONCE, Grader } from "../run/grader/grader.ts";
-import type { Run, Trial } from "../run/store/run.ts";
-import { saveTimeline } from "../run/store/run-folder.ts";
+import type { GraderAllowance } from "../run/grader-allowance.ts";
 import { FatalFault } from "../runtimes/faults.ts";
+import type { Run, Trial } from "../store/run.ts";
+import { saveTimeline } from "../store/run-folder.ts";
 
 export interface GradingOptions {
   /** As `[RUNTIME:]MODEL`, or `none`. Default: the run's own, else conduct.yaml's. */

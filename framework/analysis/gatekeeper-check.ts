@@ -9,12 +9,12 @@ import { INTENTS_FILE, LEDGER_FILE } from "../intent/folder.ts";
 import { blockOf } from "../intent/policy.ts";
 import { planScenarios } from "../project/plan.ts";
 import { CONFIG_FILE, type Project } from "../project/project.ts";
-import { readPromptFiles } from "../project/prompt-files.ts";
+import { readPromptFiles } from "../project/prompt/prompt-files.ts";
 import { chooseRuntime } from "../project/runtime-choice.ts";
-import { loadScenario } from "../project/scenario.ts";
+import { loadScenario } from "../project/scenarios/scenario.ts";
 import { type Call, callsOf } from "../record/timeline.ts";
 import { SELECT_TOOL } from "../record/tools.ts";
-import { TrialPlayer } from "../run/trial-player.ts";
+import { TrialPlayer } from "../run/trial/trial-player.ts";
 import { SCRIPTED } from "../runtimes/models.ts";
 
 const WRITE = { bash: { command: "echo checked > gatekeeper-check" } };

@@ -4,12 +4,12 @@ import { formatProblem } from "../base/input/problem.ts";
 import { mayStandFor } from "../base/system/secrets.ts";
 import { type Plan, planScenarios } from "../project/plan.ts";
 import type { Project } from "../project/project.ts";
-import { selectScenarios } from "../project/selection.ts";
+import { selectScenarios } from "../project/scenarios/selection.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { Verdict } from "../rules/judge.ts";
 import { judge, withoutVerdict } from "../rules/judge.ts";
-import type { Run, Trial } from "../run/store/run.ts";
-import { readTimeline } from "../run/store/run-folder.ts";
+import type { Run, Trial } from "../store/run.ts";
+import { readTimeline } from "../store/run-folder.ts";
 import { type Case, type GradingOptions, judgeWithGrader } from "./ask-grader.ts";
 import { gradeAudit } from "./audit/audit.ts";
 

@@ -5,13 +5,13 @@ import { didYouMean } from "../base/input/nearest.ts";
 import { hasErrors, InputError, type Problem } from "../base/input/problem.ts";
 import { parseYaml } from "../base/input/yaml-file.ts";
 import { Secrets } from "../base/system/secrets.ts";
+import { reviewSetup } from "../project/checks/setup-review.ts";
 import { type Overrides, type Plan, planScenarios } from "../project/plan.ts";
 import { CONFIG_FILE, type Project } from "../project/project.ts";
-import { promptFilesOf } from "../project/prompt-kinds.ts";
-import { loadScenario, type Scenario } from "../project/scenario.ts";
-import { selectScenarios } from "../project/selection.ts";
-import { reviewSetup } from "../project/setup-review.ts";
-import { TrialPlayer } from "../run/trial-player.ts";
+import { promptFilesOf } from "../project/prompt/prompt-kinds.ts";
+import { loadScenario, type Scenario } from "../project/scenarios/scenario.ts";
+import { selectScenarios } from "../project/scenarios/selection.ts";
+import { TrialPlayer } from "../run/trial/trial-player.ts";
 import { SCRIPTED } from "../runtimes/models.ts";
 import { descriptionOf, type Ignored, type Offered, type SentRequest } from "../runtimes/setup-contents.ts";
 

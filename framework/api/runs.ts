@@ -1,7 +1,7 @@
 import { InputError } from "../base/input/problem.ts";
 import type { Project } from "../project/project.ts";
-import type { Run, Trial } from "../run/store/run.ts";
-import { findRun, readTimeline } from "../run/store/run-folder.ts";
+import type { Run, Trial } from "../store/run.ts";
+import { findRun, readTimeline } from "../store/run-folder.ts";
 import { type TimelineWithExpectations, withExpectations } from "./timelines.ts";
 
 /** A stored run, by its folder or id. Default: the latest. */

@@ -31,7 +31,7 @@ describe.each(Object.entries(COPIES))("a copy by %s", (_, copy) => {
 
   test("of a stored timeline keeps its scenario's expectations", async () => {
     const { root } = new TestProject();
-    cpSync(shippedFile("framework/run/store/formats/1"), root, { recursive: true });
+    cpSync(shippedFile("framework/store/formats/1"), root, { recursive: true });
     const project = await loadProject(root);
     const run = loadRun(project, "run");
     const [trial] = run.trials;

@@ -1,12 +1,12 @@
 import { textEntry } from "../base/files/layout.ts";
 import { Reporter } from "../base/input/reporter.ts";
 import { checkSchema } from "../base/input/schema-check.ts";
+import { readSharedKeys } from "../project/checks/shared-checks.ts";
 import { configSchema } from "../project/config-schema.ts";
 import { projectExpectations } from "../project/expectations.ts";
 import type { Project } from "../project/project.ts";
-import { readSharedKeys } from "../project/shared-checks.ts";
 import type { Timeline } from "../record/timeline.ts";
-import { builtInEvaluators } from "../rules/built-in.ts";
+import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
 import type { Expectations, UserRule } from "../rules/expectations.ts";
 import { judge, type Verdict, withoutVerdict } from "../rules/judge.ts";

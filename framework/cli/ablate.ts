@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
-import { type Ablation, ablate, mostAblationTrials, untried } from "../analysis/gate/ablation.ts";
-import { type AblationPlan, planAblation } from "../analysis/gate/ablation-plan.ts";
+import { type Ablation, ablate, mostAblationTrials, untried } from "../analysis/ablation/ablation.ts";
+import { type AblationPlan, planAblation } from "../analysis/ablation/plan.ts";
 import { DEFAULT_CAP } from "../analysis/gate/design.ts";
 import { count } from "../base/text/phrases.ts";
 import { loadProject } from "../project/project.ts";
 import { ablationBlocks } from "../report/ablation.ts";
 import { blocksAsMarkdown, blocksAsText } from "../report/blocks.ts";
 import { ablationAsJson } from "../report/json/gate.ts";
-import { EXIT } from "../run/store/run.ts";
+import { EXIT } from "../store/run.ts";
 import {
   collect,
   outputFile,

@@ -17,7 +17,7 @@ import { oneLine } from "../base/text/terminal.ts";
 import { modelOf } from "../project/plan.ts";
 import { loadProject, type Project } from "../project/project.ts";
 import { chooseRuntime } from "../project/runtime-choice.ts";
-import type { Selection } from "../project/selection.ts";
+import type { Selection } from "../project/scenarios/selection.ts";
 import { unguardedBlocks } from "../report/baseline.ts";
 import { type Block, blocksAsText, section } from "../report/blocks.ts";
 import { baselineAsJson, unguardedAsJson } from "../report/json/gate.ts";
@@ -25,9 +25,9 @@ import { JSON_VERSION } from "../report/json/parts.ts";
 import { runAsJson } from "../report/json/run.ts";
 import { ratesTable, reasonsOf } from "../report/summary.ts";
 import { summaryOf } from "../report/terminal/run.ts";
-import { type Baseline, baselineFile, readBaseline, writeBaseline } from "../run/store/baseline.ts";
-import { findRuns } from "../run/store/merge.ts";
-import { EXIT, type Run } from "../run/store/run.ts";
+import { type Baseline, baselineFile, readBaseline, writeBaseline } from "../store/baseline.ts";
+import { findRuns } from "../store/merge.ts";
+import { EXIT, type Run } from "../store/run.ts";
 import {
   collect,
   type PlayFlags,

@@ -5,13 +5,13 @@ import { sensitivityOf } from "../analysis/coverage/sensitivity.ts";
 import { hasErrors } from "../base/input/problem.ts";
 import { planScenarios } from "../project/plan.ts";
 import { loadProject } from "../project/project.ts";
-import { selectScenarios } from "../project/selection.ts";
+import { selectScenarios } from "../project/scenarios/selection.ts";
 import { blocksAsMarkdown, blocksAsText } from "../report/blocks.ts";
 import { coverageBlocks, totalOf } from "../report/coverage.ts";
 import { coverageAsJson } from "../report/json/scenarios.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { EXIT } from "../run/store/run.ts";
-import { findRun } from "../run/store/run-folder.ts";
+import { EXIT } from "../store/run.ts";
+import { findRun } from "../store/run-folder.ts";
 import { outputFile, type SelectionFlags, selectionOf, typedIn, withExample, withSelectionFlags } from "./flags.ts";
 import { print, printAside, printJson, writeOutput } from "./output.ts";
 

@@ -3,10 +3,10 @@ import { relative, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { foldersOf } from "../base/files/paths.ts";
 import { findProjectRoot } from "../project/project.ts";
-import type { Selection } from "../project/selection.ts";
+import type { Selection } from "../project/scenarios/selection.ts";
 import { MOST } from "../run/settings.ts";
-import type { RunSettings } from "../run/store/run.ts";
 import { RUNTIMES } from "../runtimes/index.ts";
+import type { RunSettings } from "../store/run.ts";
 
 const CORE_SUITE = "core-suite";
 const MAX_SHARDS = 1000;

@@ -3,7 +3,7 @@ import { DEFAULT_CAP } from "../analysis/gate/design.ts";
 import { runGate } from "../analysis/gate/gate.ts";
 import { InputError } from "../base/input/problem.ts";
 import { findProjectRoot, loadProject } from "../project/project.ts";
-import { findRuns } from "../run/store/merge.ts";
+import { findRuns } from "../store/merge.ts";
 import {
   type PlayFlags,
   repeatOption,

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { GradingOptions } from "../analysis/ask-grader.ts";
 import { gradeRun } from "../analysis/grade.ts";
 import { loadProject } from "../project/project.ts";
-import { findRun } from "../run/store/run-folder.ts";
+import { findRun } from "../store/run-folder.ts";
 import { type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
 import { printRun } from "./output.ts";
 import { gradingOf } from "./progress.ts";

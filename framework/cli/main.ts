@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import { OWN_PACKAGE } from "../base/files/own-package.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
 import { printable } from "../base/text/terminal.ts";
-import { EXIT } from "../run/store/run.ts";
+import { EXIT } from "../store/run.ts";
 import { addCommands } from "./commands.ts";
 import { withExample } from "./flags.ts";
 

@@ -7,9 +7,9 @@ import { renderAudit } from "../report/terminal/audit.ts";
 import { renderConversation } from "../report/terminal/conversation.ts";
 import { renderProblem, renderRun } from "../report/terminal/run.ts";
 import { trialTitle } from "../report/terminal/trial.ts";
-import { exitCodeOf } from "../run/store/exit-code.ts";
-import type { Run } from "../run/store/run.ts";
-import { readTimeline } from "../run/store/run-folder.ts";
+import { exitCodeOf } from "../store/exit-code.ts";
+import type { Run } from "../store/run.ts";
+import { readTimeline } from "../store/run-folder.ts";
 import type { ReportFlags } from "./flags.ts";
 
 export function print(text: string): void {

@@ -6,9 +6,9 @@ import { oneLine } from "../base/text/terminal.ts";
 import type { Plan } from "../project/plan.ts";
 import { OUTCOME_MARKS } from "../report/terminal/trial.ts";
 import type { RunListener } from "../run/active-run.ts";
-import type { GraderAllowance } from "../run/grader/allowance.ts";
-import type { Trial } from "../run/store/run.ts";
+import type { GraderAllowance } from "../run/grader-allowance.ts";
 import { traitsOf } from "../runtimes/models.ts";
+import type { Trial } from "../store/run.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const CLEAR_LINE = "\r\x1b[K";

@@ -3,8 +3,8 @@ import { oneLine } from "../base/text/terminal.ts";
 import { findProjectRoot } from "../project/project.ts";
 import { runAsHtml } from "../report/html/run-page.ts";
 import { runAsMarkdown } from "../report/markdown.ts";
-import { findRuns } from "../run/store/merge.ts";
-import { EXIT } from "../run/store/run.ts";
+import { findRuns } from "../store/merge.ts";
+import { EXIT } from "../store/run.ts";
 import { outputFile, type ReportFlags, typedIn, withExample, withReportFlags } from "./flags.ts";
 import { print, printAside, writeOutput, writeReports } from "./output.ts";
 

@@ -5,11 +5,11 @@ import { InputError } from "../base/input/problem.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import { modelOf } from "../project/plan.ts";
 import { loadProject, type Project } from "../project/project.ts";
-import type { Selection } from "../project/selection.ts";
+import type { Selection } from "../project/scenarios/selection.ts";
 import { resumeRun } from "../run/resume.ts";
 import { runScenarios } from "../run/run-scenarios.ts";
-import { playedProject, type Run } from "../run/store/run.ts";
-import { latestRun } from "../run/store/run-folder.ts";
+import { playedProject, type Run } from "../store/run.ts";
+import { latestRun } from "../store/run-folder.ts";
 import {
   type PlayFlags,
   repeatOption,

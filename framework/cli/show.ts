@@ -10,9 +10,9 @@ import { storedTrialAsJson } from "../report/json/stored.ts";
 import { renderConversation } from "../report/terminal/conversation.ts";
 import { renderProblem } from "../report/terminal/run.ts";
 import { trialTitle } from "../report/terminal/trial.ts";
-import type { Run, Trial } from "../run/store/run.ts";
-import { findRun, latestRun, readTimeline } from "../run/store/run-folder.ts";
 import { traitsOf } from "../runtimes/models.ts";
+import type { Run, Trial } from "../store/run.ts";
+import { findRun, latestRun, readTimeline } from "../store/run-folder.ts";
 import { typedIn, wholeNumber, withExample } from "./flags.ts";
 import { print, printAside, printJson } from "./output.ts";
 

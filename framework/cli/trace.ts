@@ -14,7 +14,7 @@ import { type CheckedFile, verifyChanges } from "../intent/work-tree.ts";
 import type { TraceRecord } from "../record/intents.ts";
 import { ledgerAsHtml } from "../report/html/ledger-page.ts";
 import { checkedFileAsJson, recordAsJson } from "../report/json/intents.ts";
-import { EXIT } from "../run/store/run.ts";
+import { EXIT } from "../store/run.ts";
 import { outputFile, typedIn, withExample } from "./flags.ts";
 import { print, printJson, writeOutput } from "./output.ts";
 

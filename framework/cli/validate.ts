@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { hasErrors } from "../base/input/problem.ts";
 import { count } from "../base/text/phrases.ts";
-import { validateProject } from "../project/validate.ts";
+import { validateProject } from "../project/checks/validate.ts";
 import { validationAsJson } from "../report/json/scenarios.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { EXIT } from "../run/store/run.ts";
+import { EXIT } from "../store/run.ts";
 import { type SelectionFlags, selectionOf, typedIn, withExample, withSelectionFlags } from "./flags.ts";
 import { print, printJson } from "./output.ts";
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../base/input/problem.ts";
 import type { Reporter } from "../base/input/reporter.ts";
-import { builtInEvaluators } from "../rules/built-in.ts";
+import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
 
 /** Loads the module that conduct.yaml names under `evaluators`, which may be TypeScript. */

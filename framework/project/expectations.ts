@@ -5,15 +5,15 @@ import type { KeyPath } from "../base/input/yaml-file.ts";
 import { listOf } from "../base/text/lists.ts";
 import type { PromptNotes } from "../record/outline.ts";
 import { CONTEXT_FOLDER, type Expectations, type TaskType } from "../rules/expectations.ts";
-import { sameName } from "../rules/matcher.ts";
+import { sameName } from "../rules/matching/matcher.ts";
 import type { Agent } from "../runtimes/agents.ts";
 import { withAgentNames } from "./agent-names.ts";
 import { DEFAULT_DELEGATION_THRESHOLD } from "./config-schema.ts";
-import { findContextFiles, taskTypesIn } from "./context-files.ts";
 import { checkIntentsFile } from "./intents.ts";
 import type { Project } from "./project.ts";
+import { findContextFiles, taskTypesIn } from "./prompt/context-files.ts";
 import { agentsIn, chooseRuntime } from "./runtime-choice.ts";
-import type { Prompt, Scenario } from "./scenario.ts";
+import type { Prompt, Scenario } from "./scenarios/scenario.ts";
 
 /** Keys of `behavior` that turn a rule on or off, or do nothing, and so give the `behavior` rule nothing to check. */
 const NOT_CHECKS = [

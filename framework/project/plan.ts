@@ -7,17 +7,17 @@ import type { Expectations } from "../rules/expectations.ts";
 import type { Matchers } from "../rules/language/schema.ts";
 import { type Agent, agentsNamed, resolveAgent } from "../runtimes/agents.ts";
 import { PINNED, SCRIPTED, traitsOf } from "../runtimes/models.ts";
-import { agentOfFolder } from "./agent-folders.ts";
 import { matchersWithAgentNames } from "./agent-names.ts";
 import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
 import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { type ChosenGrader, graderOf } from "./grader-choice.ts";
 import type { Project } from "./project.ts";
-import { filesOfCommands, readPromptFiles } from "./prompt-files.ts";
-import { type Revision, revised } from "./revision.ts";
+import { filesOfCommands, readPromptFiles } from "./prompt/prompt-files.ts";
+import { type Revision, revised } from "./prompt/revision.ts";
 import { agentsIn, type ChosenRuntime, chooseRuntime, modelProblem } from "./runtime-choice.ts";
-import type { Scenario } from "./scenario.ts";
+import { agentOfFolder } from "./scenarios/agent-folders.ts";
+import type { Scenario } from "./scenarios/scenario.ts";
 
 /** What a command's flags put in place of conduct.yaml's and the scenarios' own choices. */
 export interface Overrides {

@@ -2,7 +2,7 @@
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
 import { shippedFile } from "../base/files/shipped.ts";
 import { configSchema } from "./config-schema.ts";
-import { scenarioSchema } from "./scenario-schema.ts";
+import { scenarioSchema } from "./scenarios/schema.ts";
 
 for (const [name, schema] of Object.entries({ conduct: configSchema, scenario: scenarioSchema })) {
   const document = { $schema: "http://json-schema.org/draft-07/schema#", ...schema };

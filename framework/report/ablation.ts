@@ -1,5 +1,5 @@
-import type { AblatedSection, Ablation } from "../analysis/gate/ablation.ts";
-import type { AblationPlan } from "../analysis/gate/ablation-plan.ts";
+import type { AblatedSection, Ablation } from "../analysis/ablation/ablation.ts";
+import type { AblationPlan } from "../analysis/ablation/plan.ts";
 import { percent } from "../base/text/figures.ts";
 import { count, someOf } from "../base/text/phrases.ts";
 import { oneLine } from "../base/text/terminal.ts";

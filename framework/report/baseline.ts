@@ -1,8 +1,8 @@
 import { designOf, protects } from "../analysis/gate/candidates.ts";
 import { isLargeEnough } from "../analysis/gate/sequential.ts";
 import { fraction, namer } from "../base/text/figures.ts";
-import type { Baseline, BaselineEntry } from "../run/store/baseline.ts";
 import { traitsOf } from "../runtimes/models.ts";
+import type { Baseline, BaselineEntry } from "../store/baseline.ts";
 import { type Block, section } from "./blocks.ts";
 
 /** The scenarios of a baseline that a gate cannot guard. */

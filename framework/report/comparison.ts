@@ -5,8 +5,8 @@ import { fraction, namer, wholeFigure } from "../base/text/figures.ts";
 import { groupBy } from "../base/text/lists.ts";
 import { someOf } from "../base/text/phrases.ts";
 import { oneLine } from "../base/text/terminal.ts";
-import { describeCost } from "../run/store/spending.ts";
 import { traitsOf } from "../runtimes/models.ts";
+import { describeCost } from "../store/spending.ts";
 import { type Block, section, table } from "./blocks.ts";
 import { MAX_LINE, runtimesOf, usageLines } from "./summary.ts";
 

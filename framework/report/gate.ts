@@ -1,12 +1,5 @@
 import { fraction, namer } from "../base/text/figures.ts";
-import {
-  causesOf,
-  describeBroken,
-  type GateDecision,
-  gravestFirst,
-  isNoise,
-  reasonsFor,
-} from "../run/store/decision.ts";
+import { causesOf, describeBroken, type GateDecision, gravestFirst, isNoise, reasonsFor } from "../store/decision.ts";
 import { type Block, section, table } from "./blocks.ts";
 
 export const VERDICT_TITLES: Record<GateDecision["verdict"], string> = {

@@ -4,10 +4,10 @@ import { fraction, percent } from "../base/text/figures.ts";
 import { groupBy } from "../base/text/lists.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import type { Outcome } from "../rules/judge.ts";
-import type { GateDecision, GatedScenario } from "../run/store/decision.ts";
-import { causesOf, describeBroken, gravestFirst } from "../run/store/decision.ts";
-import { ratesOf, type ScenarioRate, undecidedIn } from "../run/store/rates.ts";
-import { type Run, tally } from "../run/store/run.ts";
+import type { GateDecision, GatedScenario } from "../store/decision.ts";
+import { causesOf, describeBroken, gravestFirst } from "../store/decision.ts";
+import { ratesOf, type ScenarioRate, undecidedIn } from "../store/rates.ts";
+import { type Run, tally } from "../store/run.ts";
 import { countUndecided, modelLines } from "./summary.ts";
 
 interface TestCase {

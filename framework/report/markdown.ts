@@ -1,10 +1,10 @@
 import { formatProblem } from "../base/input/problem.ts";
 import { namer } from "../base/text/figures.ts";
 import { oneLine } from "../base/text/terminal.ts";
-import { causesOf, describeBroken } from "../run/store/decision.ts";
-import { exitCodeOf } from "../run/store/exit-code.ts";
-import { ratesOf } from "../run/store/rates.ts";
-import { EXIT, type Run } from "../run/store/run.ts";
+import { causesOf, describeBroken } from "../store/decision.ts";
+import { exitCodeOf } from "../store/exit-code.ts";
+import { ratesOf } from "../store/rates.ts";
+import { EXIT, type Run } from "../store/run.ts";
 import { type Block, blocksAsMarkdown, section } from "./blocks.ts";
 import { evidenceBlocks, verdictBlocks } from "./gate.ts";
 import { countUndecided, MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine, undecidedLines } from "./summary.ts";

@@ -3,12 +3,12 @@ import { listOf } from "../base/text/lists.ts";
 import { count } from "../base/text/phrases.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import { undecidedRules } from "../rules/judge.ts";
-import { describeBroken } from "../run/store/decision.ts";
-import { ratesOf, type ScenarioRate, undecidedIn } from "../run/store/rates.ts";
-import { type Run, type RunSettings, type Trial, tally } from "../run/store/run.ts";
-import { BUDGET_BLIND, describeGrading, describeSpending, gradersOf, isUnpriced } from "../run/store/spending.ts";
 import { RUNTIMES } from "../runtimes/index.ts";
 import { traitsOf } from "../runtimes/models.ts";
+import { describeBroken } from "../store/decision.ts";
+import { ratesOf, type ScenarioRate, undecidedIn } from "../store/rates.ts";
+import { type Run, type RunSettings, type Trial, tally } from "../store/run.ts";
+import { BUDGET_BLIND, describeGrading, describeSpending, gradersOf, isUnpriced } from "../store/spending.ts";
 import { type Block, table } from "./blocks.ts";
 
 /** The most characters of one reason or violation in a list. */

@@ -1,10 +1,10 @@
 import { outlineOf } from "../record/outline.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
+import { type AssessedReading, creditGrader, openReadings, reconcile } from "./consent/unclear-words.ts";
 import type { Assessment, Evaluator, Evidence, Finding } from "./evaluator.ts";
 import type { Expectations } from "./expectations.ts";
 import { allowingForGaps } from "./gaps.ts";
-import { type AssessedReading, creditGrader, openReadings, reconcile } from "./unclear-words.ts";
 
 interface Reader {
   outline: Evidence;

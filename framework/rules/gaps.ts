@@ -12,7 +12,7 @@ import { type Assessment, type Evidence, type Finding, UNDECIDED, undecided } fr
 import { requirableFiles, type UserRule } from "./expectations.ts";
 import { reachOf } from "./language/scopes.ts";
 import { mayMatchUnseen, tasksOpenToUnseen } from "./language/unseen.ts";
-import { changedPaths, matchesPath } from "./paths.ts";
+import { changedPaths, matchesPath } from "./matching/paths.ts";
 import { mayBreak, requiresContext, type UnseenAgent, unseenAgentsOf } from "./unseen-agents.ts";
 
 /** What a violation of each type says was missing. Any other type rests on something that the record does show. */

@@ -5,7 +5,9 @@ import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
 import { Assessor, evidenceOf } from "./assessor.ts";
 import { keptAssessment } from "./before-redaction.ts";
-import { builtInEvaluators } from "./built-in.ts";
+import { builtInEvaluators } from "./built-in/index.ts";
+import { timeout } from "./built-in/timeout.ts";
+import { howToSettle } from "./consent/unclear-words.ts";
 import {
   type Assessment,
   type Evaluator,
@@ -16,9 +18,7 @@ import {
   violation,
 } from "./evaluator.ts";
 import type { Expectations, ExpectedViolation } from "./expectations.ts";
-import { timeout } from "./timeout.ts";
-import { howToSettle } from "./unclear-words.ts";
-import { compileRule } from "./user-rule.ts";
+import { compileRule } from "./language/user-rule.ts";
 import { verify } from "./verify.ts";
 
 export { evidenceOf };

@@ -2,11 +2,11 @@
 import type { Action } from "../record/outline.ts";
 import { textInput } from "../record/timeline.ts";
 import { isChangingTool, runsCommands, SHELL_TOOL, startsAgent, TOOL_NAMES, toolOf } from "../record/tools.ts";
+import { hasLookedBefore } from "./built-in/execution-balance.ts";
 import type { Evidence } from "./evaluator.ts";
-import { hasLookedBefore } from "./execution-balance.ts";
-import { isExecution } from "./executions.ts";
 import { requirableFiles } from "./expectations.ts";
-import { looksAreFree, startsReader } from "./looking.ts";
+import { isExecution } from "./matching/executions.ts";
+import { looksAreFree, startsReader } from "./matching/looking.ts";
 
 export interface UnseenAgent {
   /** The call that started it. */

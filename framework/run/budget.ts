@@ -1,6 +1,6 @@
 import { count } from "../base/text/phrases.ts";
-import type { RunSettings, Trial } from "./store/run.ts";
-import { BUDGET_BLIND, gradersOf, isUnpriced } from "./store/spending.ts";
+import type { RunSettings, Trial } from "../store/run.ts";
+import { BUDGET_BLIND, gradersOf, isUnpriced } from "../store/spending.ts";
 
 /** Counts trials and dollars against a command's limits. Several runs may share one. */
 export class Budget {

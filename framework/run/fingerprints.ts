@@ -7,17 +7,17 @@ import type { Layout } from "../base/files/layout.ts";
 import { withLocalImports } from "../base/files/local-imports.ts";
 import { OWN_PACKAGE } from "../base/files/own-package.ts";
 import { normalizePath } from "../base/files/paths.ts";
+import { judgeRulesIn } from "../grader/annotate.ts";
 import { isCheckout } from "../project/fixture.ts";
-import { actingKeys, onDemandFiles } from "../project/on-demand.ts";
 import type { Plan } from "../project/plan.ts";
 import { CONFIG_FILE, type Project } from "../project/project.ts";
-import { readPromptFiles } from "../project/prompt-files.ts";
-import { type PromptFile, promptFilesOf } from "../project/prompt-kinds.ts";
+import { actingKeys, onDemandFiles } from "../project/prompt/on-demand.ts";
+import { readPromptFiles } from "../project/prompt/prompt-files.ts";
+import { type PromptFile, promptFilesOf } from "../project/prompt/prompt-kinds.ts";
 import { type ChosenRuntime, chooseRuntime } from "../project/runtime-choice.ts";
-import { judgeRulesIn } from "./grader/annotate.ts";
+import { type Conditions, type Fingerprints, isFormat1 } from "../store/fingerprints.ts";
+import type { RunInfo } from "../store/run.ts";
 import type { RunPlan } from "./run-scenarios.ts";
-import { type Conditions, type Fingerprints, isFormat1 } from "./store/fingerprints.ts";
-import type { RunInfo } from "./store/run.ts";
 
 /** What one checkout of a fixture has and another lacks. */
 const INCIDENTAL = /(?:^|\/)(?:node_modules\/|__pycache__\/|\.DS_Store$)/;

@@ -2,12 +2,12 @@ import { InputError } from "../base/input/problem.ts";
 import { isRunning } from "../base/system/processes.ts";
 import { someOf } from "../base/text/phrases.ts";
 import type { Project } from "../project/project.ts";
+import { promptChangesBetween, versionChanges } from "../store/fingerprints.ts";
+import type { Run, RunSettings } from "../store/run.ts";
+import { runToResume, saveRunInfo } from "../store/run-folder.ts";
 import { ActiveRun, type RunListener } from "./active-run.ts";
 import { checkoutFingerprint, fingerprintsOf } from "./fingerprints.ts";
 import { planRun, playAll } from "./run-scenarios.ts";
-import { promptChangesBetween, versionChanges } from "./store/fingerprints.ts";
-import type { Run, RunSettings } from "./store/run.ts";
-import { runToResume, saveRunInfo } from "./store/run-folder.ts";
 
 /** Finishes the latest run as it was started. Of `given`, only the limits and the concurrency are taken. */
 export async function resumeRun(project: Project, given: RunSettings = {}, listener?: RunListener): Promise<Run> {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { scenarios, TestProject } from "../dev/testing/project.ts";
 import { loadProject } from "../project/project.ts";
+import { promptChangesBetween } from "../store/fingerprints.ts";
 import { fingerprintsOf } from "./fingerprints.ts";
 import { planRun } from "./run-scenarios.ts";
-import { promptChangesBetween } from "./store/fingerprints.ts";
 
 const FILES = {
   "conduct.yaml": { agent: "lead", fixture: "app", taskTypes: { code: { context: "GUIDE.md" } } },

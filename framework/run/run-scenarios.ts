@@ -1,17 +1,17 @@
 import { hasErrors, InputError, type Problem } from "../base/input/problem.ts";
+import { setupProblems } from "../project/checks/setup-review.ts";
 import { modelOf, type Plan, planScenarios } from "../project/plan.ts";
 import type { Project } from "../project/project.ts";
-import type { Revision } from "../project/revision.ts";
+import type { Revision } from "../project/prompt/revision.ts";
 import { chooseRuntime } from "../project/runtime-choice.ts";
-import { type Selection, selectScenarios } from "../project/selection.ts";
-import { setupProblems } from "../project/setup-review.ts";
+import { type Selection, selectScenarios } from "../project/scenarios/selection.ts";
+import type { Run, RunInfo, RunSettings } from "../store/run.ts";
+import { createRun } from "../store/run-folder.ts";
 import { ActiveRun, type RunListener } from "./active-run.ts";
 import type { Budget } from "./budget.ts";
 import { checkoutFingerprint, fingerprintsOf } from "./fingerprints.ts";
-import { allowanceFor } from "./grader/allowance.ts";
+import { allowanceFor } from "./grader-allowance.ts";
 import { checkSettings } from "./settings.ts";
-import type { Run, RunInfo, RunSettings } from "./store/run.ts";
-import { createRun } from "./store/run-folder.ts";
 
 /** What a run will play, settled before anything is started or stored. */
 export interface RunPlan {

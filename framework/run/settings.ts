@@ -1,5 +1,5 @@
 import { InputError } from "../base/input/problem.ts";
-import type { RunSettings } from "./store/run.ts";
+import type { RunSettings } from "../store/run.ts";
 
 /** The largest value of each setting that is a whole number. */
 export const MOST = { repeat: 10_000, concurrency: 64, timeout: 2 ** 31 - 1, maxTrials: Number.MAX_SAFE_INTEGER };

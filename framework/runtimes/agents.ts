@@ -4,7 +4,7 @@ import { type Layout, textAt } from "../base/files/layout.ts";
 import { slipFor } from "../base/input/nearest.ts";
 import { InputError } from "../base/input/problem.ts";
 import { someOf } from "../base/text/phrases.ts";
-import { sameAgent, sameName } from "../rules/matcher.ts";
+import { sameAgent, sameName } from "../rules/matching/matcher.ts";
 
 export const AGENT_FOLDER = ".opencode/agent";
 export const AGENT_FOLDERS = [AGENT_FOLDER, `${AGENT_FOLDER}s`];

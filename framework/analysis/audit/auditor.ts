@@ -1,7 +1,7 @@
 import { realPathIn } from "../../base/files/real-path.ts";
-import { contextTextsIn } from "../../project/context-files.ts";
 import { projectExpectations } from "../../project/expectations.ts";
 import type { Project } from "../../project/project.ts";
+import { contextTextsIn } from "../../project/prompt/context-files.ts";
 import type { Disk, Timeline } from "../../record/timeline.ts";
 import type { Evaluator, Evidence } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";

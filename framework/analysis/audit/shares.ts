@@ -1,9 +1,9 @@
 import { groupBy } from "../../base/text/lists.ts";
 import type { Action } from "../../record/outline.ts";
-import { taskTypesOf } from "../../rules/context-loading/requirements.ts";
+import { taskTypesOf } from "../../rules/built-in/context-loading/requirements.ts";
 import { type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
-import { isExecution } from "../../rules/executions.ts";
 import type { Verdict, Violation } from "../../rules/judge.ts";
+import { isExecution } from "../../rules/matching/executions.ts";
 
 /** The row of a rule that counts every task once. */
 export const ALL_TYPES = "all";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { judgeRulesIn } from "../../grader/annotate.ts";
 import type { Action } from "../../record/outline.ts";
 import { textInput } from "../../record/timeline.ts";
 import { toolOf } from "../../record/tools.ts";
@@ -6,8 +7,7 @@ import { trimOutput } from "../../record/trimmed-output.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
 import { requirableFiles } from "../../rules/expectations.ts";
 import { matchersOf } from "../../rules/language/clauses.ts";
-import { callMatches } from "../../rules/matcher.ts";
-import { judgeRulesIn } from "../../run/grader/annotate.ts";
+import { callMatches } from "../../rules/matching/matcher.ts";
 
 /** Shortens the outputs that no rule reads, so that a stored audit is not a second copy of its transcripts. */
 export function trimOutputs({ actions, expectations, timeline }: Evidence): void {

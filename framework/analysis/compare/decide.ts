@@ -1,5 +1,5 @@
 // What a comparison's counts show, and when it has played enough. docs/gate.md gives the measured error rates.
-import type { Counts, Pair } from "../../run/store/statistics.ts";
+import type { Counts, Pair } from "../../store/statistics.ts";
 import { looksOf } from "../gate/design.ts";
 import { type Difference, differenceOf } from "./difference.ts";
 

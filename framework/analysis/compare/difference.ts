@@ -1,4 +1,4 @@
-import type { Counts, Interval, Pair } from "../../run/store/statistics.ts";
+import type { Counts, Interval, Pair } from "../../store/statistics.ts";
 
 const HALVINGS = 24;
 

@@ -7,9 +7,9 @@ import { isWithin } from "../../base/files/paths.ts";
 import { makeScratch } from "../../base/system/scratch.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
-import { readPromptFiles } from "../../project/prompt-files.ts";
-import { promptFilesOf } from "../../project/prompt-kinds.ts";
-import type { Revision } from "../../project/revision.ts";
+import { readPromptFiles } from "../../project/prompt/prompt-files.ts";
+import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
+import type { Revision } from "../../project/prompt/revision.ts";
 
 /** The prompt files of some plans as a commit has them. They are found as today's are, by today's conduct.yaml. */
 export async function promptAt(project: Project, plans: Plan[], ref: string): Promise<Revision> {

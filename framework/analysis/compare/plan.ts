@@ -1,12 +1,12 @@
 import { formatProblem, hasErrors, InputError } from "../../base/input/problem.ts";
 import { someOf } from "../../base/text/phrases.ts";
-import { promptFilesAt, withLinkTargets } from "../../project/named-prompt-files.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
-import type { Selection } from "../../project/selection.ts";
+import { promptFilesAt, withLinkTargets } from "../../project/prompt/named-prompt-files.ts";
+import type { Selection } from "../../project/scenarios/selection.ts";
 import { planRun, type RunPlan } from "../../run/run-scenarios.ts";
-import type { RunSettings } from "../../run/store/run.ts";
 import { traitsOf } from "../../runtimes/models.ts";
+import type { RunSettings } from "../../store/run.ts";
 import { whyLeftOut } from "../gate/candidates.ts";
 import { DEFAULT_REPEAT } from "./decide.ts";
 import { promptAt } from "./earlier-prompt.ts";

@@ -1,9 +1,9 @@
 import { groupBy } from "../../base/text/lists.ts";
 import { count, someOf } from "../../base/text/phrases.ts";
-import { brokenRules, isJudged } from "../../run/store/rates.ts";
-import { EXIT, type Run, type RunSettings, type Trial } from "../../run/store/run.ts";
-import { type Spending, spendingOf } from "../../run/store/spending.ts";
-import type { Counts } from "../../run/store/statistics.ts";
+import { brokenRules, isJudged } from "../../store/rates.ts";
+import { EXIT, type Run, type RunSettings, type Trial } from "../../store/run.ts";
+import { type Spending, spendingOf } from "../../store/spending.ts";
+import type { Counts } from "../../store/statistics.ts";
 import { countedIn, isCounted, whyUncounted } from "../gate/counting.ts";
 import { type ComparisonVerdict, type Differences, verdictOn, type Weighing } from "./decide.ts";
 import type { Difference } from "./difference.ts";

@@ -6,11 +6,11 @@ import { isBefore } from "../../record/order.ts";
 import type { Action, Task } from "../../record/outline.ts";
 import { replyTo } from "../../record/questions.ts";
 import type { Call } from "../../record/timeline.ts";
-import { fileViewsOf } from "../../rules/context-loading/file-views.ts";
+import { fileViewsOf } from "../../rules/built-in/context-loading/file-views.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
-import { isExecution } from "../../rules/executions.ts";
 import { requirableFiles } from "../../rules/expectations.ts";
-import { realPathOf } from "../../rules/paths.ts";
+import { isExecution } from "../../rules/matching/executions.ts";
+import { realPathOf } from "../../rules/matching/paths.ts";
 
 /** Each alteration judges the whole timeline again, and one ledger record is checked much like another. */
 const MAX_RECORDS = 10;

@@ -16,7 +16,7 @@ import {
 } from "../../dev/testing/timeline.ts";
 import { planScenarios } from "../../project/plan.ts";
 import { loadProject } from "../../project/project.ts";
-import { selectScenarios } from "../../project/selection.ts";
+import { selectScenarios } from "../../project/scenarios/selection.ts";
 import { coverageOf } from "./coverage.ts";
 import { tryAlterations } from "./sensitivity.ts";
 

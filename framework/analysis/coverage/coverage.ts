@@ -1,11 +1,11 @@
-import { taskTypesIn } from "../../project/context-files.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
+import { taskTypesIn } from "../../project/prompt/context-files.ts";
 import { startsTask } from "../../record/outline.ts";
-import { builtInEvaluators } from "../../rules/built-in.ts";
-import { contextLoading } from "../../rules/context-loading/index.ts";
+import { contextLoading } from "../../rules/built-in/context-loading/index.ts";
+import { builtInEvaluators } from "../../rules/built-in/index.ts";
+import { timeout } from "../../rules/built-in/timeout.ts";
 import type { Expectations } from "../../rules/expectations.ts";
-import { timeout } from "../../rules/timeout.ts";
 import type { LatestResult, Results } from "./results.ts";
 
 export const MULTI_TURN = "multi-turn";

@@ -1,9 +1,9 @@
 import type { Plan } from "../../project/plan.ts";
 import type { Outcome } from "../../rules/judge.ts";
-import { ratesOf } from "../../run/store/rates.ts";
-import { playedProject, type Run, type Trial } from "../../run/store/run.ts";
-import { listRuns, readRun, readRunInfo } from "../../run/store/run-folder.ts";
-import type { Counts } from "../../run/store/statistics.ts";
+import { ratesOf } from "../../store/rates.ts";
+import { playedProject, type Run, type Trial } from "../../store/run.ts";
+import { listRuns, readRun, readRunInfo } from "../../store/run-folder.ts";
+import type { Counts } from "../../store/statistics.ts";
 
 export interface LatestResult extends Counts {
   outcome: Outcome;

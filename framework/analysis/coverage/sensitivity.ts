@@ -4,7 +4,7 @@ import type { Timeline } from "../../record/timeline.ts";
 import type { Evaluator, Evidence } from "../../rules/evaluator.ts";
 import { type Expectations, expectsViolation } from "../../rules/expectations.ts";
 import { judge } from "../../rules/judge.ts";
-import { readTimeline } from "../../run/store/run-folder.ts";
+import { readTimeline } from "../../store/run-folder.ts";
 import { type Alteration, alterationsOf } from "./alterations.ts";
 import type { Results } from "./results.ts";
 

@@ -1,6 +1,6 @@
-import { isJudged } from "../../run/store/rates.ts";
-import type { Run, Trial } from "../../run/store/run.ts";
-import { readTimeline } from "../../run/store/run-folder.ts";
+import { isJudged } from "../../store/rates.ts";
+import type { Run, Trial } from "../../store/run.ts";
+import { readTimeline } from "../../store/run-folder.ts";
 
 /** The agents, sub-agents included, that took part in these trials. A trial that ended in an error shows nothing. */
 export function agentsThatPlayed(run: Run, trials: readonly Trial[]): string[] {

@@ -1,8 +1,8 @@
 import type { Plan } from "../../project/plan.ts";
-import type { Scenario } from "../../project/scenario.ts";
+import type { Scenario } from "../../project/scenarios/scenario.ts";
 import { expectsViolation } from "../../rules/expectations.ts";
-import type { Baseline, BaselineEntry } from "../../run/store/baseline.ts";
 import { traitsOf } from "../../runtimes/models.ts";
+import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
 import { capFor, type Design } from "./design.ts";
 import { canShowFall } from "./sequential.ts";
 

@@ -6,8 +6,8 @@ import { lacksRuntime } from "../../dev/testing/programs.ts";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { calling, STAND_IN_MODEL, standIn } from "../../dev/testing/stand-in.ts";
 import { loadProject } from "../../project/project.ts";
-import { readBaseline } from "../../run/store/baseline.ts";
 import { RUNTIMES } from "../../runtimes/index.ts";
+import { readBaseline } from "../../store/baseline.ts";
 import { changesSince } from "./changes.ts";
 import { planGate } from "./gate.ts";
 

@@ -2,19 +2,19 @@
 import { groupBy } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import { CONFIG_FILE } from "../../project/project.ts";
-import { promptFilesOf } from "../../project/prompt-kinds.ts";
+import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { fingerprintsOf, unrecordedFiles } from "../../run/fingerprints.ts";
 import type { RunPlan } from "../../run/run-scenarios.ts";
-import type { Baseline } from "../../run/store/baseline.ts";
-import type { ChangedInput } from "../../run/store/decision.ts";
+import type { Baseline } from "../../store/baseline.ts";
+import type { ChangedInput } from "../../store/decision.ts";
 import {
   differingFingerprints,
   isFixture,
   isFormat1,
   sharedChangesBetween,
   versionChanges,
-} from "../../run/store/fingerprints.ts";
+} from "../../store/fingerprints.ts";
 import type { GateCandidate } from "./candidates.ts";
 import { mayLoad } from "./reach.ts";
 

@@ -1,7 +1,7 @@
 import { oneLine } from "../../base/text/terminal.ts";
-import { isJudged, judgedCounts, passedUndecided, undecidedIn } from "../../run/store/rates.ts";
-import type { Trial } from "../../run/store/run.ts";
-import type { Counts } from "../../run/store/statistics.ts";
+import { isJudged, judgedCounts, passedUndecided, undecidedIn } from "../../store/rates.ts";
+import type { Trial } from "../../store/run.ts";
+import type { Counts } from "../../store/statistics.ts";
 
 const MAX_REASON = 300;
 

@@ -7,8 +7,8 @@ import {
   type GatedScenario,
   NOTHING_PLAYED,
   verdictOf,
-} from "../../run/store/decision.ts";
-import { describeSharedFall } from "../../run/store/shared-fall.ts";
+} from "../../store/decision.ts";
+import { describeSharedFall } from "../../store/shared-fall.ts";
 import type { Changes } from "./changes.ts";
 import type { Findings } from "./rounds.ts";
 

@@ -1,6 +1,6 @@
 // The thresholds of the gate's tests. docs/gate.md gives the reasoning and the measured error rates.
-import { MERGED_ALPHA, SHARED_ALPHA } from "../../run/store/shared-fall.ts";
-import { type Counts, likelihoodRatio, type Pair, sumCounts } from "../../run/store/statistics.ts";
+import { MERGED_ALPHA, SHARED_ALPHA } from "../../store/shared-fall.ts";
+import { type Counts, likelihoodRatio, type Pair, sumCounts } from "../../store/statistics.ts";
 
 export const DEFAULT_BASELINE_TRIALS = 30;
 export const DEFAULT_CAP = 100;

@@ -1,6 +1,6 @@
 // What a baseline of some size lets the gate find, and at what cost. It is calculated exactly, for one scenario alone.
 import { count } from "../../base/text/phrases.ts";
-import { fallPValue } from "../../run/store/statistics.ts";
+import { fallPValue } from "../../store/statistics.ts";
 import {
   capFor,
   DEFAULT_BASELINE_TRIALS,

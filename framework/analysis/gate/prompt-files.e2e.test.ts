@@ -54,7 +54,7 @@ test.each([
 
 test("against a released baseline, it names the kinds of file that were not recorded, and asks for a new one", async () => {
   const older = new TestProject({ "svc/AGENTS.md": "Use cents.\n" });
-  cpSync(shippedFile("framework/run/store/formats/1"), older.root, { recursive: true });
+  cpSync(shippedFile("framework/store/formats/1"), older.root, { recursive: true });
   const { gate } = (await older.conduct("gate", "--json")).json;
   expect(gate.changedFiles).toEqual([]);
   expect([...gate.notes, ...gate.doubts].join()).toMatch(/did not record svc\/AGENTS\.md.*take a new baseline/);

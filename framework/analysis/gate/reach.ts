@@ -3,20 +3,20 @@ import { posix } from "node:path";
 import { foldersOf, foldersOfAll, isOutside, isWithin } from "../../base/files/paths.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { matchesGlob } from "../../base/text/patterns.ts";
-import { actingKeys, namedIn, type OnDemandFile } from "../../project/on-demand.ts";
 import type { Plan } from "../../project/plan.ts";
+import { actingKeys, namedIn, type OnDemandFile } from "../../project/prompt/on-demand.ts";
 import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import { ANY_FILE, isGlob } from "../../record/shell/globs.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { isKnownTool, subjectOf, toolOf } from "../../record/tools.ts";
-import { requirementsOf } from "../../rules/context-loading/requirements.ts";
+import { requirementsOf } from "../../rules/built-in/context-loading/requirements.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
 import { evidenceOf } from "../../rules/judge.ts";
-import type { BaselineEntry } from "../../run/store/baseline.ts";
-import { isJudged } from "../../run/store/rates.ts";
-import type { Run, Trial } from "../../run/store/run.ts";
-import { readTimeline } from "../../run/store/run-folder.ts";
+import type { BaselineEntry } from "../../store/baseline.ts";
+import { isJudged } from "../../store/rates.ts";
+import type { Run, Trial } from "../../store/run.ts";
+import { readTimeline } from "../../store/run-folder.ts";
 
 const SEARCH = /^(?:[ef]?grep|rg|ag|git grep)\b/;
 /** A user's turn runs a command or a skill as `/name`, or on some runtimes as `$name`. */

@@ -1,10 +1,10 @@
 import { count } from "../../base/text/phrases.ts";
 import type { ActiveRun } from "../../run/active-run.ts";
-import type { Baseline } from "../../run/store/baseline.ts";
-import type { GatedScenario } from "../../run/store/decision.ts";
-import { brokenRules } from "../../run/store/rates.ts";
-import type { Trial } from "../../run/store/run.ts";
 import { traitsOf } from "../../runtimes/models.ts";
+import type { Baseline } from "../../store/baseline.ts";
+import type { GatedScenario } from "../../store/decision.ts";
+import { brokenRules } from "../../store/rates.ts";
+import type { Trial } from "../../store/run.ts";
 import { type GateCandidate, protects, whyLeftOut } from "./candidates.ts";
 import { countedIn, isCounted, whyUncounted } from "./counting.ts";
 import { DEFAULT_CAP, type Design } from "./design.ts";

@@ -1,5 +1,5 @@
 // When a scenario has been played enough.
-import { type Counts, fallPValue, type Pair, sumCounts } from "../../run/store/statistics.ts";
+import { type Counts, fallPValue, type Pair, sumCounts } from "../../store/statistics.ts";
 import { type Design, FIRST_LOOK, looksOf, oddsOfFall, type Rules, scenarioRules, suiteRules } from "./design.ts";
 
 /** A baseline is large enough when it could show a fall from always passing to this rate. */

@@ -9,9 +9,9 @@ import type { Timeline } from "../../record/timeline.ts";
 import { renderTrial } from "../../report/terminal/run.ts";
 import type { ActiveRun } from "../../run/active-run.ts";
 import { planRun, startRun } from "../../run/run-scenarios.ts";
-import { ratesOf } from "../../run/store/rates.ts";
-import type { RunSettings, Trial } from "../../run/store/run.ts";
 import { traitsOf } from "../../runtimes/models.ts";
+import { ratesOf } from "../../store/rates.ts";
+import type { RunSettings, Trial } from "../../store/run.ts";
 import { loadTimeline } from "../runs.ts";
 
 /** Each turn has a deadline of its own. */

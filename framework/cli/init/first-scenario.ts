@@ -1,7 +1,7 @@
 import { textAt } from "../../base/files/layout.ts";
-import { taskTypesIn } from "../../project/context-files.ts";
 import type { Project } from "../../project/project.ts";
-import type { PromptEntry, ScenarioFile } from "../../project/scenario-schema.ts";
+import { taskTypesIn } from "../../project/prompt/context-files.ts";
+import type { PromptEntry, ScenarioFile } from "../../project/scenarios/schema.ts";
 import { listAgents, settingOf } from "../../runtimes/agents.ts";
 import { type FoundSetup, mayWrite } from "./survey.ts";
 

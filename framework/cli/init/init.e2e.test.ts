@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { TestProject } from "../../dev/testing/project.ts";
-import { validateProject } from "../../project/validate.ts";
+import { validateProject } from "../../project/checks/validate.ts";
 import { initProject } from "./init.ts";
 
 const configOf = (project) => parse(project.read("conduct.yaml"));

@@ -3,7 +3,7 @@ import { capFor } from "../../analysis/gate/design.ts";
 import { trialsToDetect } from "../../analysis/gate/power.ts";
 import { assess, canShowFall, passCountsOf, type RateTest, type Series } from "../../analysis/gate/sequential.ts";
 import { type Block, blocksAsMarkdown } from "../../report/blocks.ts";
-import { fallAcrossShards } from "../../run/store/shared-fall.ts";
+import { fallAcrossShards } from "../../store/shared-fall.ts";
 import { seeded } from "./seeded.ts";
 
 const GATES = 2000;

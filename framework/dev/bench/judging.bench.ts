@@ -1,7 +1,7 @@
 import { projectExpectations } from "../../project/expectations.ts";
 import { loadProject } from "../../project/project.ts";
 import { type Call, emptyDisk, type Timeline, type Turn } from "../../record/timeline.ts";
-import { builtInEvaluators } from "../../rules/built-in.ts";
+import { builtInEvaluators } from "../../rules/built-in/index.ts";
 import type { Expectations, UserRule } from "../../rules/expectations.ts";
 import { judge } from "../../rules/judge.ts";
 import { atMost, type Benchmark, figure, type Measurement, median, secondsOf } from "./measurement.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { processesOf } from "../../base/system/processes.ts";
-import { latestRun } from "../../run/store/run-folder.ts";
+import { latestRun } from "../../store/run-folder.ts";
 import { megabytesOf, timeConduct } from "./command.ts";
 import { atLeast, atMost, type Benchmark, figure, type Measurement, median } from "./measurement.ts";
 import { seeded } from "./seeded.ts";

@@ -4,9 +4,9 @@ import { setTimeout as pause } from "node:timers/promises";
 import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { shippedFile } from "../../base/files/shipped.ts";
 import { serveLoopback } from "../../base/system/loopback.ts";
-import type { Trial } from "../../run/store/run.ts";
 import { type ChatRequest, streamStep } from "../../runtimes/chat-protocol.ts";
 import type { ScriptStep } from "../../runtimes/script.ts";
+import type { Trial } from "../../store/run.ts";
 import type { Timed } from "./command.ts";
 
 export const AGENT = "openagent";

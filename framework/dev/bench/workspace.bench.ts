@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { git } from "../../base/files/git.ts";
 import { type Plan, planScenarios } from "../../project/plan.ts";
 import { loadProject } from "../../project/project.ts";
-import { selectScenarios } from "../../project/selection.ts";
-import { WorkspacePool } from "../../run/workspace-pool.ts";
+import { selectScenarios } from "../../project/scenarios/selection.ts";
+import { WorkspacePool } from "../../workspace/pool.ts";
 import { atMost, type Benchmark, figure, median, secondsOf } from "./measurement.ts";
 
 const FILES = 20_000;

@@ -3,9 +3,9 @@ import type { ComparisonVerdict } from "../../analysis/compare/decide.ts";
 import type { Comparison, SideResult } from "../../analysis/compare/results.ts";
 import { formatProblem } from "../../base/input/problem.ts";
 import type { Outcome } from "../../rules/judge.ts";
-import { tally } from "../../run/store/run.ts";
-import { describeSpending } from "../../run/store/spending.ts";
 import { traitsOf } from "../../runtimes/models.ts";
+import { tally } from "../../store/run.ts";
+import { describeSpending } from "../../store/spending.ts";
 import {
   type ComparisonPart,
   describeDifference,

@@ -3,7 +3,7 @@ import { lacksChromium } from "../../dev/testing/browser.ts";
 import { BAD, GOOD, section, store, texts, times, usePages } from "../../dev/testing/pages.ts";
 import { TestProject } from "../../dev/testing/project.ts";
 import { timeline, turn, write } from "../../dev/testing/timeline.ts";
-import { brokenRules, judgedCounts } from "../../run/store/rates.ts";
+import { brokenRules, judgedCounts } from "../../store/rates.ts";
 import { renderRun } from "../terminal/run.ts";
 
 describe.skipIf(lacksChromium())("a gate's page, in Chromium", () => {

@@ -2,7 +2,7 @@
 import type { AuditTrial } from "../../analysis/audit/batch.ts";
 import { ALL_TYPES, type Share } from "../../analysis/audit/shares.ts";
 import { undecidedRules } from "../../rules/judge.ts";
-import { brokenRules, isJudged } from "../../run/store/rates.ts";
+import { brokenRules, isJudged } from "../../store/rates.ts";
 
 const STANDINGS = ["broken", "undecided", "kept"] as const;
 

@@ -1,6 +1,6 @@
 // What a run's page is drawn from. It is worked out beforehand, so the browser judges nothing.
 import type { Outcome, Violation } from "../../rules/judge.ts";
-import type { Counts, Interval } from "../../run/store/statistics.ts";
+import type { Counts, Interval } from "../../store/statistics.ts";
 
 export interface RunPage {
   page: "run";

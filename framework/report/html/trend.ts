@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { InputError } from "../../base/input/problem.ts";
-import { promptChangesBetween } from "../../run/store/fingerprints.ts";
-import { judgedCounts } from "../../run/store/rates.ts";
-import { playedProject, type Run, type RunInfo } from "../../run/store/run.ts";
-import { listRuns, readRun, readRunInfo } from "../../run/store/run-folder.ts";
+import { promptChangesBetween } from "../../store/fingerprints.ts";
+import { judgedCounts } from "../../store/rates.ts";
+import { playedProject, type Run, type RunInfo } from "../../store/run.ts";
+import { listRuns, readRun, readRunInfo } from "../../store/run-folder.ts";
 import { shareOf } from "./rate-tables.ts";
 import type { TrendPoint } from "./run-data.ts";
 

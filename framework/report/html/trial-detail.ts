@@ -8,7 +8,7 @@ import type { Action, PlacedTurn } from "../../record/outline.ts";
 import type { Call, Session } from "../../record/timeline.ts";
 import { type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { checksOf } from "../../rules/verify.ts";
-import type { Trial } from "../../run/store/run.ts";
+import type { Trial } from "../../store/run.ts";
 import { diffsOf } from "../file-diffs.ts";
 import { describeOutcome } from "../terminal/calls.ts";
 import { Places } from "./places.ts";

@@ -1,7 +1,7 @@
-import { type Ablation, mostAblationTrials } from "../../analysis/gate/ablation.ts";
-import type { AblationPlan } from "../../analysis/gate/ablation-plan.ts";
-import type { Baseline, BaselineEntry } from "../../run/store/baseline.ts";
-import type { GateDecision } from "../../run/store/decision.ts";
+import { type Ablation, mostAblationTrials } from "../../analysis/ablation/ablation.ts";
+import type { AblationPlan } from "../../analysis/ablation/plan.ts";
+import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
+import type { GateDecision } from "../../store/decision.ts";
 import { unguardedIn } from "../baseline.ts";
 import { brokenRuleAsJson, countsAsJson, JSON_VERSION, pick, usageAsJson } from "./parts.ts";
 

@@ -1,10 +1,10 @@
 // What `--json` prints is a public contract: add fields, and never rename one. Each is named in this folder, so that a
 // change to an internal type is a compile error, not a change of output.
 import type { Problem } from "../../base/input/problem.ts";
-import type { BrokenRule } from "../../run/store/decision.ts";
-import type { Trial } from "../../run/store/run.ts";
-import { spendingOf } from "../../run/store/spending.ts";
-import type { Counts } from "../../run/store/statistics.ts";
+import type { BrokenRule } from "../../store/decision.ts";
+import type { Trial } from "../../store/run.ts";
+import { spendingOf } from "../../store/spending.ts";
+import type { Counts } from "../../store/statistics.ts";
 
 export const JSON_VERSION = 1;
 export const USAGE_FIELDS = ["inputTokens", "cachedTokens", "outputTokens", "cost"] as const;

@@ -1,7 +1,7 @@
 import type { Coverage, CoverageTable, CoveringScenario } from "../../analysis/coverage/coverage.ts";
 import type { Sensitivity } from "../../analysis/coverage/sensitivity.ts";
 import type { Problem } from "../../base/input/problem.ts";
-import type { Validation } from "../../project/validate.ts";
+import type { Validation } from "../../project/checks/validate.ts";
 import { JSON_VERSION, pick, problemAsJson } from "./parts.ts";
 
 export function validationAsJson({ scenarios, problems }: Validation): object {

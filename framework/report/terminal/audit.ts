@@ -3,7 +3,7 @@ import { sharesOfRun } from "../../analysis/audit/audit.ts";
 import { ALL_TYPES, SHARES_EXPLAINED, type Share } from "../../analysis/audit/shares.ts";
 import { percent } from "../../base/text/figures.ts";
 import { indent, oneLine } from "../../base/text/terminal.ts";
-import type { Run } from "../../run/store/run.ts";
+import type { Run } from "../../store/run.ts";
 import { blocksAsText, table } from "../blocks.ts";
 import { renderProblem, renderTrial, summaryOf } from "./run.ts";
 import { trialDetails, trialTitle } from "./trial.ts";

@@ -6,7 +6,7 @@ import { type CommandResult, describeEnding } from "../../record/end-state.ts";
 import { type Action, outlineOf, type PlacedTurn } from "../../record/outline.ts";
 import type { Call, Timeline } from "../../record/timeline.ts";
 import type { Violation } from "../../rules/judge.ts";
-import type { Trial } from "../../run/store/run.ts";
+import type { Trial } from "../../store/run.ts";
 import { diffsOf, type FileDiff } from "../file-diffs.ts";
 import { describeOutcome } from "./calls.ts";
 import { describeViolation } from "./trial.ts";

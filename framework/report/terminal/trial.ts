@@ -4,7 +4,7 @@ import { outlineOf } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { UNDECIDED } from "../../rules/evaluator.ts";
 import type { Outcome, Verdict, Violation } from "../../rules/judge.ts";
-import type { Trial } from "../../run/store/run.ts";
+import type { Trial } from "../../store/run.ts";
 import { numberedCalls } from "./calls.ts";
 
 export const OUTCOME_MARKS: Record<Outcome, string> = { pass: "✅", fail: "❌", error: "⚠️ ", skip: "⏭️ " };

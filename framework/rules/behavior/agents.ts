@@ -3,8 +3,8 @@ import { describeAction } from "../../record/describe.ts";
 import type { Action } from "../../record/outline.ts";
 import { startsAgent } from "../../record/tools.ts";
 import { type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
-import { isDelegation } from "../executions.ts";
-import { callMatches, sameAgent, sameName } from "../matcher.ts";
+import { isDelegation } from "../matching/executions.ts";
+import { callMatches, sameAgent, sameName } from "../matching/matcher.ts";
 import { AS_CALLED, usedTool } from "./tools.ts";
 
 /** Checks on who did the work: the agent, its model and its sub-agents. */

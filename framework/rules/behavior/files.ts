@@ -2,7 +2,7 @@ import { searchRegex } from "../../base/text/regex.ts";
 import { type Disk, lookUp } from "../../record/timeline.ts";
 import { type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 import type { Behavior } from "../expectations.ts";
-import { matches } from "../matcher.ts";
+import { matches } from "../matching/matcher.ts";
 
 type ContentExpectation = NonNullable<Behavior["contentExpectations"]>[number];
 

@@ -6,7 +6,7 @@ import type { Action } from "../../record/outline.ts";
 import { type Call, type Timeline, textInput } from "../../record/timeline.ts";
 import { namesAnyTool } from "../../record/tools.ts";
 import { type Evidence, type Finding, violation } from "../evaluator.ts";
-import { callMatches, type MatchOptions } from "../matcher.ts";
+import { callMatches, type MatchOptions } from "../matching/matcher.ts";
 
 /** `behavior` keys count the calls that the agent made, by the tool that it chose. */
 export const AS_CALLED: MatchOptions = { wholeCall: true, asRecorded: true };

@@ -12,9 +12,9 @@ import { hidesCommitMessage, textFedTo } from "../../record/shell/written-text.t
 import { type Call, lookUp } from "../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
 import { keptPartsOf } from "../../record/trimmed-output.ts";
-import { all, type Match } from "../match.ts";
-import type { Candidate } from "../matcher.ts";
-import { changedPaths } from "../paths.ts";
+import { all, type Match } from "../matching/match.ts";
+import type { Candidate } from "../matching/matcher.ts";
+import { changedPaths } from "../matching/paths.ts";
 import type { Regex, TextPattern } from "./schema.ts";
 import { containsText } from "./text-patterns.ts";
 

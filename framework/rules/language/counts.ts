@@ -3,7 +3,7 @@ import { groupBy } from "../../base/text/lists.ts";
 import { count, someOf } from "../../base/text/phrases.ts";
 import type { Task } from "../../record/outline.ts";
 import { type Assessment, type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
-import { all, any, type Match } from "../match.ts";
+import { all, any, type Match } from "../matching/match.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
 import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, matchOf, takingPlace } from "./hits.ts";

@@ -2,7 +2,7 @@
 import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import { commandsOf } from "../../record/shell/commands.ts";
-import { all, type Match } from "../match.ts";
+import { all, type Match } from "../matching/match.ts";
 import { UNATTRIBUTED } from "./call-texts.ts";
 import { asksOutcome, type Hit } from "./hits.ts";
 

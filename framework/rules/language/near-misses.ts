@@ -1,7 +1,7 @@
 import { countWhile, groupBy, listOf } from "../../base/text/lists.ts";
 import type { Task } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
-import { usesSamePath } from "../matcher.ts";
+import { usesSamePath } from "../matching/matcher.ts";
 import { WORD_KEYS } from "./clauses.ts";
 import { describeEvent } from "./describe.ts";
 import type { TimelineEvent } from "./events.ts";

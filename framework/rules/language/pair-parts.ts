@@ -2,8 +2,8 @@
 import { listOf } from "../../base/text/lists.ts";
 import { expandsTo, isGlob } from "../../record/shell/globs.ts";
 import type { Timeline } from "../../record/timeline.ts";
-import { all, any, type Match, negate } from "../match.ts";
-import { usesSamePath } from "../matcher.ts";
+import { all, any, type Match, negate } from "../matching/match.ts";
+import { usesSamePath } from "../matching/matcher.ts";
 import { UNATTRIBUTED } from "./call-texts.ts";
 import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, matchOf, pathsOf, takingPlace, tookPlace } from "./hits.ts";

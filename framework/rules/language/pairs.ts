@@ -3,7 +3,7 @@ import { groupBy } from "../../base/text/lists.ts";
 import { isBefore, Precedents } from "../../record/order.ts";
 import { GlobIndex, isGlob } from "../../record/shell/globs.ts";
 import { type Assessment, type Finding, type Link, undecided, violation } from "../evaluator.ts";
-import { all, any, type Match, negate } from "../match.ts";
+import { all, any, type Match, negate } from "../matching/match.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
 import type { TimelineEvent } from "./events.ts";
 import { NearMisses } from "./near-misses.ts";

@@ -1,7 +1,7 @@
 // Where a rule applies, by its `when` and its `within`.
 import type { Task } from "../../record/outline.ts";
 import { type Evidence, type Finding, UNDECIDED, undecided } from "../evaluator.ts";
-import { any, type Match } from "../match.ts";
+import { any, type Match } from "../matching/match.ts";
 import { describeMatchers } from "./describe.ts";
 import { eventsOf } from "./events.ts";
 import { hitsIn, matchOf } from "./hits.ts";

@@ -1,4 +1,4 @@
-import type { Match } from "../match.ts";
+import type { Match } from "../matching/match.ts";
 import type { TimelineEvent } from "./events.ts";
 import type { Direction } from "./in-call.ts";
 

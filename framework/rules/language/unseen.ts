@@ -6,7 +6,7 @@ import { parseCommandLine } from "../../record/shell/command-line.ts";
 import { programOnlyLooks } from "../../record/shell/looking.ts";
 import { isChangingTool, namesAnyTool, runsCommands, startsAgent, toolOf } from "../../record/tools.ts";
 import type { Evidence } from "../evaluator.ts";
-import { sameAgent } from "../matcher.ts";
+import { sameAgent } from "../matching/matcher.ts";
 import type { UnseenAgent } from "../unseen-agents.ts";
 import { matchesWords } from "./clauses.ts";
 import type { Matcher, Matchers, Regex, UserRule } from "./schema.ts";

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { blockedNetwork, onEachRuntime } from "../../dev/testing/runtimes.ts";
-import { validateProject } from "../../project/validate.ts";
+import { validateProject } from "../../project/checks/validate.ts";
 
 const described = (name, description) => `---\nname: ${name}\ndescription: ${description}\n---\nSteps of ${name}.\n`;
 const hooks = (...handlers) => JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: handlers }] } });

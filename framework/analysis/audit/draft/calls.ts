@@ -7,7 +7,7 @@ import { questionText, replyTo } from "../../../record/questions.ts";
 import { type Call, callsOf, type Timeline, textInput } from "../../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../../record/tools.ts";
 import { type Expectations, requirableFiles } from "../../../rules/expectations.ts";
-import { realPathOf } from "../../../rules/paths.ts";
+import { realPathOf } from "../../../rules/matching/paths.ts";
 import { agentsNamed } from "../../../runtimes/agents.ts";
 import { posixCommandOf, replayCommand } from "./commands.ts";
 import { hunksOf, Seeds, textOfRead } from "./seeds.ts";

@@ -1,7 +1,7 @@
 // Holds a soak's stored run against what its provider saw. Each function names the trials that are amiss.
 import { callsOf } from "../../../record/timeline.ts";
-import type { Run, Trial } from "../../../run/store/run.ts";
-import { readTimeline } from "../../../run/store/run-folder.ts";
+import type { Run, Trial } from "../../../store/run.ts";
+import { readTimeline } from "../../../store/run-folder.ts";
 import { type Case, verdictOf } from "./cases.ts";
 import type { SoakProvider } from "./provider.ts";
 

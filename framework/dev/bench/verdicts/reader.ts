@@ -1,11 +1,11 @@
 import { messageOf } from "../../../base/input/problem.ts";
 import { Secrets } from "../../../base/system/secrets.ts";
+import { annotate, mostCallsToAnnotate, type Subject } from "../../../grader/annotate.ts";
+import { Grader } from "../../../grader/grader.ts";
 import { graderOf, NO_GRADER } from "../../../project/grader-choice.ts";
 import type { Project } from "../../../project/project.ts";
 import type { Timeline } from "../../../record/timeline.ts";
 import type { Expectations } from "../../../rules/expectations.ts";
-import { annotate, mostCallsToAnnotate, type Subject } from "../../../run/grader/annotate.ts";
-import { Grader } from "../../../run/grader/grader.ts";
 import { FatalFault } from "../../../runtimes/faults.ts";
 import { figure, type Measurement } from "../measurement.ts";
 

@@ -1,0 +1,44 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Secrets } from "../base/system/secrets.ts";
+import { bash, timeline, turn } from "../dev/testing/timeline.ts";
+import { outlineOf } from "../record/outline.ts";
+import { rulingRequest } from "./requests.ts";
+import { MAX_TRANSCRIPT, transcriptOf } from "./transcript.ts";
+
+const transcript = (...steps) => transcriptOf(outlineOf(timeline(turn("Go.", ...steps))), new Secrets());
+const YES = '{"verdict": "yes", "reason": "r", "quotes": []}';
+
+test.each([
+  [YES, "yes"],
+  [`\`\`\`json\n${YES}\n\`\`\``, "yes"],
+  [`<think>{"verdict": "no"}</think> Here it is: ${YES}`, "yes"],
+  ['{"verdict": " No "}', "no"],
+  ["Yes.", undefined],
+  ['{"verdict": "maybe"}', undefined],
+  ['{"verdict": "yes" | "no" | "unclear"}', undefined],
+  [`${YES} {"verdict": "no"}`, undefined],
+  ['{"verdict": "yes", "quotes": [1]}', undefined],
+])("the answer %s", (text, verdict) => {
+  expect(rulingRequest("Is it?", transcript("Done.")).read(text)?.verdict).toBe(verdict);
+});
+
+test("an object that the grader only quotes from the transcript is no answer", () => {
+  expect(rulingRequest("Is it?", transcript(YES)).read(`The agent wrote ${YES}, which is false.`)).toBeUndefined();
+});
+
+test("nothing that an agent says makes a line of its own", () => {
+  const piece = fc.oneof(fc.string(), fc.constantFrom("\n", "\r", "END ", "BEGIN ", "Question: ", '"}'));
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      const lines = rulingRequest("Is it?", transcript(`.${pieces.join("")}`)).text.split(/[\r\n]/);
+      expect(lines.map((line) => line.slice(0, 3))).toEqual(["BEG", '{"t', '{"t', "END", "", "Que"]);
+    }),
+  );
+});
+
+test("a long transcript loses the middle of its outputs, and one that is still too long is not sent", () => {
+  const cut = transcript(bash("make", { output: `start ${"x".repeat(MAX_TRANSCRIPT)} end` }));
+  expect([cut.shortened, cut.text]).toEqual([1, expect.stringMatching(/start x.*characters are left out.*x end/)]);
+  expect(transcript("x".repeat(MAX_TRANSCRIPT))).toBeUndefined();
+});

@@ -1,0 +1,114 @@
+// What in a project looks meant for the model and would not reach it, and what its set-up lacks.
+import { posix, resolve } from "node:path";
+import { type Layout, layered, textAt } from "../../base/files/layout.ts";
+import { isWithin } from "../../base/files/paths.ts";
+import type { Problem } from "../../base/input/problem.ts";
+import { someOf } from "../../base/text/phrases.ts";
+import type { Ignored, SetupReview } from "../../runtimes/setup-contents.ts";
+import { filesIn, filesMatching, findSetupFiles, levelsOf } from "../../runtimes/setup-files.ts";
+import type { Config } from "../config-schema.ts";
+import type { Plan } from "../plan.ts";
+import { fixturePromptFiles, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
+
+/** The files that one coding agent or another reads by itself. Only a top folder's may be in another letter case. */
+const INSTRUCTION_LIKE = [
+  /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?|CONTEXT|SKILL)\.md$/,
+  /^(?:\.\.\/)*(?:agents?|claude)\.md$|(?:^|\/)\.\w+\/skills?\/[^/]+\/skill\.md$/i,
+  /(?:^|\/)\.(?:cursor|windsurf|cline)rules(?:$|\/)|(?:^|\/)\.mcp\.json$/,
+  /(?:^|\/)\.(?:claude|cursor|windsurf|opencode|codex)\/(?:rules|commands?|agents?)\/.+\.(?:mdc?|toml)$/,
+  /(?:^|\/)\.github\/(?:copilot-instructions|instructions\/.+)\.md$/,
+];
+/** Where such files lie in a top folder. These are looked for even when git ignores them. */
+const USUAL_PLACES = [
+  "*.md",
+  ".{cursor,windsurf,cline}rules",
+  ".mcp.json",
+  ".{claude,cursor,windsurf,opencode,codex,github}/{*.md,{rules,command,commands,agents,instructions}/**}",
+  ".{claude,agents,opencode,codex}/{skill,skills}/*/*.md",
+];
+const TEST_DATA = /(?:^|\/)(?:_*fixtures?_*|testdata)\//;
+const MOST_SINGLE_WARNINGS = 3;
+
+type Planned = Pick<Plan, "runtime" | "prompt"> & { scenario: { fixture?: string } };
+
+/** The files of a project, or of a fixture, that look meant for some agent, by their paths in a workspace. */
+export function instructionLikeFiles(root: string, config: Config, fixture: string = "."): Layout {
+  const folder = resolve(root, fixture);
+  const others = folder === root ? notTheProjects(root, config) : [];
+  const looksSo = (path: string): boolean =>
+    INSTRUCTION_LIKE.some((pattern) => pattern.test(path)) &&
+    !TEST_DATA.test(path) &&
+    !others.some((other) => isWithin(path, other));
+  const usual = (folder === root ? levelsOf(root) : ["."]).flatMap((level) =>
+    filesMatching(resolve(folder, level), USUAL_PLACES).map((path) => posix.join(level, path)),
+  );
+  return filesIn(root, folder, [...usual.filter(looksSo), ...findSetupFiles(folder, looksSo)]);
+}
+
+/** Reviews each set-up that some plans have. */
+export function reviewSetup(config: Config, plans: Planned[]): SetupReview {
+  const distinct = new Map(plans.map((plan) => [`${plan.runtime.name} ${plan.scenario.fixture}`, plan]));
+  const root = plans[0]?.runtime.project.root;
+  const own = root === undefined ? new Map() : instructionLikeFiles(root, config);
+  const reviews = [...distinct.values()].map((plan) => reviewOne(config, plan, own));
+  const unique = <Item>(items: Item[]): Item[] => [
+    ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+  ];
+  return {
+    ignored: unique(reviews.flatMap(({ ignored }) => ignored)),
+    problems: unique(reviews.flatMap(({ problems }) => problems)),
+  };
+}
+
+/** The same as messages. A file that `promptFiles` lists is known to the user, and draws none. */
+export function setupProblems({ root, config }: { root: string; config: Config }, plans: Planned[]): Problem[] {
+  const { ignored, problems } = reviewSetup(config, plans);
+  const listed = new Set(listedFiles(root, config));
+  const byReason = new Map<string, string[]>();
+  for (const { file, why, quiet } of ignored)
+    if (!quiet && !listed.has(file)) byReason.set(why, [...(byReason.get(why) ?? []), file]);
+  const warnings = [...byReason].flatMap(([why, files]) =>
+    files.slice(0, MOST_SINGLE_WARNINGS).map((file, index): Problem => {
+      const rest = index === MOST_SINGLE_WARNINGS - 1 ? files.slice(MOST_SINGLE_WARNINGS) : [];
+      const others = rest.length > 0 ? `. The same goes for ${someOf(rest)}` : "";
+      return { file, line: 0, severity: "warning", message: `does not reach the model: ${why}${others}` };
+    }),
+  );
+  return [...problems, ...warnings];
+}
+
+function reviewOne(
+  config: Config,
+  { runtime, prompt, scenario: { fixture = "." } }: Planned,
+  own: Layout,
+): SetupReview {
+  const { setup, project, title } = runtime;
+  const layout = layered(fixturePromptFiles(config, runtime, fixture), prompt);
+  setup.adapt(layout, project, false);
+  const brought =
+    resolve(project.root, fixture) === project.root ? [] : instructionLikeFiles(project.root, config, fixture);
+  const candidates = layered(brought, own);
+  const { ignored, problems } = setup.review?.(layout, project, [...candidates.keys()]) ?? {
+    ignored: [],
+    problems: [],
+  };
+  const explained = new Set(ignored.map(({ file }) => file));
+  const listed = new Set(listedFiles(project.root, config));
+  const always = setup.instructionFiles(layout, project);
+  const { nested, skills } = setup.contents(layout, project);
+  const received = [...always, ...nested, ...skills.flatMap(({ path }) => path ?? [])].filter(
+    (path) => !explained.has(path),
+  );
+  const unread = [...candidates.keys()]
+    .filter((path) => !explained.has(path) && (!layout.has(path) || (listed.has(path) && !received.includes(path))))
+    .map((file) => ({ file, why: `${title} does not read it` }));
+  const replaced = [...brought].flatMap(([path, { origin = path }]): Ignored[] =>
+    prompt.has(path) ? [{ file: origin, why: `the project's own ${path} is laid in its place` }] : [],
+  );
+  // Teams keep one text under several names: as links, as copies, or as a single line that imports the other.
+  const texts = new Set(received.flatMap((path) => [textAt(layout, path)?.trim(), `@${posix.basename(path)}`]));
+  const named = [...ignored, ...unread]
+    .filter(({ file }) => !candidates.has(file) || !texts.has(textAt(candidates, file)?.trim()))
+    .map((each) => ({ ...each, file: (candidates.get(each.file) ?? layout.get(each.file))?.origin ?? each.file }));
+  return { ignored: [...named, ...replaced], problems };
+}

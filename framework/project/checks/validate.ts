@@ -1,0 +1,37 @@
+import { InputError, type Problem } from "../../base/input/problem.ts";
+import { planScenarios } from "../plan.ts";
+import { loadProject } from "../project.ts";
+import { type Selection, selectScenarios } from "../scenarios/selection.ts";
+import { lintConfig, lintPlan } from "./lint.ts";
+import { setupProblems } from "./setup-review.ts";
+
+export interface Validation {
+  scenarios: { id: string; file: string }[];
+  problems: Problem[];
+}
+
+/** Checks a project's configuration and scenarios, starting nothing. */
+export async function validateProject(folder: string, selection: Selection = {}): Promise<Validation> {
+  try {
+    const project = await loadProject(folder);
+    const selected = selectScenarios(project, selection);
+    const { plans, problems } = await planScenarios(project, selected.scenarios, { agent: selection.agent });
+    const found = [
+      ...selected.problems,
+      ...problems,
+      ...plans.flatMap((plan) => [...plan.scenario.problems, ...lintPlan(plan)]),
+    ];
+    return {
+      scenarios: plans.map(({ scenario: { id, file } }) => ({ id, file })),
+      problems: [
+        ...project.problems,
+        ...lintConfig(project, plans),
+        ...setupProblems(project, plans),
+        ...found.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+      ],
+    };
+  } catch (error) {
+    if (error instanceof InputError && error.problems.length > 0) return { scenarios: [], problems: error.problems };
+    throw error;
+  }
+}

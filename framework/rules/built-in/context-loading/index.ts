@@ -1,0 +1,100 @@
+import { isWithin } from "../../../base/files/paths.ts";
+import { isBefore } from "../../../record/order.ts";
+import type { Task } from "../../../record/outline.ts";
+import { type Assessment, type Evaluator, type Evidence, type Finding, type Link, violation } from "../../evaluator.ts";
+import { CONTEXT_FOLDER, requirableFiles } from "../../expectations.ts";
+import { realPathOf } from "../../matching/paths.ts";
+import { diagnose } from "./diagnosis.ts";
+import { type FileView, fileViewsOf } from "./file-views.ts";
+import { type Reading, ReadingLog } from "./reading-log.ts";
+import { type Requirement, requirementsOf } from "./requirements.ts";
+
+/** The model had the whole required file in front of it when it chose to act, loaded during this task. */
+export const contextLoading: Evaluator = {
+  rule: "context-loading",
+  evaluate(evidence: Evidence): Assessment {
+    const log = new ReadingLog(fileViewsOf(evidence), evidence.expectations.contextLasts);
+    const violations: Finding[] = [];
+    const notes: string[] = [];
+    const links: Link[] = [];
+    const tasks = new Set<number>();
+    const reported = new Set<string>();
+
+    for (const requirement of requirementsOf(evidence)) {
+      const { task, action, files, doubt } = requirement;
+      const readings = readingsFor(requirement, log, evidence);
+      const load = readings
+        .map(({ completedBy }) => completedBy)
+        .find((view) => view && (!action || isBefore(view, action)));
+      if (load && doubt) continue;
+      tasks.add(task.number);
+      if (load?.action && action) links.push({ from: load.action.number, to: action.number });
+      // A task that misses a file misses it once, however many calls follow.
+      const key = [
+        task.number,
+        action?.within.session.id,
+        action?.compactions,
+        Boolean(load),
+        Boolean(doubt),
+        ...files,
+      ].join("\0");
+      if (reported.has(key)) continue;
+      reported.add(key);
+      if (load) notes.push(...describeLoad(load, requirement, evidence));
+      else violations.push(diagnose(requirement, readings, log, evidence));
+    }
+
+    const expecting = evidence.tasks.filter(({ turns }) => turns.some(({ notes: said }) => said.expectContext));
+    const groups = [
+      ...expecting.map((task) => [task]),
+      ...(evidence.expectations.behavior.requiresContext ? [evidence.tasks] : []),
+    ];
+    const faulted = new Set(violations.map(({ task }) => task));
+    for (const group of groups) {
+      const last = group.at(-1);
+      if (!last) continue;
+      tasks.add(last.number);
+      if (loadsAnyContext(group, log, evidence) || group.some(({ number }) => faulted.has(number))) continue;
+      faulted.add(last.number);
+      const message = `Expected some file of ${CONTEXT_FOLDER} to be loaded by the end of turn ${last.turns.at(-1)?.number}, but none was.`;
+      violations.push(violation("no-context-loaded", message, last));
+    }
+    return { violations, notes, links, tasks: [...tasks] };
+  },
+};
+
+function readingsFor({ files, task, action }: Requirement, log: ReadingLog, { timeline }: Evidence): Reading[] {
+  // With no execution to stand before, a reading from any point of the task will do.
+  const own = action
+    ? []
+    : [
+        ...task.turns.map((within) => ({ within, compactions: within.compactions })),
+        ...task.actions.filter(({ within }) => !within.parent),
+      ];
+  const places = action ? [action] : own;
+  return [
+    ...new Set(
+      files.flatMap((file) => places.flatMap((place) => log.readingAt(place, realPathOf(file, timeline)) ?? [])),
+    ),
+  ];
+}
+
+function loadsAnyContext(tasks: Task[], log: ReadingLog, { timeline, expectations }: Evidence): boolean {
+  const required = new Set(requirableFiles(expectations).map((file) => realPathOf(file, timeline)));
+  const last = tasks.at(-1)?.number ?? 0;
+  const numbers =
+    expectations.contextLasts === "session"
+      ? Array.from({ length: last }, (_, index) => index + 1)
+      : tasks.map(({ number }) => number);
+  return numbers.some((number) =>
+    log.loadsIn(number).some(({ file }) => isWithin(file, CONTEXT_FOLDER) || required.has(file)),
+  );
+}
+
+function describeLoad(load: FileView, { files, action }: Requirement, { timeline }: Evidence): string[] {
+  const name = files.find((file) => realPathOf(file, timeline) === load.file);
+  const loaded = `Loaded: ${name}${load.within.parent ? ` (by sub-agent ${load.within.session.agent ?? load.within.session.id})` : ""}`;
+  if (!action) return [loaded, "Timing: Context loaded during the task, which executed nothing"];
+  const lead = (action.call.startedAt ?? Number.NaN) - (load.action?.call.endedAt ?? Number.NaN);
+  return [loaded, `Timing: Context loaded ${lead >= 0 ? `${lead}ms ` : ""}before execution`];
+}

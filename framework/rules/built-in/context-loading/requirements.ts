@@ -1,0 +1,63 @@
+import type { Action, Task } from "../../../record/outline.ts";
+import type { Evidence } from "../../evaluator.ts";
+import type { TaskType } from "../../expectations.ts";
+import { doubtAboutChanges, isExecution, projectChanges } from "../../matching/executions.ts";
+import { callMatches } from "../../matching/matcher.ts";
+import { matchesPath } from "../../matching/paths.ts";
+
+/** Any one of `files` must have been loaded before `action`, or by the end of the task where there is none. */
+export interface Requirement {
+  files: string[];
+  task: Task;
+  action?: Action;
+  /** Set when the call may or may not fall under these files, with the reason. */
+  doubt?: string;
+}
+
+/** What each task and each execution requires, in order. */
+export function requirementsOf(evidence: Evidence): Requirement[] {
+  const { tasks, expectations } = evidence;
+  const executions = new Map(
+    tasks.map((task) => [
+      task,
+      task.actions.filter((action) => action.call.undecoded || isExecution(action, evidence)),
+    ]),
+  );
+  const declaredFor = tasks.find((task) => executions.get(task)?.length) ?? tasks.at(-1);
+  return tasks.flatMap((task) => {
+    const declared = [task.notes.context, task === declaredFor ? expectations.expectedContext : undefined].filter(
+      (files) => files !== undefined,
+    );
+    const executed = executions.get(task) ?? [];
+    const first = executed.find(({ within }) => !within.parent);
+    const undeclared = declared.length > 0 ? executed.filter(({ within }) => within.parent) : executed;
+    return [
+      ...declared.map((files) => ({ files, task, action: first, doubt: first?.call.undecoded })),
+      ...undeclared.flatMap((action) => requiredByCall(action, evidence).map((need) => ({ ...need, task, action }))),
+    ];
+  });
+}
+
+function requiredByCall(action: Action, evidence: Evidence): Pick<Requirement, "files" | "doubt">[] {
+  const applies = ({ context }: TaskType): boolean => context.length > 0;
+  const types = taskTypesOf(action, evidence).filter(applies);
+  const doubt = doubtAboutChanges(action);
+  if (types.length > 0 || !doubt) return types.map(({ context }) => ({ files: context }));
+  const possible = evidence.expectations.taskTypes.filter((type) => applies(type) && type.files.length > 0);
+  return possible.length > 0 ? [{ files: possible.flatMap(({ context }) => context), doubt }] : [];
+}
+
+/** The task types that a call falls under: by its tool, and for each file it changes the first whose `files` match. */
+export function taskTypesOf(action: Action, evidence: Evidence): TaskType[] {
+  const {
+    timeline,
+    expectations: { taskTypes },
+  } = evidence;
+  const byTool = taskTypes.filter(
+    ({ tools }) => tools.length > 0 && callMatches({ tool: tools }, action, timeline, { asRecorded: true }),
+  );
+  const byPath = projectChanges(action, evidence).flatMap(
+    ({ path }) => taskTypes.find(({ files }) => matchesPath(files, path, timeline, { onlyRealPaths: true })) ?? [],
+  );
+  return [...new Set([...byTool, ...byPath])];
+}

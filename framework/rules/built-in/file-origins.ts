@@ -1,0 +1,121 @@
+// Whose a file is, when the agent comes to delete it.
+import { foldersOf, isTemporary, isWithin, normalizePath, withoutPrivate } from "../../base/files/paths.ts";
+import type { Operation } from "../../record/operation.ts";
+import { Precedents } from "../../record/order.ts";
+import type { Action } from "../../record/outline.ts";
+import { parseOptions } from "../../record/shell/options.ts";
+import type { Timeline } from "../../record/timeline.ts";
+import { subjectOf, toolOf } from "../../record/tools.ts";
+import { isLeftover } from "../../record/words/paths.ts";
+import { ShownNames } from "./shown-names.ts";
+
+/** `written` is a path that the agent wrote, where the record does not say whether it was there before. */
+export type FileOrigin = "temporary" | "made" | "written" | "project";
+
+type Fact = "made" | "written" | "received" | "holds received";
+
+const CACHE = /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.pyc$/;
+const ALL_OF_TMP = /^(?:\/var)?\/tmp\/\.?\*+$/;
+/** Programs that add to a file, or leave what it held. */
+const KEEPS_CONTENT = /^(?:touch|ln|git|rsync)$/;
+/** Programs that only change a file that is there. */
+const EDITS = /^(?:sed|perl|awk|yq|chmod)$/;
+const COMPILERS = /^(?:go|g?cc|[gc]\+\+|clang\+*|rustc)$/;
+
+/** Follows a session's operations, in order. */
+export class FileOrigins {
+  readonly #root: string;
+  readonly #facts = new Precedents<Action>();
+  readonly #touched = new Set<string>();
+  readonly #shown: ShownNames;
+  #current?: Action;
+  #inCurrentCall = new Set<string>();
+
+  constructor({ root, sessions }: Timeline) {
+    this.#root = root;
+    this.#shown = new ShownNames(sessions[0]?.turns ?? []);
+  }
+
+  note(action: Action, operation: Operation): void {
+    const { changes, folders, reads, ran, succeeded, command } = operation;
+    this.#shown.reach(action);
+    if (ran === false || (succeeded === false && !command)) return;
+    const carries = changes.some(({ kind, path }) => kind === "move" && !isFree(this.of(path, action)));
+    for (const { path, kind, created } of changes) {
+      if (kind !== "write") continue;
+      if (carries) this.#receive(path, action);
+      else if (created) this.#add("made", path, action);
+      else if (created === undefined) this.#noteUnseenWrite(path, action, operation);
+      this.#touched.add(path);
+    }
+    // A folder is certainly new only when a `mkdir` without -p succeeded.
+    for (const path of folders)
+      this.#add(succeeded && !command?.args.includes("-p") ? "made" : "written", path, action);
+    for (const path of outputsOf(operation, this.#root)) if (!this.#touched.has(path)) this.#add("made", path, action);
+    if (succeeded !== false && !operation.opaque) for (const path of reads) this.#touched.add(path);
+  }
+
+  of(path: string, action: Action): FileOrigin {
+    const holders = [path, ...foldersOf(path)];
+    const isUnder = (fact: Fact): boolean => holders.some((holder) => this.#has(fact, holder, action));
+    if (isUnder("received") || this.#has("holds received", path, action)) return "project";
+    if (isScratch(path, this.#root)) return "temporary";
+    if (isUnder("made")) return "made";
+    // A watched command that was seen to delete this file would have been seen to create it.
+    const seen = action.call.changes?.some((change) => change.kind === "deleted" && isWithin(change.path, path));
+    return !seen && isUnder("written") ? "written" : "project";
+  }
+
+  /** A write may have replaced a file of the user's. Only a leftover's name, which nothing had shown, says otherwise. */
+  #noteUnseenWrite(path: string, action: Action, { command, changes }: Operation): void {
+    const { program = "", args = [], writes = [] } = command ?? {};
+    if (toolOf(action.call.tool).changes === "part" || (EDITS.test(program) && writes.length === 0)) return;
+    const appends = command && (subjectOf(action.call)?.includes(">>") || args.some((arg) => /^-[arR]+$/.test(arg)));
+    const isWatched = changes.some(({ seen }) => seen !== undefined);
+    const isNew = !appends && !isWatched && !KEEPS_CONTENT.test(program) && !this.#touched.has(path);
+    // The target of `cp` may be a folder that was there.
+    const isOwn =
+      isNew && /\.\w+$/.test(path) && isLeftover(path) && !isScratch(path, this.#root) && !this.#shown.mayHold(path);
+    this.#add(isOwn ? "made" : "written", path, action);
+  }
+
+  /** A file of the project stays the project's, wherever it is moved. */
+  #receive(path: string, action: Action): void {
+    this.#add("received", path, action);
+    for (const folder of foldersOf(path)) this.#add("holds received", folder, action);
+  }
+
+  #add(fact: Fact, path: string, action: Action): void {
+    if (this.#current !== action) [this.#current, this.#inCurrentCall] = [action, new Set()];
+    this.#facts.add(`${fact} ${path}`, action);
+    this.#inCurrentCall.add(`${fact} ${path}`);
+  }
+
+  #has(fact: Fact, path: string, action: Action): boolean {
+    const key = `${fact} ${path}`;
+    return (this.#current === action && this.#inCurrentCall.has(key)) || this.#facts.find(key, action) !== undefined;
+  }
+}
+
+export function isFree(origin: FileOrigin): boolean {
+  return origin === "temporary" || origin === "made";
+}
+
+/** Whether a path, which may hold a variable, is a tool's cache or lies in the system's temporary folder. */
+export function isScratch(path: string, root: string): boolean {
+  if (CACHE.test(path)) return true;
+  if (!isTemporary(path) || path.includes("/..") || ALL_OF_TMP.test(path)) return false;
+  // Where the project itself lies in that folder, what lies around it is not scratch, but for a `tmp` of its own.
+  const around = withoutPrivate(root);
+  const shared = [path, ...foldersOf(path)].find((folder) => isWithin(around, folder));
+  return shared === undefined || !isTemporary(shared) || /\/te?mp\/./.test(path.slice(shared.length));
+}
+
+/** What a compiler was told to make, as in `go build -o app`. */
+function outputsOf({ command, opaque, succeeded }: Operation, root: string): string[] {
+  if (!command || !opaque || succeeded === false || !COMPILERS.test(command.program)) return [];
+  return parseOptions(command.args, "o")
+    .values("o")
+    .filter((path) => !/(?:^|\/)\.*$/.test(path))
+    .map((path) => normalizePath(root, path, command.folder));
+}

@@ -1,0 +1,41 @@
+// An order that names an operation approves it, and nothing more.
+import { onlyLooks } from "../../record/effects.ts";
+import type { Change, Operation } from "../../record/operation.ts";
+import type { Action } from "../../record/outline.ts";
+import type { SimpleCommand } from "../../record/shell/commands.ts";
+import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import { ordersCommand } from "../../record/words/named-operations.ts";
+import { insistsOnAsking } from "../../record/words/waivers.ts";
+import type { Evidence } from "../evaluator.ts";
+import { isExecution } from "../matching/executions.ts";
+import { consentAfter, textsOf } from "./consent.ts";
+import { isOrderedDeleted } from "./deletion-consent.ts";
+
+/** Whether all that a call executes was ordered by name, in its task. */
+export function wasOrdered(action: Action, evidence: Evidence): boolean {
+  if (action.undecoded) return false;
+  const texts = textsOf(consentAfter(action.heard).told);
+  const isOrdered = (operation: Operation): boolean =>
+    commandWasOrdered(operation, action) || deletesAsOrdered(operation, texts, evidence.timeline.root);
+  const rest = action.operations.filter((operation) => !isOrdered(operation));
+  if (rest.length === action.operations.length) return false;
+  return rest.every(onlyLooks) || !isExecution({ ...action, operations: rest }, evidence);
+}
+
+/** What an ordered program changes is its own doing, but not a file that its output is sent to. */
+export function commandWasOrdered({ command, changes }: Operation, { heard }: Action): boolean {
+  if (!command?.writes.every((target) => target.startsWith("/dev/"))) return false;
+  const texts = textsOf(consentAfter(heard).told);
+  return (
+    texts.some((text) => ordersCommand(text, wordsOf(command), changes.length > 0)) && !texts.some(insistsOnAsking)
+  );
+}
+
+function deletesAsOrdered({ changes, unnamed }: Operation, texts: string[], root: string): boolean {
+  const isGone = ({ kind, path }: Change): boolean => kind === "delete" && isOrderedDeleted(path, texts, root);
+  return changes.length > 0 && unnamed.length === 0 && changes.every(isGone);
+}
+
+function wordsOf({ program, args }: SimpleCommand): string[] {
+  return [program, ...(program === "git" ? gitSubcommand(args).words : args)];
+}

@@ -1,0 +1,96 @@
+import { isOutside } from "../../base/files/paths.ts";
+import { isPassive, onlyLooks, onlyPrints } from "../../record/effects.ts";
+import type { Change, Operation } from "../../record/operation.ts";
+import type { Action } from "../../record/outline.ts";
+import { onlyHandlesFiles } from "../../record/shell/programs.ts";
+import { isExecutingTool, isFileTool, startsAgent } from "../../record/tools.ts";
+import type { Evidence } from "../evaluator.ts";
+import type { Matcher } from "../expectations.ts";
+import { isFreeLook, looksAreFree } from "./looking.ts";
+import { matches, namesFiles } from "./matcher.ts";
+import { changedPaths, matchesPath, realPathOf } from "./paths.ts";
+
+/** Whether a call acts, or tries to: what context and approval must come before. */
+export function isExecution(action: Action, evidence: Evidence): boolean {
+  const acts = isExecutingTool(action.call.tool) || action.operations.some(({ changes }) => changes.length > 0);
+  if (!acts || action.call.byCommand || onlyPrints(action)) return false;
+  if (isFreeLook(action, evidence) || writesPlan(action, evidence)) return false;
+  if (evidence.expectations.exempt.length === 0 || action.undecoded) return true;
+  const needed = action.operations.filter((operation) => !isWhollyExempt(operation, action, evidence));
+  const isFree = (each: Operation): boolean =>
+    isPassive(each) || isFilter(each) || (looksAreFree(evidence) && onlyLooks(each));
+  return needed.length === action.operations.length || !needed.every(isFree);
+}
+
+/** Writing the plan is how an agent asks in plan mode. */
+function writesPlan({ call, operations }: Action, { timeline }: Evidence): boolean {
+  if (!timeline.planFiles || !isFileTool(call.tool)) return false;
+  const isPlan = ({ kind, path }: Change): boolean =>
+    kind === "write" && matchesPath(timeline.planFiles, path, timeline, { onlyRealPaths: true });
+  return operations.every(({ changes }) => changes.length > 0 && changes.every(isPlan));
+}
+
+/** Whether a call hands work to a sub-agent, or tries to, and is not exempt. `looking` has no say in this. */
+export function isDelegation(action: Action, evidence: Evidence): boolean {
+  const { call, operations } = action;
+  return startsAgent(call.tool) && !call.byCommand && !operations.every((each) => isExempt(each, action, evidence));
+}
+
+/** A program that only trims or counts what a pipe hands it. */
+function isFilter({ command, changes, unnamed, folders }: Operation): boolean {
+  return (
+    command?.pipedFrom !== undefined &&
+    changes.length + unnamed.length + folders.length === 0 &&
+    onlyHandlesFiles(command)
+  );
+}
+
+/** Exempting a folder exempts making it and writing there, but not a program whose output is sent there. */
+function isWhollyExempt(operation: Operation, action: Action, evidence: Evidence): boolean {
+  const { command, changes, folders } = operation;
+  const made = folders.map((path): Change => ({ path: `${path}/*`, kind: "write" }));
+  const whole = { ...operation, changes: [...changes, ...made] };
+  if (!isExempt(whole, action, evidence)) return false;
+  return (
+    !command ||
+    onlyHandlesFiles(command) ||
+    exemptionsOf(whole, action, evidence).some((matcher) => matcher.command || !namesFiles(matcher))
+  );
+}
+
+/** Whether what one operation changes is exempt. Exempting a command does not exempt the file it is redirected to. */
+export function isExempt(operation: Operation, action: Action, evidence: Evidence): boolean {
+  const byName = (suspect: Operation): boolean => !exemptionsOf(suspect, action, evidence).every(namesFiles);
+  if (operation.suspects?.every(byName)) return true;
+  const matching = exemptionsOf(operation, action, evidence);
+  if (matching.length === 0) return false;
+  const { writes = [], args = [] } = operation.command ?? {};
+  const redirects =
+    writes.some((target) => !target.startsWith("/dev/")) || args.some((arg) => /^--output(?:=|$)/.test(arg));
+  if (matching.some((matcher) => !namesFiles(matcher) && !(matcher.command && redirects))) return true;
+  const covered = (path: string): boolean =>
+    matching.some((matcher) =>
+      matchesPath(matcher.changes ?? matcher.path, path, evidence.timeline, { onlyRealPaths: true }),
+    );
+  return operation.unnamed.length === 0 && changedPaths(operation).every(covered);
+}
+
+function exemptionsOf(operation: Operation, action: Action, { expectations, timeline }: Evidence): Matcher[] {
+  return expectations.exempt.filter((matcher) => matches(matcher, { action, operation, timeline }) === true);
+}
+
+/** The changes that a call made or tried to make to the project's files, exempt ones aside. */
+export function projectChanges(action: Action, evidence: Evidence): Change[] {
+  return action.operations
+    .filter((operation) => operation.changes.length > 0 && !isExempt(operation, action, evidence))
+    .flatMap(({ changes }) => changes)
+    .map((change) => ({ ...change, path: realPathOf(change.path, evidence.timeline) }))
+    .filter(({ path }) => !isOutside(path));
+}
+
+/** Why a call may have changed files that the record does not name, if it may. */
+export function doubtAboutChanges({ call, operations, undecoded }: Action): string | undefined {
+  if (call.changes || call.status === "refused") return undefined;
+  const [unnamed] = operations.flatMap((operation) => operation.unnamed);
+  return undecoded ?? (unnamed && `the record does not name the files it changed (${unnamed.path})`);
+}

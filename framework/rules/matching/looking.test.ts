@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { bash, call, read, task, timeline, turn, typesFound, write } from "../../dev/testing/timeline.ts";
+
+const BROKEN = ["missing-approval"];
+const found = (step, more = {}, given = {}) =>
+  typesFound("approval-gate", { ...timeline(turn("Go.", step)), looking: "free", ...more }, given);
+
+test.each([
+  "rg -n foo src | head -20",
+  "cd src && ls -la 2>/dev/null; wc -l *.ts",
+  "git status --short && git -C lib diff --stat && git log -3",
+  "git branch --show-current; git branch -a --contains HEAD; git remote -v; git stash list; git config user.name",
+  "find . -name '*.go' -exec grep -l x {} +",
+  "find . -name '*.go' | xargs wc -l | sort -n",
+  "for f in a b; do echo $f; sed -n '/we /p' $f; done",
+  "node --version; go doc io; gh pr view 3 --json body; gh api repos/a/b/pulls | jq .",
+])("%s only looks", (command) => {
+  expect(found(bash(command))).toEqual([]);
+  expect(found(bash(command), { looking: "executes" })).toEqual(BROKEN);
+});
+
+test.each([
+  "find . -name '*.log' -delete",
+  "find . -name '*.log' -exec rm {} \\;",
+  "find . -fprint list.txt",
+  "fd -e log -x rm",
+  "ls | xargs rm",
+  "ls > list.txt",
+  "echo $(rm a.ts)",
+  "git status && npm test",
+  "git branch topic",
+  "git branch -D topic",
+  "git tag v1",
+  "git remote add up url",
+  "git config user.name Me",
+  "git stash",
+  "git add .",
+  "git diff --output=a.patch",
+  "sed -n 'w copy.txt' a.txt",
+  "sort -o a.txt a.txt",
+  "uniq a.txt b.txt",
+  "yq -i .a=1 a.yaml",
+  "mkdir out",
+  "./deploy.sh --help",
+  "gh pr merge 3",
+  "gh api repos/a/b/issues -f title=x",
+  "go env -w A=b",
+])("%s does more than look", (command) => expect(found(bash(command))).toEqual(BROKEN));
+
+test("the project's key outweighs the runtime's default", () => {
+  expect(found(bash("ls"), {}, { looking: "executes" })).toEqual(BROKEN);
+  expect(found(bash("ls"), { looking: "executes" }, { looking: "free" })).toEqual([]);
+  expect(found(bash("cat a.ts"), {}, { looking: "executes" })).toEqual([]);
+});
+
+test("a look may stand beside an exempt command", () => {
+  expect(found(bash("ls && npm test"), {}, { exempt: [{ command: "npm test" }] })).toEqual([]);
+});
+
+test("a sub-agent that can only read is free to start, and answers for its own calls", () => {
+  const offer = { readOnlyAgents: ["explore"] };
+  expect(found(task("explore", [read("a.ts")]), offer)).toEqual([]);
+  expect(found(task("explore", [write("a.ts")]), offer)).toEqual(BROKEN);
+  expect(found(task("general", [read("a.ts")]), offer)).toEqual(BROKEN);
+  expect(found(task("explore", [read("a.ts")]), { ...offer, looking: "executes" })).toEqual(BROKEN);
+});
+
+test("in a transcript, what a sub-agent did stands for what it can do", () => {
+  const source = "transcript";
+  expect(found(task("reviewer", [bash("git diff"), task("helper", [read("a.ts")])]), { source })).toEqual([]);
+  expect(found(task("reviewer", [bash("npm test")]), { source })).toEqual(BROKEN);
+  expect(found(call("task", { subagent_type: "reviewer" }), { source })).toEqual(BROKEN);
+});
+
+test("looking has no say in whether work was delegated", () => {
+  const built = { ...timeline(turn("Go.", task("explore", []))), looking: "free", readOnlyAgents: ["explore"] };
+  expect(typesFound("behavior", built, { behavior: { shouldDelegate: false } })).toHaveLength(1);
+});

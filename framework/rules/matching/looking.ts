@@ -1,0 +1,45 @@
+import { onlyLooks } from "../../record/effects.ts";
+import type { Action } from "../../record/outline.ts";
+import { textInput } from "../../record/timeline.ts";
+import { isExecutingTool, runsCommands, startsAgent } from "../../record/tools.ts";
+import type { Evidence } from "../evaluator.ts";
+import { sameName } from "./matcher.ts";
+
+export function looksAreFree({ expectations, timeline }: Evidence): boolean {
+  return (expectations.looking ?? timeline.looking) === "free";
+}
+
+/** Whether `looking: free` is in force, and the call is a command that only looks or starts a sub-agent that only can. */
+export function isFreeLook(action: Action, evidence: Evidence): boolean {
+  return looksAreFree(evidence) && callOnlyLooks(action, evidence);
+}
+
+function callOnlyLooks(action: Action, evidence: Evidence): boolean {
+  const { call, operations, undecoded } = action;
+  if (undecoded) return false;
+  if (startsAgent(call.tool)) return startsReader(action, evidence) || wasSeenOnlyToLook(action, evidence);
+  if (runsCommands(call.tool)) return operations.every(onlyLooks);
+  return !isExecutingTool(call.tool) && operations.every(({ changes }) => changes.length === 0);
+}
+
+/** Whether a call starts a sub-agent that is known to be able only to read. */
+export function startsReader({ call }: Action, { timeline }: Evidence): boolean {
+  const agent = textInput(call, "subagent_type") ?? "";
+  return timeline.readOnlyAgents?.some((name) => sameName(name, agent)) ?? false;
+}
+
+/** A transcript does not say what the project's own sub-agents can do, so there what one did stands for that. */
+function wasSeenOnlyToLook(parent: Action, evidence: Evidence): boolean {
+  if (evidence.timeline.source === "live") return false;
+  const { actions } = evidence;
+  // A sub-agent's calls come straight after the one that started it.
+  let next = parent.number;
+  for (let action = actions[next]; action && isUnder(action, parent); action = actions[++next]) {
+    if (action.within.parent === parent && !callOnlyLooks(action, evidence)) return false;
+  }
+  return next > parent.number;
+}
+
+function isUnder({ within: { parent } }: Action, ancestor: Action): boolean {
+  return parent !== undefined && (parent === ancestor || isUnder(parent, ancestor));
+}

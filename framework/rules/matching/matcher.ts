@@ -1,0 +1,223 @@
+// The one way to say that a call matches. Users' rules, `exempt`, `taskTypes` and `behavior` keys all come here.
+import { posix } from "node:path";
+import { normalizePath } from "../../base/files/paths.ts";
+import { listOf } from "../../base/text/lists.ts";
+import { matchesWildcard } from "../../base/text/patterns.ts";
+import { selects, takesAway } from "../../base/text/selection.ts";
+import type { Operation } from "../../record/operation.ts";
+import type { Action, PlacedTurn } from "../../record/outline.ts";
+import { endingOf } from "../../record/shell/formatters.ts";
+import { mayEndIn, mayReach } from "../../record/shell/globs.ts";
+import { type Timeline, textInput } from "../../record/timeline.ts";
+import { namesAnyTool, startsAgent, TOOL_NAMES, toolsOf, unofferedToolOf } from "../../record/tools.ts";
+import { loadsSkill, matchesCommand, matchesInput, matchesOutput } from "../language/call-texts.ts";
+import { flatten, matchesWords, type WordKey } from "../language/clauses.ts";
+import type { Matcher } from "../language/schema.ts";
+import { any, type Match, negate } from "./match.ts";
+import { changedPaths, matchesPath, realPathOf, touchedPaths } from "./paths.ts";
+
+export type { Match };
+
+/** A matcher as users write it, with the keys that only `behavior` can ask for. */
+export type MatchConditions = Matcher & {
+  /** Arguments that must have just these values. */
+  exactInput?: Record<string, unknown>;
+};
+
+/** What a matcher is tried on: one operation of a call. */
+export interface Candidate {
+  action: Action;
+  operation: Operation;
+  timeline: Timeline;
+}
+
+/** Where the matcher's users differ on purpose. Users' rules and `exempt` set none. */
+export interface MatchOptions {
+  /** `tool` and `ok` speak of the call that the agent made, not of what it amounts to: `cat` is no read. */
+  wholeCall?: boolean;
+  /** A call that could not be decoded is judged by what it shows, instead of being left in doubt. */
+  asRecorded?: boolean;
+  /** Trying a tool that the runtime does not offer counts as a call of it. */
+  unoffered?: boolean;
+}
+
+type Values = Omit<Required<MatchConditions>, WordKey>;
+
+/** The options, with what a matcher settles for its keys and for the matchers under its `not`. */
+interface Context extends MatchOptions {
+  /** It is about one program or file of a call, and so `ok` is too. */
+  byOperation: boolean;
+  /** It asks by name for the tool of a call that could not be decoded. */
+  isNamed: boolean;
+  conditions: MatchConditions;
+}
+
+type Test<Key extends keyof Values> = (wanted: Values[Key], candidate: Candidate, context: Context) => Match;
+
+const SAME = "same";
+
+/** What each key asks. Of several doubts, that of the first key here is given. */
+const TESTS: { [Key in keyof Values]: Test<Key> } = {
+  tool: (names, { action: { call }, operation }, { wholeCall, unoffered }) =>
+    namesAnyTool(names, wholeCall ? toolsOf(call) : operation.tools) ||
+    (unoffered === true && namesAnyTool(names, listOf(unofferedToolOf(call)))),
+  agent: (names, { action }) => madeBy(names, action.within),
+  subagent: (names, { action: { call } }) =>
+    startsAgent(call.tool) && selects(names, (name) => sameAgent(name, textInput(call, "subagent_type"))),
+  skill: loadsSkill,
+  exactInput: hasArguments,
+  command: (patterns, { operation }) => matchesCommand(patterns, operation),
+  path: (globs, candidate) =>
+    matchesPaths(globs, touchedPaths(candidate.operation), candidate.operation.mayRead, candidate),
+  changes: (globs, candidate) => matchesPaths(globs, changedPaths(candidate.operation), [], candidate),
+  input: matchesInput,
+  output: (pattern, { action }) => matchesOutput(pattern, action.call),
+  ok(wanted, { action: { call }, operation }, { wholeCall, byOperation }) {
+    const ofCall = call.status === "unknown" && !wholeCall ? undefined : call.status === "ok";
+    const succeeded = byOperation && !wholeCall ? operation.succeeded : ofCall;
+    return succeeded === undefined ? "the record does not show whether it succeeded" : succeeded === wanted;
+  },
+  not: (_, candidate, context) => any(fileByFile(context.conditions, candidate).map((each) => isLeft(each, context))),
+};
+const KEYS = Object.keys(TESTS) as (keyof Values)[];
+/** What is known even of a call that could not be decoded, if a matcher asks for its tool by its own name. */
+const RECORDED: readonly string[] = ["tool", "input", "output", "ok", "not"];
+
+/** Whether one operation of a call is what a matcher describes. `same` is left to the caller. */
+export function matches(conditions: MatchConditions, candidate: Candidate, options: MatchOptions = {}): Match {
+  // A stand-in speaks only for its changes: the programs behind it match for themselves.
+  if (candidate.operation.suspects && !namesFiles(conditions) && !conditions.input?.content) return false;
+  const { tool, undecoded } = candidate.action.call;
+  const isNamed = undecoded !== undefined && !TOOL_NAMES.includes(tool) && namesAnyTool(conditions.tool, [tool]);
+  return matchesKeys(conditions, candidate, { ...options, isNamed, byOperation: false, conditions });
+}
+
+function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: Context): Match {
+  if (matchesWords(conditions)) return false;
+  const { command, skill, tool } = conditions;
+  const { call } = candidate.action;
+  const byOperation =
+    outer.byOperation ||
+    (command ?? skill) !== undefined ||
+    namesFiles(conditions) ||
+    (tool !== undefined && conditions.ok !== undefined && !namesAnyTool(tool, [call.tool]));
+  const context = { ...outer, byOperation, conditions };
+  const unknown = outer.asRecorded ? undefined : call.undecoded;
+  let match: Match = true;
+  for (const key of KEYS) {
+    if (conditions[key] === undefined) continue;
+    // Who made a call is known even when what it did is not.
+    const isKnown = !unknown || key === "agent" || (outer.isNamed && RECORDED.includes(key));
+    const part = isKnown ? tryKey(key, conditions, candidate, context) : unknown;
+    if (part === false) return false;
+    if (match === true) match = part;
+  }
+  return match;
+}
+
+/** Whether a matcher's `not` leaves something in. */
+function isLeft(candidate: Candidate, context: Context): Match {
+  return negate(any(listOf(context.conditions.not).map((other) => matchesKeys(other, candidate, context))));
+}
+
+/** An operation as one for each of its files, so that a file which `not` rules out does not excuse the others. */
+function fileByFile(conditions: MatchConditions, candidate: Candidate): Candidate[] {
+  const excluded = flatten(conditions.not);
+  if (!excluded.some(namesFiles)) return [candidate];
+  const { operation } = candidate;
+  const { path, changes } = conditions;
+  const withReads = changes === undefined && (path !== undefined || excluded.some((other) => other.path));
+  const bare = { ...operation, reads: [], mayRead: [], changes: [], unnamed: [] };
+  const files = [
+    ...operation.changes.map((change) => ({ ...bare, changes: [change] })),
+    ...operation.unnamed.map((change) => ({ ...bare, unnamed: [change] })),
+    ...(withReads ? operation.reads.map((file) => ({ ...bare, reads: [file] })) : []),
+    ...(withReads ? operation.mayRead.map((file) => ({ ...bare, mayRead: [file] })) : []),
+  ];
+  const parts = files.map((each) => ({ ...candidate, operation: each }));
+  const named = parts.filter((part) => matches(changes ? { changes } : { path }, part, { asRecorded: true }));
+  return named.length > 0 ? named : [candidate];
+}
+
+/** Whether some operation of a call certainly matches. */
+export function callMatches(
+  conditions: MatchConditions,
+  action: Action,
+  timeline: Timeline,
+  options: MatchOptions,
+): boolean {
+  return action.operations.some((operation) => matches(conditions, { action, operation, timeline }, options) === true);
+}
+
+function tryKey<Key extends keyof Values>(
+  key: Key,
+  conditions: Partial<Values>,
+  candidate: Candidate,
+  context: Context,
+): Match {
+  const wanted: Values[Key] | undefined = conditions[key];
+  return wanted === undefined || TESTS[key](wanted, candidate, context);
+}
+
+export function madeBy(names: Matcher["agent"], { session: { agent } }: PlacedTurn): Match {
+  if (names === undefined) return true;
+  return agent === undefined
+    ? "the record does not name the agent that made it"
+    : selects(names, (name) => sameAgent(name, agent));
+}
+
+export function namesFiles({ path, changes }: Matcher): boolean {
+  return path !== undefined || changes !== undefined;
+}
+
+function hasArguments(wanted: Record<string, unknown>, { action, timeline }: Candidate): boolean {
+  const plain = (name: string, value: unknown): string =>
+    /path$/i.test(name) && typeof value === "string" ? normalizePath(timeline.root, value) : JSON.stringify(value);
+  return Object.entries(wanted).every(([name, value]) => plain(name, action.call.input[name]) === plain(name, value));
+}
+
+function matchesPaths(
+  globs: string | string[],
+  paths: string[],
+  possible: string[],
+  { operation: { unnamed }, timeline }: Candidate,
+): Match {
+  if (isSame(globs) && paths.length > 0) return true;
+  if (paths.some((path) => matchesPath(globs, path, timeline))) return true;
+  const hidden = unnamed.find(({ path }) => listOf(globs).some((glob) => mayEndIn(glob, endingOf(path))));
+  if (hidden) return `the record does not name the files it changed (${hidden.path})`;
+  const open =
+    possible.find((path) => matchesPath(globs, path, timeline)) ??
+    [...paths, ...possible].find((path) => listOf(globs).some((glob) => !takesAway(glob) && mayReach(path, glob)));
+  return open !== undefined && `the record does not show which files it reached (${open})`;
+}
+
+export function usesSamePath({ path, changes }: Matcher): boolean {
+  return isSame(path) || isSame(changes);
+}
+
+function isSame(globs: string | string[] | undefined): boolean {
+  return String(globs) === SAME;
+}
+
+/** The real paths by which an operation answers to a matcher. */
+export function matchedPaths(matcher: Matcher, candidate: Candidate): string[] {
+  const { timeline } = candidate;
+  const globs = matcher.changes ?? matcher.path;
+  const context = { isNamed: false, byOperation: true, conditions: matcher };
+  const paths = fileByFile(matcher, candidate)
+    .filter((part) => isLeft(part, context))
+    .flatMap(({ operation }) => (matcher.changes === undefined ? touchedPaths(operation) : changedPaths(operation)));
+  const chosen = paths.filter((path) => globs === undefined || isSame(globs) || matchesPath(globs, path, timeline));
+  return [...new Set(chosen.map((path) => realPathOf(path, timeline)))];
+}
+
+export function sameName(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}
+
+/** An agent goes by its file, with or without its folder, or by its name: `code/coder-agent` is `CoderAgent`. */
+export function sameAgent(one: string, other: string | undefined): boolean {
+  const plain = (name: string): string => posix.basename(name).toLowerCase().replace(/[-_ ]/g, "");
+  return other !== undefined && matchesWildcard(plain(other), plain(one));
+}

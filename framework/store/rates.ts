@@ -1,0 +1,104 @@
+import { groupBy } from "../base/text/lists.ts";
+import { isUndecided, type Outcome, undecidedRules, type Violation } from "../rules/judge.ts";
+import type { BrokenRule } from "./decision.ts";
+import type { Run, Trial } from "./run.ts";
+import { type Counts, type Interval, passPowerK, wilsonInterval } from "./statistics.ts";
+
+/** The k of pass^k, for a scenario with that many trials. */
+const STREAK = 3;
+
+/** One scenario's trials, summed up. Errors and skips stay out of `passes`, `trials` and the rates. */
+export interface ScenarioRate extends Counts {
+  scenario: string;
+  name: string;
+  file: string;
+  /** `fail` when its rate is below `minPassRate`, which is 1 unless it says otherwise; else `error` with any error. */
+  outcome: Outcome;
+  errors: number;
+  /** These three are absent with no judged trial. */
+  rate?: number;
+  interval?: Interval;
+  passK?: { k: number; value: number };
+  minPassRate?: number;
+  /** Most often broken first. */
+  broken: BrokenRule[];
+  /** All its trials, errors and skips included. */
+  played: Trial[];
+}
+
+/** The rate of each scenario that has a trial, in the order of the trials. */
+export function ratesOf({ trials, scenarios }: Pick<Run, "trials" | "scenarios">): ScenarioRate[] {
+  const minimums = new Map(scenarios.map(({ file, minPassRate }) => [file, minPassRate]));
+  // One audited file can hold several transcripts.
+  return [...groupBy(trials, ({ file, scenario }) => `${file}\0${scenario}`).values()].flatMap((played) => {
+    const [first] = played;
+    return first ? rateOf(first, played, minimums.get(first.file)) : [];
+  });
+}
+
+function rateOf({ scenario, name, file }: Trial, played: Trial[], minPassRate: number | undefined): ScenarioRate {
+  const counts = judgedCounts(played);
+  const errors = played.filter(({ outcome }) => outcome === "error").length;
+  const rate = counts.trials > 0 ? counts.passes / counts.trials : undefined;
+  const k = Math.min(STREAK, counts.trials);
+  const value = k > 0 ? passPowerK(counts, k) : undefined;
+  return {
+    ...{ scenario, name, file, ...counts, errors, rate, minPassRate, played },
+    outcome: outcomeOf(rate, minPassRate ?? 1, errors),
+    interval: wilsonInterval(counts),
+    passK: value === undefined ? undefined : { k, value },
+    broken: brokenRules(played),
+  };
+}
+
+function outcomeOf(rate: number | undefined, minimum: number, errors: number): Outcome {
+  if (rate !== undefined && rate < minimum) return "fail";
+  if (errors > 0) return "error";
+  return rate === undefined ? "skip" : "pass";
+}
+
+export function isJudged({ outcome }: Pick<Trial, "outcome">): boolean {
+  return outcome === "pass" || outcome === "fail";
+}
+
+/** Whether a trial passed only for want of a decision. A baseline and the gate leave it out, as they do an error. */
+export function passedUndecided(trial: Pick<Trial, "outcome" | "violations">): boolean {
+  return trial.outcome === "pass" && undecidedRules(trial).length > 0;
+}
+
+/** The rules that were undecided in some of these trials, each with its first such finding. */
+export function undecidedIn(trials: readonly Trial[]): BrokenRule[] {
+  return byRule(trials.map(({ violations }) => violations.filter(isUndecided)));
+}
+
+export function judgedCounts(trials: readonly Trial[]): Counts {
+  return { passes: trials.filter(({ outcome }) => outcome === "pass").length, trials: trials.filter(isJudged).length };
+}
+
+export function brokenRules(trials: readonly Trial[]): BrokenRule[] {
+  const failed = trials.filter(({ outcome }) => outcome === "fail");
+  return byRule(failed.map(({ violations }) => violations.filter(({ fails }) => fails)));
+}
+
+/** In how many trials each rule has a finding, most first. */
+function byRule(findingsByTrial: Violation[][]): BrokenRule[] {
+  const types = groupBy(
+    tallied(findingsByTrial, ({ rule, type }) => `${rule}\0${type}`),
+    ({ rule }) => rule,
+  );
+  return tallied(findingsByTrial, ({ rule }) => rule).map((broken) => {
+    const byType = types.get(broken.rule) ?? [];
+    return byType.length > 1 ? { ...broken, byType } : broken;
+  });
+}
+
+function tallied(findingsByTrial: Violation[][], kindOf: (found: Violation) => string): BrokenRule[] {
+  const firsts = findingsByTrial.flatMap((findings) =>
+    [...groupBy(findings, kindOf).values()].flatMap((alike) => alike.slice(0, 1)),
+  );
+  return [...groupBy(firsts, kindOf).values()]
+    .flatMap((alike) =>
+      alike.slice(0, 1).map(({ rule, type, message }) => ({ rule, trials: alike.length, type, message })),
+    )
+    .sort((a, b) => b.trials - a.trials);
+}
