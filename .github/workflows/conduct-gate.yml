@@ -15,15 +15,25 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           # The baseline is read from the base branch, so that a pull request cannot rewrite its own.
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: npm ci
+      - name: Set up the sandbox
+        run: |
+          sudo apt-get update --quiet
+          sudo apt-get install --quiet --yes bubblewrap socat
+          # Since 24.04, Ubuntu limits the user namespaces that bubblewrap needs.
+          if [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
+            sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+          fi
+      # Install your project's own toolchain and dependencies here, such as Python, Go or Rust.
+      # An agent's commands can use them, but cannot download them.
       - name: Compare with the baseline
         env:
           BASE: ${{ github.base_ref }}
@@ -31,6 +41,7 @@ jobs:
           MODEL: ${{ vars.CONDUCT_MODEL }}
           # Keep the key that your provider needs.
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          CLAUDE_CODE_OAUTH_TOKEN: ${{ secrets.CLAUDE_CODE_OAUTH_TOKEN }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         run: >-
           node dist/cli/main.js gate --changed ${MODEL:+--model "$MODEL"} --baseline-ref "origin/$BASE"
@@ -38,7 +49,7 @@ jobs:
       - name: Show the verdict
         if: ${{ !cancelled() }}
         run: if [ -f .conduct/gate.md ]; then cat .conduct/gate.md >> "$GITHUB_STEP_SUMMARY"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: conduct-gate

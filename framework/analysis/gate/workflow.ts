@@ -4,6 +4,17 @@ export const WORKFLOW_FILE = ".github/workflows/conduct-gate.yml";
 /** The most jobs that GitHub takes in one matrix. */
 export const MAX_WORKFLOW_SHARDS = 256;
 const REPORTS = "--markdown .conduct/gate.md --junit .conduct/gate.xml";
+/** What only a job that plays trials needs. */
+const TRIAL_TOOLS = `      - name: Set up the sandbox
+        run: |
+          sudo apt-get update --quiet
+          sudo apt-get install --quiet --yes bubblewrap socat
+          # Since 24.04, Ubuntu limits the user namespaces that bubblewrap needs.
+          if [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
+            sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+          fi
+      # Install your project's own toolchain and dependencies here, such as Python, Go or Rust.
+      # An agent's commands can use them, but cannot download them.`;
 
 export interface WorkflowOptions {
   /** The project's folder within its repository. Default: the top. */
@@ -47,6 +58,7 @@ ${shards > 1 ? shardedJobs(options) : singleJob(options)}
 function singleJob(options: Settled): string {
   return `  gate:
 ${preparation(options)}
+${TRIAL_TOOLS}
 ${playStep(options, REPORTS)}
 ${verdictSteps(options)}`;
 }
@@ -59,6 +71,7 @@ function shardedJobs(options: Settled): string {
       matrix:
         shard: [${Array.from({ length: shards }, (_, index) => index + 1).join(", ")}]
 ${preparation(options)}
+${TRIAL_TOOLS}
 ${playStep(options, `--shard ${expression("matrix.shard")}/${shards}`)}
 ${uploadStep(options, `conduct-shard-${expression("matrix.shard")}`, ".conduct/runs")}
 
@@ -67,7 +80,7 @@ ${uploadStep(options, `conduct-shard-${expression("matrix.shard")}`, ".conduct/r
     # A required check that is skipped counts as passed, so this runs however the shards ended.
     if: ${expression("always()")}
 ${preparation(options)}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: conduct-shard-*
           merge-multiple: true
@@ -83,12 +96,12 @@ function preparation({ install }: Settled): string {
   return `    runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           # The baseline is read from the base branch, so that a pull request cannot rewrite its own.
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: ${install}`;
@@ -102,6 +115,7 @@ function playStep({ command }: Settled, flags: string): string {
           MODEL: ${expression("vars.CONDUCT_MODEL")}
           # Keep the key that your provider needs.
           ANTHROPIC_API_KEY: ${expression("secrets.ANTHROPIC_API_KEY")}
+          CLAUDE_CODE_OAUTH_TOKEN: ${expression("secrets.CLAUDE_CODE_OAUTH_TOKEN")}
           OPENAI_API_KEY: ${expression("secrets.OPENAI_API_KEY")}
         run: >-
           ${command} gate --changed \${MODEL:+--model "$MODEL"} --baseline-ref "origin/$BASE"
@@ -116,7 +130,7 @@ ${uploadStep(options, "conduct-gate", ".conduct")}`;
 }
 
 function uploadStep(options: Settled, name: string, path: string): string {
-  return `      - uses: actions/upload-artifact@v4
+  return `      - uses: actions/upload-artifact@v6
         if: ${expression("!cancelled()")}
         with:
           name: ${name}
