@@ -4,6 +4,8 @@ import { defineConfig } from "vitest/config";
 const END_TO_END = "framework/**/*.e2e.test.ts";
 
 export default defineConfig({
+  // Unit tests need no build.
+  resolve: { alias: { "#typebox": "@sinclair/typebox" } },
   test: {
     setupFiles: ["framework/dev/testing/setup.ts"],
     // Many tests start a real runtime, which wants most of a core.

@@ -1,17 +1,16 @@
-// TypeBox, and what Conduct adds to it. Import `Type` from here: the build bundles it into this file, because
-// loading its hundreds of modules would add a tenth of a second to every start.
-import {
-  type Static,
-  type TArray,
-  type TInteger,
-  type TObject,
-  type TPartial,
-  type TProperties,
-  type TSchema,
-  type TString,
-  type TUnsafe,
-  Type,
+// TypeBox, and what Conduct adds to it. Import `Type` from here: `#typebox` is a bundle, which loads far sooner.
+import type {
+  Static,
+  TArray,
+  TInteger,
+  TObject,
+  TPartial,
+  TProperties,
+  TSchema,
+  TString,
+  TUnsafe,
 } from "@sinclair/typebox";
+import { Type } from "#typebox";
 
 export { Type };
 
