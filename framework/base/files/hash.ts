@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 
 /** The SHA-256 of some content, in hex. */
@@ -7,6 +8,9 @@ export function sha256(content: string | Uint8Array): string {
 
 /** A short, stable name for a file's content. Line ends and a byte-order mark, which checkouts vary, do not count. */
 export function fingerprint(content: string | Uint8Array): string {
-  const text = typeof content === "string" ? content : new TextDecoder().decode(content);
-  return sha256(text.replaceAll("\r\n", "\n")).slice(0, 16);
+  if (typeof content === "string") return sha256(content.replaceAll("\r\n", "\n")).slice(0, 16);
+  if (isUtf8(content)) return fingerprint(new TextDecoder().decode(content));
+  // As UTF-8, all invalid bytes would read alike.
+  const bytes = Buffer.from(content).toString("latin1").replaceAll("\r\n", "\n");
+  return sha256(Buffer.from(bytes, "latin1")).slice(0, 16);
 }
