@@ -45,7 +45,7 @@ export default function addAblateCommand(program: Command): void {
     .option("--section <words>", "only sections with these words in their title (repeatable)", collect)
     .option("--depth <n>", "only this many levels of sections", wholeNumber())
     .option("--dry-run", "list the sections and the most trials that they may take, and play nothing")
-    .option("--markdown <file>", "write Markdown", outputFile)
+    .option("--markdown <file>", "write Markdown", outputFile("Markdown"))
     .action(async (patterns: string[], flags: AblateFlags) => {
       // Here --agent says whose prompt is cut. The scenarios are played as they were for the baseline.
       const playing = { ...flags, agent: undefined, subagent: undefined };

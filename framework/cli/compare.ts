@@ -46,8 +46,8 @@ export default function addCompareCommand(program: Command): void {
       repeatOption(`the most trials of one scenario on one side (default: ${DEFAULT_REPEAT}, or 1 when scripted)`),
     );
   withTrialFlags(withSelectionFlags(command))
-    .option("--markdown <file>", "write Markdown", outputFile)
-    .option("--html <file>", "write one self-contained page, with each side's trials", outputFile)
+    .option("--markdown <file>", "write Markdown", outputFile("Markdown"))
+    .option("--html <file>", "write one self-contained page, with each side's trials", outputFile("HTML"))
     .action(async (patterns: string[], { model, runtime, ref, without, ...flags }: CompareFlags) => {
       const project = await loadProject(typedIn());
       const { root } = project;

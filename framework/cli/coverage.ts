@@ -29,7 +29,9 @@ export default function addCoverageCommand(program: Command): void {
     .argument("[patterns...]", "the same as --pattern")
     .option("--run <run>", "take results from this run (default: each scenario's latest)")
     .option("--min <percent>", "exit 1 when fewer of the task types are covered", parsePercent)
-    .addOption(new Option("--markdown [file]", "write Markdown to a file, or print it").argParser(outputFile))
+    .addOption(
+      new Option("--markdown [file]", "write Markdown to a file, or print it").argParser(outputFile("Markdown")),
+    )
     .option("--json", "print one JSON document")
     .action(showCoverage);
   withExample(command, "conduct coverage --min 100");

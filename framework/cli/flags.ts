@@ -1,12 +1,12 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { foldersOf } from "../base/files/paths.ts";
 import { findProjectRoot } from "../project/project.ts";
 import type { Selection } from "../project/scenarios/selection.ts";
 import { MOST } from "../run/settings.ts";
 import { RUNTIMES } from "../runtimes/index.ts";
 import type { RunSettings } from "../store/run.ts";
+import { checkOutputFile, type OutputKind } from "./output-file.ts";
 
 const CORE_SUITE = "core-suite";
 const MAX_SHARDS = 1000;
@@ -104,20 +104,18 @@ function graderOption(): Option {
 
 export function withReportFlags(command: Command): Command {
   return command
-    .option("--junit <file>", "write JUnit XML", outputFile)
-    .option("--markdown <file>", "write Markdown, for a pull-request comment or a job summary", outputFile);
+    .option("--junit <file>", "write JUnit XML", outputFile("JUnit XML"))
+    .option("--markdown <file>", "write Markdown, for a pull-request comment or a job summary", outputFile("Markdown"));
 }
 
-/** The absolute path of a file to write. It is checked now, not after the trials have been paid for. */
-export function outputFile(value: string): string {
-  const path = resolve(typedIn(), value);
-  if (value.startsWith("--")) throw new InvalidArgumentError("It must be a file's name.");
-  const nearest = [path, ...foldersOf(path)].find((each) => existsSync(each)) ?? "/";
-  if (statSync(nearest).isDirectory() === (nearest === path))
-    throw new InvalidArgumentError(
-      nearest === path ? "It must be a file, not a folder." : `${nearest} is not a folder.`,
-    );
-  return path;
+/** Reads the absolute path of a file to write. It is checked now, not after the trials have been paid for. */
+export function outputFile(kind: OutputKind): (value: string) => string {
+  return (value) => {
+    if (value.startsWith("--")) throw new InvalidArgumentError("It must be a file's name.");
+    const path = resolve(typedIn(), value);
+    checkOutputFile(path, kind);
+    return path;
+  };
 }
 
 /** A typed path as the project spells it. It starts from the current folder if it is there, else from the project's. */

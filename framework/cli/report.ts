@@ -10,7 +10,7 @@ import { print, printAside, writeOutput, writeReports } from "./output.ts";
 
 export default function addReportCommand(program: Command): void {
   const command = withReportFlags(program.command("report").description("Write a report of stored runs"))
-    .option("--html <file>", "write one self-contained page, with each trial's timeline", outputFile)
+    .option("--html <file>", "write one self-contained page, with each trial's timeline", outputFile("HTML"))
     .argument("[runs...]", "the folders or ids of runs, such as a run's shards (default: the latest)")
     .action(async (names: string[], flags: ReportFlags & { html?: string }) => {
       const root = findProjectRoot(typedIn());

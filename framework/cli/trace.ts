@@ -33,7 +33,7 @@ export default function addTraceCommand(program: Command): void {
     .option("--json", "print an array, one item a record")
     .addOption(
       new Option("--html <file>", "draw them as a mutation timeline, in one page")
-        .argParser(outputFile)
+        .argParser(outputFile("HTML"))
         .conflicts("json"),
     )
     .action((flags: ListFlags) => (flags.html ? drawRecords(flags.html, flags) : listRecords(flags)));

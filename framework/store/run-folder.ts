@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
 import { fingerprint } from "../base/files/hash.ts";
+import { makeOwnFolder } from "../base/files/own-folder.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
 import { MEGABYTE, readTextFile } from "../base/input/text-file.ts";
 import { count } from "../base/text/phrases.ts";
@@ -20,6 +21,7 @@ export function createRun(root: string, info: Omit<RunInfo, "version" | "started
   const startedAt = new Date().toISOString();
   const dir = join(root, RUNS_FOLDER, `${startedAt.replace(/[:.]/g, "-")}-${randomBytes(2).toString("hex")}`);
   const run: Run = { version: VERSIONS.run, startedAt, ...info, dir, trials: [] };
+  makeOwnFolder(root);
   saveRunInfo(run);
   return run;
 }

@@ -1,11 +1,11 @@
-import { appendFileSync, existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { addToJsonc, parseJsonc } from "../../base/input/jsonc.ts";
 
 const SCRIPT = "eval:sdk";
 const COMMAND = "conduct run";
-const IGNORED = /^\/?\.conduct\/?\s*$/m;
+const GENERATED = [".conduct", "node_modules"];
 
 /** What became of one file. */
 export interface Addition {
@@ -30,20 +30,25 @@ export class Additions {
     this.made.push({ file, action: exists ? "kept" : "created" });
   }
 
-  ignoreRuns(): void {
-    this.addLine(".gitignore", ".conduct/", IGNORED, "ignores .conduct/");
+  /** Stored runs, and the packages that installing Conduct brings to a repository that had no Node. */
+  ignoreGenerated(): void {
+    const file = ".gitignore";
+    const listed = (this.read(file) ?? "").split("\n").map((line) => line.trim().replace(/^\**\/|\/\**$/g, ""));
+    const lacking = GENERATED.filter((folder) => !listed.includes(folder)).map((folder) => `${folder}/`);
+    if (lacking.length === 0) this.made.push({ file, action: "kept" });
+    else this.#append(file, lacking, `ignores ${lacking.join(" and ")}`);
   }
 
   /** Adds a line to a file, unless one there is `present`. */
   addLine(file: string, line: string, present: RegExp, note: string): void {
-    const text = this.read(file);
-    if (text === undefined) this.create(file, `${line}\n`);
-    else if (present.test(text.replace(/^\ufeff/, ""))) this.made.push({ file, action: "kept" });
-    else {
-      const eol = lineEndOf(text);
-      appendFileSync(join(this.#root, file), `${text === "" || text.endsWith("\n") ? "" : eol}${line}${eol}`);
-      this.made.push({ file, action: "updated", note });
-    }
+    if (present.test(this.read(file)?.replace(/^\ufeff/, "") ?? "")) this.made.push({ file, action: "kept" });
+    else this.#append(file, [line], note);
+  }
+
+  #append(file: string, lines: string[], note: string): void {
+    const text = this.read(file) ?? "";
+    const eol = lineEndOf(text);
+    this.extend(file, `${text}${text === "" || text.endsWith("\n") ? "" : eol}${lines.join(eol)}${eol}`, note);
   }
 
   /** `text` is all that the file holds, with something added. Without it, the file is kept. */

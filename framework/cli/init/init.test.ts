@@ -12,7 +12,7 @@ test("it overwrites nothing", async () => {
     "conduct.yaml": "# Ours.\nscenarios: checks\n",
     "checks/first-scenario.yaml": "id: ours\nprompt: Hello.\n",
     "package.json": '{ "scripts": { "eval:sdk": "old-runner" } }',
-    ".gitignore": "/.conduct\n",
+    ".gitignore": "/.conduct\n**/node_modules/\n",
     ".github/workflows/conduct-gate.yml": "name: Ours\n",
   };
   const project = new TestProject(files);
@@ -40,4 +40,10 @@ test.each([
   ["coding-standards.md", "code"],
 ])("%s is proposed for %s", (file, type) => {
   expect(Object.keys(proposeTaskTypes([`guides/${file}`]))).toEqual([type]);
+});
+
+test("a repository that had no Node ignores node_modules too", async () => {
+  const project = new TestProject({ ".gitignore": "target\r\n" });
+  await initProject(project.root, {});
+  expect(project.read(".gitignore")).toBe("target\r\n.conduct/\r\nnode_modules/\r\n");
 });

@@ -52,7 +52,7 @@ export async function initProject(
   const { root } = before;
   const additions = new Additions(root);
   const hasScript = additions.addScript();
-  additions.ignoreRuns();
+  additions.ignoreGenerated();
 
   const configName = configNameIn(root);
   if (!configName && hasNoPrompt(before)) layStarter(additions);

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, renameSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { makeOwnFolder } from "../../base/files/own-folder.ts";
 import { normalizePath } from "../../base/files/paths.ts";
 import { InputError } from "../../base/input/problem.ts";
 import { MEGABYTE, readTextFile } from "../../base/input/text-file.ts";
@@ -18,6 +19,7 @@ const SESSION_ID = /^ses_\w+$/;
 /** The project's sessions that were active after a time. They are exported to files in the project. */
 export function ownSessions(root: string, since: number): SessionStore {
   const folder = join(root, EXPORTS_FOLDER);
+  makeOwnFolder(root);
   mkdirSync(folder, { recursive: true });
   const binary = usersBinary();
   const listing = join(folder, "sessions.list");
