@@ -2,8 +2,9 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { foldersAbove, readTracked, submodulesIn, trackedIn, untrackedIn } from "../base/files/checkout.ts";
 import { repositoryOf } from "../base/files/git.ts";
-import { type Layout, readTree, textAt } from "../base/files/layout.ts";
-import { isOutside, isWithin, normalizePath } from "../base/files/paths.ts";
+import { GitIgnored } from "../base/files/git-ignored.ts";
+import { type Layout, readTree, type TreeOptions, textAt } from "../base/files/layout.ts";
+import { foldersOf, isOutside, isWithin, normalizePath } from "../base/files/paths.ts";
 import { realPathIn } from "../base/files/real-path.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
 import type { Reporter } from "../base/input/reporter.ts";
@@ -66,7 +67,7 @@ async function readCheckout(root: string): Promise<Layout> {
   return readTracked(top, root, paths);
 }
 
-/** All of a folder's files, but of a submodule only those that it tracks and its dependencies. */
+/** A folder's files that git does not ignore, but of a submodule only those that it tracks. Dependencies stay. */
 async function readFolder(root: string, folder: string): Promise<Layout> {
   const top = repositoryOf(root);
   const untracked = new Set<string>();
@@ -76,6 +77,26 @@ async function readFolder(root: string, folder: string): Promise<Layout> {
   for (const submodule of submodules.filter((each) => isWithin(each, place) || isWithin(place, each)))
     for (const path of await untrackedIn(join(root, submodule)))
       if (!isInstalled(join(root, submodule, path))) untracked.add(posix.join(submodule, path));
-  const leavesOut = (path: string): boolean => untracked.has(path) && path !== place;
+  const isIgnored = ignoredInFixture(folder);
+  const leavesOut = (file: string, path: string): boolean =>
+    untracked.has(normalizePath(root, file)) || isIgnored(file, path);
   return readTree(folder, ".", { root, skip: [".git"], leavesOut, confinedTo: top ?? root });
+}
+
+/** Tells a walk down a fixture what git ignores, apart from installed dependencies. */
+export function ignoredInFixture(folder: string): NonNullable<TreeOptions["leavesOut"]> {
+  const ignored = new GitIgnored(folder);
+  const installed = new Set<string>();
+  return (file, path) => {
+    if (installed.has(posix.dirname(path)) || isInstalled(join(folder, path))) installed.add(path);
+    return !installed.has(path) && ignored.has(file);
+  };
+}
+
+/** Some files of a fixture, less those that are not laid because git ignores them. */
+export function withoutIgnored(folder: string, files: Layout): Layout {
+  if (files.size === 0) return files;
+  const [top, ignores] = [realpathSync(folder), ignoredInFixture(folder)];
+  const isIgnored = (path: string): boolean => ignores(join(top, path), path);
+  return new Map([...files].filter(([path]) => ![...foldersOf(path).reverse(), path].some(isIgnored)));
 }

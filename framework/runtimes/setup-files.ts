@@ -5,11 +5,15 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { splitPaths } from "../base/files/git.ts";
-import { type Layout, type LayoutEntry, readTree } from "../base/files/layout.ts";
-import { isOutside, normalizePath } from "../base/files/paths.ts";
+import { GitIgnored } from "../base/files/git-ignored.ts";
+import { type Layout, type LayoutEntry, readTree, type TreeOptions } from "../base/files/layout.ts";
+import { foldersOf, isOutside, normalizePath } from "../base/files/paths.ts";
 
 /** What tools leave in a folder, which differs from machine to machine. */
-const NOT_PROMPT = "node_modules .git .DS_Store package-lock.json bun.lock .gitignore __pycache__ .venv".split(" ");
+export const NOT_PROMPT = "node_modules .git .DS_Store package-lock.json bun.lock .gitignore __pycache__ .venv".split(
+  " ",
+);
+export const SKILL_FILE = "SKILL.md";
 export const NEVER_SEARCHED = ["**/node_modules/**", "**/.git/**", "**/.conduct/**"];
 
 /** The top of the git repository that holds a project, else the project's own folder. */
@@ -66,13 +70,22 @@ export function linksAmong(root: string, folder: string, paths: string[]): Layou
 export function folderIn(root: string, path: string, place: string): Layout {
   const folder = resolve(root, path);
   if (!existsSync(folder) || !statSync(folder).isDirectory()) return new Map();
-  if (!isOutside(place)) return readTree(folder, place, { root, skip: NOT_PROMPT });
+  const options = { root, skip: NOT_PROMPT, leavesOut: ignoredInSkills(folder) };
+  if (!isOutside(place)) return readTree(folder, place, options);
   return new Map(
-    Array.from(readTree(folder, ".", { root, skip: NOT_PROMPT }), ([inner, entry]) => {
+    Array.from(readTree(folder, ".", options), ([inner, entry]) => {
       const origin = workspacePath(root, place, inner);
       return [origin, { ...entry, origin }];
     }),
   );
+}
+
+/** Tells a walk down a folder which files of its skills git ignores. A skill that is ignored whole is still laid. */
+export function ignoredInSkills(folder: string): NonNullable<TreeOptions["leavesOut"]> {
+  const ignored = new GitIgnored(folder);
+  const isSkill = (path: string): boolean => existsSync(join(folder, path, SKILL_FILE));
+  return (file, path) =>
+    posix.basename(path) !== SKILL_FILE && [...foldersOf(path), "."].some(isSkill) && ignored.has(file);
 }
 
 /** The files of `folder` that match some globs, dot files included. */

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, posix, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../input/problem.ts";
 import { foldersOf, isOutside, normalizePath } from "./paths.ts";
@@ -26,8 +26,8 @@ export interface TreeOptions {
   root: string;
   /** Names of files and folders to leave out, at any depth. */
   skip: string[];
-  /** Whether to leave out a file or folder, by its real path from `root`. */
-  leavesOut?(path: string): boolean;
+  /** Whether to leave out a file or folder, by where it really lies and its path in the tree. A link's target is asked about too. */
+  leavesOut?(file: string, path: string): boolean;
   /** For a fixture: the folder that no link may lead out of. Dangling links are then kept. */
   confinedTo?: string;
 }
@@ -44,6 +44,9 @@ export function readTree(folder: string, place: string, options: TreeOptions): M
     const source = join(top, path);
     const origin = normalizePath(root, join(folder, path));
     const key = normalizePath("/", path, place);
+    const parent = ancestors.at(-1);
+    const file = parent && join(parent, basename(path));
+    if (file && leavesOut?.(file, path)) return;
     if (!existsSync(source)) {
       if (confinedTo) layout.set(key, { origin, link: readlinkSync(source) });
       return;
@@ -51,8 +54,8 @@ export function readTree(folder: string, place: string, options: TreeOptions): M
     const real = realpathSync(source);
     if (confinedTo && isOutside(normalizePath(confinedTo, real)))
       throw new InputError(`${origin} is a link that leads out of the project`);
-    if (leavesOut?.(normalizePath(root, real))) return;
-    const direct = ancestors.at(-1) === dirname(source);
+    if (file && real !== file && leavesOut?.(real, path)) return;
+    const direct = parent === dirname(source);
     if (real !== source && direct && !isOutside(normalizePath(top, real)) && lstatSync(source).isSymbolicLink()) {
       layout.set(key, { origin, link: relative(dirname(source), real) || "." });
     } else if (statSync(real).isFile()) {

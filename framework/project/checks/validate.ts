@@ -2,6 +2,7 @@ import { InputError, type Problem } from "../../base/input/problem.ts";
 import { planScenarios } from "../plan.ts";
 import { loadProject } from "../project.ts";
 import { type Selection, selectScenarios } from "../scenarios/selection.ts";
+import { ignoredFileWarnings } from "./ignored-files.ts";
 import { lintConfig, lintPlan } from "./lint.ts";
 import { setupProblems } from "./setup-review.ts";
 
@@ -27,6 +28,7 @@ export async function validateProject(folder: string, selection: Selection = {})
         ...project.problems,
         ...lintConfig(project, plans),
         ...setupProblems(project, plans),
+        ...ignoredFileWarnings(project.root, plans),
         ...found.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
       ],
     };

@@ -10,6 +10,7 @@ import { AGENT_FOLDER, AGENT_FOLDERS } from "../../runtimes/agents.ts";
 import { commandIn, type Offered } from "../../runtimes/setup-contents.ts";
 import { filesIn, filesMatching, folderIn } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
+import { withoutIgnored } from "../fixture.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
 
 export function checkPromptFolders(root: string, config: Config, report: Reporter): void {
@@ -51,7 +52,7 @@ export function fixturePromptFiles(
   fixture: string = config.fixture ?? ".",
 ): Layout {
   const folder = resolve(runtime.project.root, fixture);
-  return folder === runtime.project.root ? new Map() : setupIn(folder, config, runtime);
+  return folder === runtime.project.root ? new Map() : withoutIgnored(folder, setupIn(folder, config, runtime));
 }
 
 function setupIn(folder: string, config: Config, { setup, project }: ChosenRuntime): Layout {
@@ -95,7 +96,9 @@ export function attachedFiles(
   fixture: string = ".",
 ): Layout {
   const paths = commands.flatMap(({ attaches = [] }) => attaches);
-  return frozen(filesIn(root, resolve(root, fixture), paths));
+  const folder = resolve(root, fixture);
+  const files = filesIn(root, folder, paths);
+  return frozen(folder === root ? files : withoutIgnored(folder, files));
 }
 
 /** Those of them that a scenario needs, for the commands that its prompts run. */

@@ -6,7 +6,16 @@ import { type Layout, layered } from "../../base/files/layout.ts";
 import { isOutside } from "../../base/files/paths.ts";
 import { withImportedFiles } from "../imports.ts";
 import type { RuntimeSettings } from "../runtime.ts";
-import { atEachLevel, canBeLaid, filesIn, filesMatching, findSetupFiles, folderIn, levelsOf } from "../setup-files.ts";
+import {
+  atEachLevel,
+  canBeLaid,
+  filesIn,
+  filesMatching,
+  findSetupFiles,
+  folderIn,
+  levelsOf,
+  SKILL_FILE,
+} from "../setup-files.ts";
 import { includedFiles, instructionsOf, isRelative, SETTINGS_FILES, settingsAt, settingsIn } from "./settings.ts";
 import {
   firstInstructions,
@@ -14,7 +23,6 @@ import {
   modulesIn,
   nestedAmong,
   SHARED_SKILL_FOLDERS,
-  SKILL_FILE,
   skillPaths,
 } from "./setup-contents.ts";
 

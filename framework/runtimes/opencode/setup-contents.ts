@@ -5,13 +5,12 @@ import { matchesGlob } from "../../base/text/patterns.ts";
 import { settingOf } from "../agents.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import type { Offered, SetupContents } from "../setup-contents.ts";
-import { atEachLevel, filesUnder, levelsOf, repositoryOf, workspacePath } from "../setup-files.ts";
+import { atEachLevel, filesUnder, levelsOf, repositoryOf, SKILL_FILE, workspacePath } from "../setup-files.ts";
 import { instructionsOf, isRelative, settingsIn, skillSourcesOf } from "./settings.ts";
 
 /** OpenCode takes the first of these names that it finds, and leaves the others. */
 export const INSTRUCTION_NAMES = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
 export const SHARED_SKILL_FOLDERS = [".claude/skills", ".agents/skills"];
-export const SKILL_FILE = "SKILL.md";
 const ATTACHED = /(?<![\w`])@(\.?[^\s`,.]*(?:\.[^\s`,.]+)*)/g;
 
 type Exists = (path: string) => boolean;

@@ -7,10 +7,10 @@ import { settingOf } from "../agents.ts";
 import { importedPackages, modulesReached } from "../imports.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { descriptionOf, type Ignored, type SetupReview } from "../setup-contents.ts";
-import { atEachLevel, canBeLaid, filesIn, filesMatching, levelsOf } from "../setup-files.ts";
+import { atEachLevel, canBeLaid, filesIn, filesMatching, levelsOf, SKILL_FILE } from "../setup-files.ts";
 import { isReadable } from "./front-matter.ts";
 import { instructionsOf, isRelative, settingsAt, settingsFilesIn, settingsIn, skillSourcesOf } from "./settings.ts";
-import { contents, INSTRUCTION_NAMES, instructionFiles, modulesIn, SKILL_FILE, skillFiles } from "./setup-contents.ts";
+import { contents, INSTRUCTION_NAMES, instructionFiles, modulesIn, skillFiles } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [
   [/(?:^|\/)\.claude\/commands\//, "OpenCode takes commands only from .opencode/commands"],
