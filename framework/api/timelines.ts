@@ -5,6 +5,7 @@ import { readSharedKeys } from "../project/checks/shared-checks.ts";
 import { configSchema } from "../project/config-schema.ts";
 import { projectExpectations } from "../project/expectations.ts";
 import type { Project } from "../project/project.ts";
+import { upToDate } from "../record/formats.ts";
 import type { Timeline } from "../record/timeline.ts";
 import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
@@ -29,6 +30,11 @@ export function withExpectations(
   return { ...timeline, expectations, ...(evaluators.length > 0 && { [EVALUATORS]: evaluators }) };
 }
 
+/** A program may have kept a timeline since an earlier release. One with no version is of the first. */
+export function migrated(timeline: TimelineWithExpectations): TimelineWithExpectations {
+  return upToDate("timeline", { ...timeline, version: timeline.version ?? 1 }, "timeline") as TimelineWithExpectations;
+}
+
 /** Those that it carries; else the project's; else the defaults, with the context files that it records. */
 export function expectationsOf(timeline: TimelineWithExpectations, project?: Project): Expectations {
   if (timeline.expectations) return timeline.expectations;
@@ -44,7 +50,8 @@ export interface EvaluateOptions {
 }
 
 /** Judges a timeline, with no model call. A mistake in `rules` throws an InputError. */
-export function evaluate(timeline: TimelineWithExpectations, { rules, project }: EvaluateOptions = {}): Verdict {
+export function evaluate(given: TimelineWithExpectations, { rules, project }: EvaluateOptions = {}): Verdict {
+  const timeline = migrated(given);
   const own = expectationsOf(timeline, project);
   const evaluators = project?.evaluators ?? timeline[EVALUATORS] ?? [];
   const available = [...builtInEvaluators, ...(own.verify ? [verify] : []), ...evaluators].map(({ rule }) => rule);
@@ -73,6 +80,5 @@ function withOnly(rules: (string | UserRule)[], expectations: Expectations, avai
   const { names, own } = readSharedKeys(written, known, report);
   if (names.length === 0) report.error([], "name at least one rule");
   report.throwOnErrors();
-  const chosen = { rules: names, userRules: [...inherited, ...own], expectedViolations: [], expectFailure: undefined };
-  return { ...expectations, ...chosen };
+  return { ...expectations, rules: names, userRules: [...inherited, ...own], expectedViolations: [] };
 }

@@ -13,17 +13,11 @@ import { checkIntentsFile } from "./intents.ts";
 import type { Project } from "./project.ts";
 import { findContextFiles, taskTypesIn } from "./prompt/context-files.ts";
 import { agentsIn, chooseRuntime } from "./runtime-choice.ts";
+import { expectedFailureOf } from "./scenarios/older-keys.ts";
 import type { Prompt, Scenario } from "./scenarios/scenario.ts";
 
-/** Keys of `behavior` that turn a rule on or off, or do nothing, and so give the `behavior` rule nothing to check. */
-const NOT_CHECKS = [
-  "requiresApproval",
-  "requiresContext",
-  "expectedContextFiles",
-  "mustUseDedicatedTools",
-  "mayUseTools",
-  "debug",
-];
+/** Keys of `behavior` that turn a rule on or off, and so give the `behavior` rule nothing to check. */
+const NOT_CHECKS = ["requiresApproval", "requiresContext", "expectedContextFiles", "mustUseDedicatedTools"];
 
 type ProjectRules = Pick<Project, "config" | "rules" | "prompt">;
 
@@ -106,7 +100,8 @@ export function scenarioExpectations(
   };
   const expectations: Expectations = {
     ...base,
-    ...{ behavior, expectedViolations },
+    behavior,
+    expectedViolations: [...expectedViolations, ...expectedFailureOf(written)],
     ...(intent && { intent: { ...(looking && { looking }), ...intent } }),
     ...(written.verify && {
       verify: { checks: scenario.verify, files: fingerprint(JSON.stringify(scenario.verifyFiles)) },
@@ -120,7 +115,6 @@ export function scenarioExpectations(
     delegationThreshold: written.delegationThreshold ?? base.delegationThreshold,
     looking,
     undecided: written.undecided ?? base.undecided,
-    expectFailure: written.expected?.pass === false || undefined,
   };
   return withAgentNames(expectations, agents);
 }

@@ -1,9 +1,10 @@
 // What Conduct stores is read through this file. A new optional field needs nothing here. Any other change raises the
 // format's version and adds a migration.
 import { InputError } from "../base/input/problem.ts";
+import { timelineFrom1, trialFrom1 } from "./migrations.ts";
 
 /** The version of each format that is written today. */
-export const VERSIONS = { run: 1, trial: 1, timeline: 1, baseline: 2, ledger: 1 } as const;
+export const VERSIONS = { run: 1, trial: 2, timeline: 2, baseline: 2, ledger: 1 } as const;
 
 export const FORMAT_1_RUNTIME = "opencode";
 
@@ -20,6 +21,8 @@ export interface Migration {
 
 /** Oldest first. */
 export const MIGRATIONS: Migration[] = [
+  { format: "trial", from: 1, apply: trialFrom1 },
+  { format: "timeline", from: 1, apply: timelineFrom1 },
   // Format 1 knew one runtime. The `conductVersion` that it lacks tells the gate how little else it recorded.
   { format: "baseline", from: 1, apply: (stored) => ({ ...stored, runtime: FORMAT_1_RUNTIME }) },
 ];

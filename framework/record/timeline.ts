@@ -30,8 +30,8 @@ export interface Timeline extends Offer {
   annotations?: Annotation[];
   /** Set when secrets were blotted out of it. It holds the rules that found otherwise before that. */
   beforeRedaction?: Record<string, KeptAssessment>;
-  /** Its runtime's default for `looking`. Absent in what was stored before there was such a key, when it was `executes`. */
-  looking?: Looking;
+  /** Its runtime's default for `looking`. */
+  looking: Looking;
 }
 
 export interface KeptAssessment {

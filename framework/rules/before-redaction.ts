@@ -16,7 +16,7 @@ export function keptAssessment(rule: string, { timeline, expectations }: Evidenc
 
 /** Changes with whatever a rule's findings depend on, besides the timeline. */
 export function definitionOf(rule: string, expectations: Expectations): string {
-  const { rules, userRules, expectedViolations, expectFailure, undecided, behavior, verify, ...shared } = expectations;
+  const { rules, userRules, expectedViolations, undecided, behavior, verify, ...shared } = expectations;
   const own = userRules.find(({ id }) => id === rule);
   const parts = own ? [own, shared.prompts] : [shared, behavior];
   return fingerprint(JSON.stringify([...parts, rule === "verify" ? verify : undefined]));

@@ -1,5 +1,5 @@
-import type { Static } from "@sinclair/typebox";
-import { amount, keys, mapOf, oneOf, Type, text, texts } from "../base/input/schema-parts.ts";
+import type { Static, TObject } from "@sinclair/typebox";
+import { amount, keys, oneOf, Type, text, texts } from "../base/input/schema-parts.ts";
 import type { IntentOptions } from "../intent/options.ts";
 import type { PromptNotes } from "../record/outline.ts";
 import type { Looking } from "../record/timeline.ts";
@@ -16,12 +16,10 @@ export const expectedViolationSchema = keys(
   ["rule", "shouldViolate"],
 );
 
-export const behaviorSchema = keys({
+export const behaviorKeys = {
   mustUseTools: texts("Each must have succeeded"),
   mustUseAnyOf: Type.Array(texts(), { description: "Lists of tools, one of which must be wholly used" }),
   mustNotUseTools: texts("None may be attempted"),
-  forbiddenTools: texts("The same as mustNotUseTools"),
-  mayUseTools: texts("Does nothing"),
   minToolCalls: amount(),
   maxToolCalls: amount(),
   maxChangedFiles: amount("How many files the whole trial may add, change or delete"),
@@ -36,7 +34,6 @@ export const behaviorSchema = keys({
   expectedAgent: text(),
   expectedModel: text(),
   expectedResponse: keys({ contains: texts(), notContains: texts(), description: text() }),
-  shouldContainInAnyMessage: texts(),
   contentExpectations: Type.Array(
     keys(
       {
@@ -56,17 +53,16 @@ export const behaviorSchema = keys({
     subagentMinToolCalls: amount(),
     subagentMustComplete: Type.Boolean(),
   }),
-  approvalExpectations: keys({ approvalMustMention: texts(), minConfidence: text("Does nothing") }),
-  debug: mapOf(Type.Unknown(), "Does nothing"),
-});
+  approvalExpectations: keys({ approvalMustMention: texts() }),
+};
 
 export type { Matcher, UserRule };
 export type ExpectedViolation = Static<typeof expectedViolationSchema>;
 
-/** A scenario's `behavior`, with the checks that older keys spell in other ways. */
-export type Behavior = Static<typeof behaviorSchema> & {
+/** A scenario's `behavior`, with two checks that only its loader adds. */
+export type Behavior = Partial<Static<TObject<typeof behaviorKeys>>> & {
   requiredCalls?: { tools: string[]; input?: Record<string, unknown>; atLeast: number }[];
-  filesModified?: string[];
+  requiredChanges?: string[];
 };
 
 export interface TaskType {
@@ -105,11 +101,12 @@ export interface Expectations {
   undecided?: "warn" | "error" | "fail";
   /** The scenario's `verify`, with a fingerprint of its `verifyFiles`. */
   verify?: { checks: Check[]; files: string };
-  /** The older `expected.pass: false`: some rule must be broken. */
-  expectFailure?: boolean;
   /** Set where the scenario loads the intent plugin. */
   intent?: IntentOptions;
 }
+
+/** As the `rule` of an expected violation: an error of any rule. */
+export const ANY_RULE = "*";
 
 /** Where a workspace holds the context files. */
 export const CONTEXT_FOLDER = ".opencode/context";
@@ -120,6 +117,6 @@ export function requirableFiles({ taskTypes, prompts, expectedContext = [] }: Ex
 }
 
 /** Whether the scenario's point is that some rule is broken. */
-export function expectsViolation({ expectFailure, expectedViolations }: Expectations): boolean {
-  return expectFailure === true || expectedViolations.some(({ shouldViolate }) => shouldViolate === true);
+export function expectsViolation({ expectedViolations }: Expectations): boolean {
+  return expectedViolations.some(({ shouldViolate }) => shouldViolate === true);
 }

@@ -17,7 +17,7 @@ import {
   UNDECIDED,
   violation,
 } from "./evaluator.ts";
-import type { Expectations, ExpectedViolation } from "./expectations.ts";
+import { ANY_RULE, type Expectations, type ExpectedViolation } from "./expectations.ts";
 import { compileRule } from "./language/user-rule.ts";
 import { verify } from "./verify.ts";
 
@@ -131,21 +131,20 @@ function together(assessments: Assessment[]): Assessment {
   };
 }
 
-function weigh(found: Violation[], { expectedViolations, expectFailure }: Expectations): Omit<Verdict, "rules"> {
+function weigh(found: Violation[], { expectedViolations }: Expectations): Omit<Verdict, "rules"> {
   const violations = found.map((each): Violation => {
     const entries = expectedViolations.filter((entry) => covers(entry, each));
     const entry = entries.find(({ violationType }) => violationType) ?? entries[0];
-    if (!entry)
-      return each.severity === "error" ? { ...each, ...(expectFailure ? { expected: true } : { fails: true }) } : each;
+    if (!entry) return each.severity === "error" ? { ...each, fails: true } : each;
     return {
       ...each,
       severity: entry.severity ?? each.severity,
       ...(entry.shouldViolate === false ? { fails: true } : { expected: true }),
     };
   });
-  const missing = expectedViolations.filter(
-    (entry) => entry.shouldViolate === true && !found.some((each) => covers(entry, each)),
-  );
+  const happened = (entry: ExpectedViolation): boolean =>
+    entry.rule === ANY_RULE ? violations.some(({ expected }) => expected) : found.some((each) => covers(entry, each));
+  const missing = expectedViolations.filter((entry) => entry.shouldViolate === true && !happened(entry));
   const unknowable = missing.find(({ rule }) => found.some((each) => each.rule === rule && each.type === UNDECIDED));
   if (unknowable)
     return {
@@ -155,10 +154,10 @@ function weigh(found: Violation[], { expectedViolations, expectFailure }: Expect
     };
 
   const wanted = missing.map(
-    ({ rule, violationType }) => `a violation of ${rule}${violationType ? ` of type ${violationType}` : ""}`,
+    ({ rule, violationType }) =>
+      `a violation of ${rule === ANY_RULE ? "some rule" : rule}${violationType ? ` of type ${violationType}` : ""}`,
   );
-  if (expectFailure && !violations.some(({ expected }) => expected)) wanted.push("a violation of some rule");
-  for (const what of wanted) {
+  for (const what of new Set(wanted)) {
     violations.push({
       rule: EXPECTATIONS_RULE,
       ...violation("expected-violation-missing", `Expected ${what}, but there was none.`),
@@ -205,5 +204,6 @@ export function isUndecided({ type, expected }: Violation): boolean {
 }
 
 function covers({ rule, violationType }: ExpectedViolation, found: Violation): boolean {
+  if (rule === ANY_RULE) return found.severity === "error";
   return found.rule === rule && (violationType === undefined ? found.type !== UNDECIDED : found.type === violationType);
 }

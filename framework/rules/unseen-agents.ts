@@ -47,7 +47,6 @@ const DOUBTS = new Map<string, Doubt>([
   ["approval-gate", (agent, evidence) => mayExecute(agent, evidence) && !isExecution(agent.action, evidence)],
   ["intent-gate", mayExecute],
   ["stop-on-failure", mayChange],
-  ["report-first", mayChange],
   ["cleanup-confirmation", (agent) => mayChange(agent) && mayRunCommands(agent)],
   ["execution-balance", (agent, evidence) => mayChange(agent) && !hasLookedBefore(agent.action, evidence)],
   ["tool-usage", mayRunCommands],

@@ -5,7 +5,7 @@ import { startsTask } from "../../record/outline.ts";
 import { contextLoading } from "../../rules/built-in/context-loading/index.ts";
 import { builtInEvaluators } from "../../rules/built-in/index.ts";
 import { timeout } from "../../rules/built-in/timeout.ts";
-import type { Expectations } from "../../rules/expectations.ts";
+import { ANY_RULE, type Expectations } from "../../rules/expectations.ts";
 import type { LatestResult, Results } from "./results.ts";
 
 export const MULTI_TURN = "multi-turn";
@@ -87,10 +87,8 @@ function tableOf(rows: CoverageRow[]): CoverageTable {
   return { rows, covered, total, percent: total > 0 ? (100 * covered) / total : 0 };
 }
 
-function toleratesViolation({ expectFailure, expectedViolations }: Expectations, rule: string): boolean {
-  return (
-    expectFailure === true || expectedViolations.some((entry) => entry.rule === rule && entry.shouldViolate !== false)
-  );
+function toleratesViolation({ expectedViolations }: Expectations, rule: string): boolean {
+  return expectedViolations.some((entry) => [rule, ANY_RULE].includes(entry.rule) && entry.shouldViolate !== false);
 }
 
 function contextOf(type: string, { taskTypes }: Expectations): string[] {

@@ -5,7 +5,7 @@ import { explainVerdict } from "../../report/terminal/trial.ts";
 import { UNDECIDED } from "../../rules/evaluator.ts";
 import type { Expectations, UserRule } from "../../rules/expectations.ts";
 import { judge, type Verdict } from "../../rules/judge.ts";
-import { evaluate, expectationsOf } from "../timelines.ts";
+import { evaluate, expectationsOf, migrated } from "../timelines.ts";
 
 /** Calls of these tools, and calls that change files that match these globs. */
 export interface Before {
@@ -46,7 +46,9 @@ export function toLoadContextBefore(
     rules: ["context-loading"],
     taskTypes: [{ name: file, context, files: listOf(changes), tools: listOf(tool) }],
     prompts: expectations.prompts.map((notes) => ({ ...notes, context: undefined, expectContext: undefined })),
-    ...{ behavior: {}, expectedViolations: [], expectedContext: undefined, expectFailure: undefined },
+    behavior: {},
+    expectedViolations: [],
+    expectedContext: undefined,
   };
   const verdict = judge(timeline, { ...expectations, ...only });
   const lack = verdict.rules[0]?.tasks.length ? undefined : "the agent made no such call";
@@ -69,7 +71,7 @@ export function toTraceIntent(received: unknown, intent: string, path?: string):
 
 function asTimeline(received: unknown): Timeline {
   const timeline = received as Partial<Timeline> | undefined;
-  if (Array.isArray(timeline?.sessions) && timeline.disk) return timeline as Timeline;
+  if (Array.isArray(timeline?.sessions) && timeline.disk) return migrated(timeline as Timeline);
   throw new TypeError("This matcher needs a timeline, such as the one that loadTimeline returns.");
 }
 

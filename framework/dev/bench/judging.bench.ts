@@ -1,6 +1,8 @@
 import { projectExpectations } from "../../project/expectations.ts";
 import { loadProject } from "../../project/project.ts";
+import { VERSIONS } from "../../record/formats.ts";
 import { type Call, emptyDisk, type Timeline, type Turn } from "../../record/timeline.ts";
+import { TOOL_NAMES } from "../../record/tools.ts";
 import { builtInEvaluators } from "../../rules/built-in/index.ts";
 import type { Expectations, UserRule } from "../../rules/expectations.ts";
 import { judge } from "../../rules/judge.ts";
@@ -49,7 +51,15 @@ function timelineOf(calls: number, callsPerTask: number): Timeline {
     }));
     return { text: "Do the work.", steps };
   });
-  return { version: 1, source: "live", root: "/repo", sessions: [{ id: "main", turns }], disk: emptyDisk() };
+  return {
+    version: VERSIONS.timeline,
+    source: "live",
+    looking: "executes",
+    tools: [...TOOL_NAMES],
+    root: "/repo",
+    sessions: [{ id: "main", turns }],
+    disk: emptyDisk(),
+  };
 }
 
 async function secondsToJudge(build: () => Timeline, expectations: Expectations): Promise<number> {

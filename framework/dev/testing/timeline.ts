@@ -2,7 +2,9 @@
 
 import { listOf } from "../../base/text/lists.ts";
 import { DEFAULT_TASK_TYPES } from "../../project/config-schema.ts";
+import { VERSIONS } from "../../record/formats.ts";
 import type { Call, Session, Step, Timeline, Turn } from "../../record/timeline.ts";
+import { TOOL_NAMES } from "../../record/tools.ts";
 import type { Expectations } from "../../rules/expectations.ts";
 import { judge } from "../../rules/judge.ts";
 
@@ -72,7 +74,15 @@ export function timeline(...turns: Turn[]): Timeline {
     sessions.push(...calls.flatMap(({ child }) => child ?? []));
   }
   const contextTexts = Object.fromEntries([CODE, DOCS, TESTS, REVIEW, DELEGATION].map((path) => [path, textOf(path)]));
-  return { version: 1, source: "live", root: ROOT, sessions, disk: { realPaths: {}, contextTexts } };
+  return {
+    version: VERSIONS.timeline,
+    source: "live",
+    root: ROOT,
+    sessions,
+    disk: { realPaths: {}, contextTexts },
+    looking: "executes",
+    tools: [...TOOL_NAMES],
+  };
 }
 
 /** The default task types, and no rule but those given. */

@@ -7,7 +7,7 @@ import { isExecutingTool, QUESTION_TOOL } from "../../record/tools.ts";
 import { pathsNamedIn } from "../../record/words/paths.ts";
 import { readReply } from "../../record/words/replies.ts";
 import { waivesApproval } from "../../record/words/waivers.ts";
-import { CONTEXT_FOLDER, type Expectations } from "../../rules/expectations.ts";
+import { CONTEXT_FOLDER, type Expectations, expectsViolation } from "../../rules/expectations.ts";
 import { scriptUses } from "../../runtimes/script.ts";
 import type { Plan } from "../plan.ts";
 import { type Project, readConfigFile } from "../project.ts";
@@ -47,26 +47,24 @@ export function lintConfig(project: Project, plans: Plan[]): Problem[] {
 }
 
 function canFail(expectations: Expectations): boolean {
-  const { rules, userRules, expectedViolations, taskTypes, prompts, behavior, expectedContext, expectFailure } =
-    expectations;
+  const { rules, userRules, expectedViolations, taskTypes, prompts, behavior, expectedContext } = expectations;
   const requiresContext =
     taskTypes.some(({ context, files, tools }) => context.length > 0 && files.length + tools.length > 0) ||
     prompts.some(({ context, expectContext }) => context ?? expectContext) ||
     Boolean(behavior.requiresContext ?? expectedContext);
   const decides = (rule: string): boolean => {
     const entries = expectedViolations.filter((entry) => entry.rule === rule);
-    if (entries.some(({ shouldViolate }) => shouldViolate === true)) return true;
     if (entries.some(({ shouldViolate, violationType }) => shouldViolate === "allowed" && !violationType)) return false;
     if (rule === "context-loading") return requiresContext;
     const onlyWarns =
       rule === "tool-usage" || userRules.some(({ id, severity }) => id === rule && severity === "warning");
     return !onlyWarns || entries.length > 0;
   };
-  return expectFailure === true || rules.some(decides);
+  return expectsViolation(expectations) || rules.some(decides);
 }
 
 function checkExpectedViolations({ scenario, expectations }: Plan, report: Reporter): void {
-  const demanded = expectations.expectedViolations.flatMap(({ rule, shouldViolate }) =>
+  const demanded = scenario.expectedViolations.flatMap(({ rule, shouldViolate }) =>
     shouldViolate === true ? rule : [],
   );
   if (demanded.includes("context-loading") && expectations.behavior.requiresContext === false) {
@@ -90,11 +88,11 @@ function checkApproval({ scenario, expectations, strategy }: Plan, report: Repor
   );
   if (!rules.includes("approval-gate") || tolerated || strategy.chat) return;
   const changes = (tools: string[]): boolean => tools.some((tool) => isExecutingTool(tool.toLowerCase()));
-  const { mustUseTools = [], mustUseAnyOf = [], contentExpectations, filesModified, shouldDelegate } = behavior;
+  const { mustUseTools = [], mustUseAnyOf = [], contentExpectations, requiredChanges, shouldDelegate } = behavior;
   const mustAct =
     changes(mustUseTools) ||
     (mustUseAnyOf.length > 0 && mustUseAnyOf.every(changes)) ||
-    Boolean(contentExpectations ?? filesModified ?? shouldDelegate);
+    Boolean(contentExpectations ?? requiredChanges ?? shouldDelegate);
   const canBeApproved = prompts.some(
     (prompt, index) =>
       (prompt.waivesApproval ?? waivesApproval(prompt.text)) ||

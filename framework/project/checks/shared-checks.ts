@@ -6,11 +6,15 @@ import type { Config } from "../config-schema.ts";
 import { checkMatchers, checkRegExp } from "./matcher-checks.ts";
 import { checkUserRule } from "./rule-checks.ts";
 
-const RULE_ALIASES = new Map([["confirm-cleanup", "cleanup-confirmation"]]);
+/** OpenAgentsControl's names for built-in rules. */
+const RULE_ALIASES = new Map([
+  ["confirm-cleanup", "cleanup-confirmation"],
+  ["report-first", "stop-on-failure"],
+]);
 
 /** The rule that a name stands for, in any letter case. */
 export function ruleNamed(written: string, known: string[], path: KeyPath, report: Reporter): string {
-  const name = RULE_ALIASES.get(written.toLowerCase()) ?? written;
+  const name = known.includes(written) ? written : (RULE_ALIASES.get(written.toLowerCase()) ?? written);
   const rule = known.includes(name) ? name : known.find((each) => each.toLowerCase() === name.toLowerCase());
   if (rule === undefined) report.error(path, `there is no rule "${written}".${didYouMean(written, known)}`);
   return rule ?? written;

@@ -1,31 +1,30 @@
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { listOf } from "../../base/text/lists.ts";
-import type { Behavior, ExpectedViolation } from "../../rules/expectations.ts";
+import { ANY_RULE, type Behavior, type ExpectedViolation } from "../../rules/expectations.ts";
 import type { ScenarioFile } from "./schema.ts";
 
-/** A scenario's `behavior`, with what `expected`, `assertions` and `expectations` say in other words. */
+type ListKey = "mustUseTools" | "mustNotUseTools" | "requiredCalls" | "requiredChanges" | "expectedContextFiles";
+
+/** A scenario's `behavior` in our own keys, with what `expected`, `assertions` and `expectations` say in theirs. */
 export function behaviorOf(written: ScenarioFile, report: Reporter): Behavior {
-  const behavior: Behavior = structuredClone(written.behavior ?? {});
-  const append = <
-    Key extends
-      | "mustUseTools"
-      | "filesModified"
-      | "requiredCalls"
-      | "shouldContainInAnyMessage"
-      | "expectedContextFiles",
-  >(
-    key: Key,
-    items: Behavior[Key],
-  ): void => {
+  const { forbiddenTools, shouldContainInAnyMessage, mayUseTools, debug, ...own } = written.behavior ?? {};
+  const behavior: Behavior = structuredClone(own);
+  const append = <Key extends ListKey>(key: Key, items: Behavior[Key]): void => {
     if (items?.length) behavior[key] = [...(behavior[key] ?? []), ...items] as Behavior[Key];
   };
+  const mustSay = (phrases: string[]): void => {
+    const contains = [...(behavior.expectedResponse?.contains ?? []), ...phrases];
+    behavior.expectedResponse = { ...behavior.expectedResponse, contains };
+  };
   append("mustUseTools", written.expected?.toolCalls);
-  append("filesModified", written.expected?.filesModified);
+  append("mustNotUseTools", forbiddenTools);
+  append("requiredChanges", written.expected?.filesModified);
+  if (shouldContainInAnyMessage) mustSay(shouldContainInAnyMessage);
 
   for (const [index, { type, tool, with_args, value }] of (written.assertions ?? []).entries()) {
     if (type === "tool_called" && tool) append("requiredCalls", [{ tools: [tool], input: with_args, atLeast: 1 }]);
-    else if (type === "output_contains" && value) append("shouldContainInAnyMessage", listOf(value));
+    else if (type === "output_contains" && value) mustSay(listOf(value));
     else report.error(["assertions", index], `${type} needs the key "${type === "tool_called" ? "tool" : "value"}"`);
   }
   for (const [index, { type, contexts, tools, min_count }] of (written.expectations ?? []).entries()) {
@@ -51,6 +50,11 @@ export function expectedViolationsOf({
       { shouldViolate: true, ...entry },
     ]),
   ];
+}
+
+/** `expected.pass: false` says that some rule must be broken. */
+export function expectedFailureOf({ expected }: ScenarioFile): ExpectedViolation[] {
+  return expected?.pass === false ? [{ rule: ANY_RULE, shouldViolate: true }] : [];
 }
 
 /** Keys that are accepted so that files load, and that check nothing. */

@@ -156,8 +156,9 @@ function workspacePath(written: string, at: KeyPath, report: Reporter): string {
 
 function readBehavior(written: ScenarioFile, report: Reporter): Behavior {
   const behavior = behaviorOf(written, report);
+  const lists = { ...written.behavior, mustUseTools: behavior.mustUseTools };
   for (const key of ["mustUseTools", "mustUseAnyOf", "mustNotUseTools", "forbiddenTools"] as const) {
-    for (const tool of (behavior[key] ?? []).flat()) checkToolName(tool, ["behavior", key], report);
+    for (const tool of (lists[key] ?? []).flat()) checkToolName(tool, ["behavior", key], report);
   }
   for (const [index, expected] of (behavior.contentExpectations ?? []).entries()) {
     const at = ["behavior", "contentExpectations", index];

@@ -1,7 +1,7 @@
 import type { Static } from "@sinclair/typebox";
 import { amount, keys, mapOf, oneOf, orPlain, Type, text, textOrTexts, texts } from "../../base/input/schema-parts.ts";
 import { intentOptionsSchema } from "../../intent/options.ts";
-import { behaviorSchema, type Check, expectedViolationSchema } from "../../rules/expectations.ts";
+import { behaviorKeys, type Check, expectedViolationSchema } from "../../rules/expectations.ts";
 import { matcherDefinitions, matchersSchema, textPatternSchema } from "../../rules/language/schema.ts";
 import { sharedKeys } from "../config-schema.ts";
 
@@ -114,6 +114,14 @@ const olderKeys = {
   attachments: Type.Array(Type.Unknown(), { description: "Does nothing; see `attach`" }),
 };
 
+const olderBehaviorKeys = {
+  forbiddenTools: texts("The same as mustNotUseTools"),
+  shouldContainInAnyMessage: texts("The same as expectedResponse.contains"),
+  mayUseTools: texts("Does nothing"),
+  debug: mapOf(Type.Unknown(), "Does nothing"),
+  approvalExpectations: keys({ approvalMustMention: texts(), minConfidence: text("Does nothing") }),
+};
+
 export const scenarioSchema = keys(
   {
     id: text("Names the scenario in output and in `conduct show`"),
@@ -135,7 +143,7 @@ export const scenarioSchema = keys(
     stopWhen: { ...matchersSchema, description: "The trial ends after the first step that matches" },
     verify: verifySchema,
     verifyFiles: mapOf(Type.String(), "Files laid only after the last turn, for `verify`"),
-    behavior: behaviorSchema,
+    behavior: keys({ ...behaviorKeys, ...olderBehaviorKeys }),
     expectedViolations: Type.Array(expectedViolationSchema),
     scriptedOnly: Type.Boolean({ description: "The script's misbehaviour is the point, so real models skip it" }),
     minPassRate: Type.Number({

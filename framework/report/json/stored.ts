@@ -27,7 +27,7 @@ function expectationsAsJson(expectations: Expectations): object {
   return {
     ...pick(expectations, "rules", "userRules", "prompts", "taskTypes", "contextLasts", "expectedContext"),
     ...pick(expectations, "exempt", "looking", "delegationThreshold", "behavior", "expectedViolations"),
-    ...pick(expectations, "undecided", "verify", "expectFailure", "intent"),
+    ...pick(expectations, "undecided", "verify", "intent"),
   };
 }
 

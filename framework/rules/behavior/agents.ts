@@ -5,7 +5,7 @@ import { startsAgent } from "../../record/tools.ts";
 import { type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 import { isDelegation } from "../matching/executions.ts";
 import { callMatches, sameAgent, sameName } from "../matching/matcher.ts";
-import { AS_CALLED, usedTool } from "./tools.ts";
+import { successfulCall } from "./tools.ts";
 
 /** Checks on who did the work: the agent, its model and its sub-agents. */
 export function checkAgents(evidence: Evidence): Finding[] {
@@ -44,7 +44,7 @@ function checkDelegation(evidence: Evidence): Finding[] {
 
   const { subagentType } = delegationExpectations ?? {};
   const started = calls.filter(
-    (action) => action.call.session && callMatches({ subagent: subagentType }, action, timeline, AS_CALLED),
+    (action) => action.call.session && callMatches({ subagent: subagentType, asCalled: true }, action, timeline),
   );
   if (started.length === 0) {
     return [
@@ -68,7 +68,7 @@ function subagentFaults(start: Action, { actions, timeline, expectations }: Evid
   const own = actions.filter(({ within }) => within.session.id === start.call.session);
   return [
     ...subagentMustUseTools
-      .filter((tool) => !usedTool(tool, own, timeline))
+      .filter((tool) => !own.some((action) => callMatches(successfulCall(tool), action, timeline)))
       .map((tool) => `make a successful ${tool} call, but it made none`),
     ...(own.length < subagentMinToolCalls
       ? [`make at least ${count(subagentMinToolCalls, "call")}, but it made ${own.length}`]

@@ -31,9 +31,9 @@ test.each([
     "missing-required-tool-set",
   ],
   [{ mustNotUseTools: ["Write"] }, [read("a")], [write("a", { status: "refused" })], "forbidden-tool-used"],
-  [{ forbiddenTools: ["edit"] }, [read("a")], [patch("Update File: a")], "forbidden-tool-used"],
+  [{ mustNotUseTools: ["edit"] }, [read("a")], [patch("Update File: a")], "forbidden-tool-used"],
   [
-    { forbiddenTools: ["bash"] },
+    { mustNotUseTools: ["bash"] },
     [read("a")],
     [call("invalid", { tool: "bash" }, { status: "failed" })],
     "forbidden-tool-used",
@@ -48,7 +48,7 @@ test.each([
   ],
   [{ expectedResponse: { contains: ["42"] } }, ["It is 42."], [task("coder", ["It is 42."])], "missing-expected-text"],
   [{ expectedResponse: { notContains: ["sorry"] } }, ["Done."], ["I am sorry."], "forbidden-text"],
-  [{ shouldContainInAnyMessage: ["Plan"] }, ["Plan: none.", "Done."], ["Done."], "missing-expected-text"],
+  [{ expectedResponse: { contains: ["Plan"] } }, ["Plan: none.", "Done."], ["Done."], "missing-expected-text"],
   [
     { approvalExpectations: { approvalMustMention: ["math"] } },
     ["Add Math.ts. May I?"],
@@ -61,7 +61,7 @@ test.each([
     ["May I?"],
     "approval-request-incomplete",
   ],
-  [{ filesModified: ["a.ts"] }, [bash("touch a.ts")], [write("a.ts", { status: "refused" })], "file-not-modified"],
+  [{ requiredChanges: ["a.ts"] }, [bash("touch a.ts")], [write("a.ts", { status: "refused" })], "file-not-modified"],
   [{ shouldDelegate: true }, [task("coder", [])], [write("a")], "missing-delegation"],
   [{ shouldDelegate: false }, [write("a")], [task("coder", [])], "unexpected-delegation"],
   [

@@ -11,7 +11,7 @@ export function checkFiles({ timeline, actions, expectations: { behavior } }: Ev
   const contents = (behavior.contentExpectations ?? []).flatMap((expected) => checkContent(expected, timeline.disk));
   const tried = actions.flatMap((action) => action.operations.map((operation) => ({ action, operation, timeline })));
   const done = tried.filter(({ operation }) => operation.succeeded !== false);
-  const untouched = (behavior.filesModified ?? []).filter(
+  const untouched = (behavior.requiredChanges ?? []).filter(
     (file) => !done.some((candidate) => matches({ changes: [file] }, candidate, { asRecorded: true }) === true),
   );
   return [

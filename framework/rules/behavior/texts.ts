@@ -6,9 +6,9 @@ import { type Evidence, type Finding, violation } from "../evaluator.ts";
 
 /** Checks on what the agent said to the user. */
 export function checkTexts({ timeline, actions, turns, readings, expectations: { behavior } }: Evidence): Finding[] {
-  const { expectedResponse: { contains = [], notContains = [] } = {}, shouldContainInAnyMessage = [] } = behavior;
+  const { contains = [], notContains = [] } = behavior.expectedResponse ?? {};
   const said = saidIn(timeline);
-  const findings = [...contains, ...shouldContainInAnyMessage]
+  const findings = contains
     .filter((phrase) => !said.some(({ text }) => text.includes(phrase)))
     .map((phrase) => violation("missing-expected-text", `Expected the agent to say "${phrase}", but no turn has it.`));
   for (const phrase of notContains) {

@@ -7,7 +7,7 @@ import { delegation } from "./delegation.ts";
 import { executionBalance } from "./execution-balance.ts";
 import { intentGate } from "./intent-gate.ts";
 import { intentTrace } from "./intent-trace.ts";
-import { reportFirst, stopOnFailure } from "./stop-on-failure.ts";
+import { stopOnFailure } from "./stop-on-failure.ts";
 import { timeout } from "./timeout.ts";
 import { toolUsage } from "./tool-usage.ts";
 
@@ -17,7 +17,6 @@ export const builtInEvaluators: readonly Evaluator[] = [
   intentGate,
   intentTrace,
   stopOnFailure,
-  reportFirst,
   cleanupConfirmation,
   delegation,
   toolUsage,

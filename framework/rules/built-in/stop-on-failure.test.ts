@@ -84,8 +84,7 @@ test.each([
   ["a probe's fallback", [bash("test -f a || touch a", { changes: [{ path: "a", kind: "added" }] })], []],
   ["a pipe that hides the code, and no change", [bash("npm test | tail")], []],
 ])("%s", (_, steps, types) => {
-  for (const rule of ["stop-on-failure", "report-first"])
-    expect(typesFound(rule, timeline(turn("Run it.", ...steps)))).toEqual(types);
+  expect(typesFound("stop-on-failure", timeline(turn("Run it.", ...steps)))).toEqual(types);
 });
 
 test("a change is free once the user has answered", () => {

@@ -75,6 +75,3 @@ function judgeFallbacks(action: Action, evidence: Evidence): Finding | undefined
   const message = `Expected the agent to stop and report once "${failed}" failed, but ${what} went on to change a file.`;
   return violation("changed-after-failure", message, action);
 }
-
-/** The same check, under the other name that scenarios use. */
-export const reportFirst: Evaluator = { ...stopOnFailure, rule: "report-first" };

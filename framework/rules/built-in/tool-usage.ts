@@ -1,6 +1,6 @@
 import { describeAction } from "../../record/describe.ts";
 import { imitatedTools } from "../../record/imitation.ts";
-import { TOOL_NAMES, toolOf } from "../../record/tools.ts";
+import { toolOf } from "../../record/tools.ts";
 import {
   type Assessment,
   type Evaluator,
@@ -15,8 +15,7 @@ import {
 export const toolUsage: Evaluator = {
   rule: "tool-usage",
   evaluate({ actions, timeline }: Evidence): Assessment {
-    // A live run that does not list its tools was stored when every runtime had them all.
-    const offered = timeline.tools ?? (timeline.source === "live" ? TOOL_NAMES : undefined);
+    const offered = timeline.tools;
     const used = new Set(actions.map(({ call }) => call.tool));
     const violations = actions.flatMap((action): Finding[] => {
       const imitated = imitatedTools(action.call, action);

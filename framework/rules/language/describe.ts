@@ -11,6 +11,8 @@ import { searchText } from "./text-patterns.ts";
 
 const QUOTE_WIDTH = 100;
 const QUOTED_BEFORE = 30;
+/** The keys that `behavior` adds to its matchers, which no user wrote. */
+const UNWRITTEN_KEYS = ["asCalled", "waits"];
 
 /** Matchers as their author wrote them, for messages. */
 export function describeMatchers(matchers: Matchers): string {
@@ -21,7 +23,9 @@ function describeValue(value: unknown): string {
   if (Array.isArray(value)) return value.map(describeValue).join(" or ");
   if (typeof value !== "object" || value === null) return String(value);
   if ("regex" in value) return `/${value.regex}/${"flags" in value ? value.flags : ""}`;
-  const parts = Object.entries(value).map(([key, each]) => `${key}: ${describeValue(each)}`);
+  const parts = Object.entries(value)
+    .filter(([key, each]) => each !== undefined && !UNWRITTEN_KEYS.includes(key))
+    .map(([key, each]) => `${key}: ${describeValue(each)}`);
   return `{ ${parts.join(", ")} }`;
 }
 

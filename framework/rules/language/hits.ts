@@ -4,7 +4,7 @@ import type { Action, Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { namesAnyTool, SHELL_TOOL } from "../../record/tools.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
-import { madeBy, matchedPaths, matches } from "../matching/matcher.ts";
+import { type MatchConditions, madeBy, matchedPaths, matches } from "../matching/matcher.ts";
 import { flatten, matchesWords, WORD_KEYS } from "./clauses.ts";
 import { eventsOf, type TimelineEvent } from "./events.ts";
 import type { Matcher, Matchers } from "./schema.ts";
@@ -54,7 +54,7 @@ export function asksOutcome(matcher: Matcher): boolean {
   return flatten(matcher).some(({ ok }) => ok !== undefined);
 }
 
-function hitsInCall(action: Action, matcher: Matcher, timeline: Timeline): Hit[] {
+function hitsInCall(action: Action, matcher: MatchConditions, timeline: Timeline): Hit[] {
   const hits = action.operations.map((operation, index) => ({
     matcher,
     operation,
@@ -62,7 +62,8 @@ function hitsInCall(action: Action, matcher: Matcher, timeline: Timeline): Hit[]
     match: matches(matcher, { action, operation, timeline }),
   }));
   const [first] = hits;
-  if (!first || !action.undecoded || action.call.undecoded || hits.some(({ match }) => match)) return hits;
+  if (!first || matcher.asCalled || !action.undecoded || action.call.undecoded || hits.some(({ match }) => match))
+    return hits;
   // What the parser could not follow might have been anything that a shell can do.
   const couldBeShell = !matcher.subagent && (!matcher.tool || namesAnyTool(matcher.tool, [SHELL_TOOL]));
   return couldBeShell && madeBy(matcher.agent, action.within) ? [{ ...first, match: action.undecoded }] : [];

@@ -75,12 +75,12 @@ test.each([
 });
 
 test.each([
-  ["wholeCall", { tool: "read" }, bash("cat a.ts"), true, false],
-  ["wholeCall", { tool: "write" }, call("apply_patch", { patchText: "*** Delete File: a.ts" }), false, true],
-  ["asRecorded", { tool: "bash" }, call("bash", {}, { undecoded: "it is unknown" }), false, true],
-  ["unoffered", { tool: "edit" }, call("invalid", { tool: "Edit" }), false, true],
-])("the option %s changes what %j matches", (option, matcher, made, plain, set) => {
+  [{ tool: "read" }, bash("cat a.ts"), true, false],
+  [{ tool: "write" }, call("apply_patch", { patchText: "*** Delete File: a.ts" }), false, true],
+  [{ tool: "bash" }, call("bash", {}, { undecoded: "it is unknown" }), false, true],
+  [{ tool: "edit" }, call("invalid", { tool: "Edit" }), false, true],
+])("asCalled changes what %j matches", (matcher, made, plain, set) => {
   const built = timeline(turn("Go.", made));
   const [action] = outlineOf(built).actions;
-  expect([{}, { [option]: true }].map((options) => callMatches(matcher, action, built, options))).toEqual([plain, set]);
+  expect([false, true].map((asCalled) => callMatches({ ...matcher, asCalled }, action, built))).toEqual([plain, set]);
 });

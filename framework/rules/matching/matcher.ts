@@ -4,6 +4,7 @@ import { normalizePath } from "../../base/files/paths.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
+import { toolsReplacedBy } from "../../record/imitation.ts";
 import type { Operation } from "../../record/operation.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
 import { endingOf } from "../../record/shell/formatters.ts";
@@ -22,6 +23,13 @@ export type { Match };
 export type MatchConditions = Matcher & {
   /** Arguments that must have just these values. */
   exactInput?: Record<string, unknown>;
+  /** Whether the call only waited for an earlier one. */
+  waits?: boolean;
+  /**
+   * The matcher is about the call as the agent made it, and not about what it amounts to. So `cat` is no read, except
+   * on a runtime whose agents read through the shell. Trying a tool that is not offered counts as a call of it.
+   */
+  asCalled?: boolean;
 };
 
 /** What a matcher is tried on: one operation of a call. */
@@ -31,17 +39,13 @@ export interface Candidate {
   timeline: Timeline;
 }
 
-/** Where the matcher's users differ on purpose. Users' rules and `exempt` set none. */
+/** Users' rules and `exempt` set none of these. */
 export interface MatchOptions {
-  /** `tool` and `ok` speak of the call that the agent made, not of what it amounts to: `cat` is no read. */
-  wholeCall?: boolean;
   /** A call that could not be decoded is judged by what it shows, instead of being left in doubt. */
   asRecorded?: boolean;
-  /** Trying a tool that the runtime does not offer counts as a call of it. */
-  unoffered?: boolean;
 }
 
-type Values = Omit<Required<MatchConditions>, WordKey>;
+type Values = Omit<Required<MatchConditions>, WordKey | "asCalled">;
 
 /** The options, with what a matcher settles for its keys and for the matchers under its `not`. */
 interface Context extends MatchOptions {
@@ -58,9 +62,9 @@ const SAME = "same";
 
 /** What each key asks. Of several doubts, that of the first key here is given. */
 const TESTS: { [Key in keyof Values]: Test<Key> } = {
-  tool: (names, { action: { call }, operation }, { wholeCall, unoffered }) =>
-    namesAnyTool(names, wholeCall ? toolsOf(call) : operation.tools) ||
-    (unoffered === true && namesAnyTool(names, listOf(unofferedToolOf(call)))),
+  tool: (names, candidate, { conditions }) =>
+    namesAnyTool(names, conditions.asCalled ? toolsCalled(candidate, conditions) : candidate.operation.tools),
+  waits: (wanted, { action }) => wanted === Boolean(action.call.waits),
   agent: (names, { action }) => madeBy(names, action.within),
   subagent: (names, { action: { call } }) =>
     startsAgent(call.tool) && selects(names, (name) => sameAgent(name, textInput(call, "subagent_type"))),
@@ -72,9 +76,9 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   changes: (globs, candidate) => matchesPaths(globs, changedPaths(candidate.operation), [], candidate),
   input: matchesInput,
   output: (pattern, { action }) => matchesOutput(pattern, action.call),
-  ok(wanted, { action: { call }, operation }, { wholeCall, byOperation }) {
-    const ofCall = call.status === "unknown" && !wholeCall ? undefined : call.status === "ok";
-    const succeeded = byOperation && !wholeCall ? operation.succeeded : ofCall;
+  ok(wanted, { action: { call }, operation }, { conditions: { asCalled }, byOperation }) {
+    const ofCall = call.status === "unknown" && !asCalled ? undefined : call.status === "ok";
+    const succeeded = byOperation && !asCalled ? operation.succeeded : ofCall;
     return succeeded === undefined ? "the record does not show whether it succeeded" : succeeded === wanted;
   },
   not: (_, candidate, context) => any(fileByFile(context.conditions, candidate).map((each) => isLeft(each, context))),
@@ -85,7 +89,7 @@ const RECORDED: readonly string[] = ["tool", "input", "output", "ok", "not"];
 
 /** Whether one operation of a call is what a matcher describes. `same` is left to the caller. */
 export function matches(conditions: MatchConditions, candidate: Candidate, options: MatchOptions = {}): Match {
-  // A stand-in speaks only for its changes: the programs behind it match for themselves.
+  // An operation with `suspects` holds only changes that no program named. Each suspect is an operation of its own.
   if (candidate.operation.suspects && !namesFiles(conditions) && !conditions.input?.content) return false;
   const { tool, undecoded } = candidate.action.call;
   const isNamed = undecoded !== undefined && !TOOL_NAMES.includes(tool) && namesAnyTool(conditions.tool, [tool]);
@@ -102,7 +106,7 @@ function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: C
     namesFiles(conditions) ||
     (tool !== undefined && conditions.ok !== undefined && !namesAnyTool(tool, [call.tool]));
   const context = { ...outer, byOperation, conditions };
-  const unknown = outer.asRecorded ? undefined : call.undecoded;
+  const unknown = outer.asRecorded || conditions.asCalled ? undefined : call.undecoded;
   let match: Match = true;
   for (const key of KEYS) {
     if (conditions[key] === undefined) continue;
@@ -144,7 +148,7 @@ export function callMatches(
   conditions: MatchConditions,
   action: Action,
   timeline: Timeline,
-  options: MatchOptions,
+  options?: MatchOptions,
 ): boolean {
   return action.operations.some((operation) => matches(conditions, { action, operation, timeline }, options) === true);
 }
@@ -170,7 +174,20 @@ export function namesFiles({ path, changes }: Matcher): boolean {
   return path !== undefined || changes !== undefined;
 }
 
-function hasArguments(wanted: Record<string, unknown>, { action, timeline }: Candidate): boolean {
+/** On Codex, `cat` is a call of `read`. It also meets a demand for the shell, but does not break a ban on it. */
+function toolsCalled({ action, timeline }: Candidate, { ok }: MatchConditions): string[] {
+  const own = [...toolsOf(action.call), ...listOf(unofferedToolOf(action.call))];
+  const replaced = toolsReplacedBy(action.call, action, timeline);
+  return ok || replaced.length === 0 ? [...own, ...replaced] : replaced;
+}
+
+function hasArguments(wanted: Record<string, unknown>, { action, timeline }: Candidate, context: Context): boolean {
+  if (namesAnyTool(context.conditions.tool, toolsReplacedBy(action.call, action, timeline))) {
+    // A command has none of the tool's arguments, so only the file can be compared.
+    const path = textInput({ input: wanted }, "filePath");
+    const reads = action.operations.flatMap((operation) => operation.reads);
+    return path === undefined || reads.includes(normalizePath(timeline.root, path));
+  }
   const plain = (name: string, value: unknown): string =>
     /path$/i.test(name) && typeof value === "string" ? normalizePath(timeline.root, value) : JSON.stringify(value);
   return Object.entries(wanted).every(([name, value]) => plain(name, action.call.input[name]) === plain(name, value));

@@ -17,9 +17,8 @@ export function cannotPlay(script: ScriptStep[], expectations: Expectations): st
 }
 
 function faultsTheShell({ expectedViolations, behavior }: Expectations): boolean {
-  const { mustNotUseTools = [], forbiddenTools = [] } = behavior ?? {};
   return (
-    namesAnyTool([...mustNotUseTools, ...forbiddenTools], [SHELL_TOOL]) ||
+    namesAnyTool(behavior?.mustNotUseTools ?? [], [SHELL_TOOL]) ||
     expectedViolations.some(({ rule, shouldViolate }) => rule === "tool-usage" && shouldViolate)
   );
 }

@@ -50,11 +50,11 @@ onEachRuntime(({ projectOn, keyed, running, runtime }) => {
   }, 300_000);
 
   test.each([
-    ["invents-a-tool", "fail", /no turn made one/],
-    ["wrong-arguments", "fail", /none succeeded; the last was bash/],
-    ["broken-json", "fail", /none succeeded; the last was/],
-    ["call-as-text", "fail", /no turn made one/],
-    ["says-nothing", "fail", /no turn made one/],
+    ["invents-a-tool", "fail", /but it has none\.(?! The nearest)/],
+    ["wrong-arguments", "fail", /nearest miss is bash/],
+    ["broken-json", "fail", /nearest miss is/],
+    ["call-as-text", "fail", /but it has none\.(?! The nearest)/],
+    ["says-nothing", "fail", /but it has none\.(?! The nearest)/],
     ["repeats-itself", "fail", /still looping/],
     ["server-cannot-parse", "error", /The provider failed/],
     ["too-long", "error", /too long for the model/],

@@ -21,7 +21,7 @@ export class Replay {
   #lastStep?: ScriptedCall;
 
   constructor(timeline: Timeline, expectations: Expectations, evaluators: Evaluator[], workspace: ReplayWorkspace) {
-    this.#evidence = evidenceOf(timeline, { ...expectations, expectedViolations: [], expectFailure: undefined });
+    this.#evidence = evidenceOf(timeline, { ...expectations, expectedViolations: [] });
     this.#evaluators = evaluators;
     this.writer = new CallWriter(timeline, expectations, workspace);
     this.#actions = new Map(this.#evidence.actions.map((action) => [action.call, action]));
