@@ -10,7 +10,7 @@ import { oneLine } from "../base/text/terminal.ts";
 import { loadProject, type Project } from "../project/project.ts";
 import { renderProblem } from "../report/terminal/run.ts";
 import { isFolder } from "../runtimes/transcripts/find-files.ts";
-import { exportOwnSessions, type OwnSessions } from "../runtimes/transcripts/own-sessions.ts";
+import { blotOutExports, exportOwnSessions, type OwnSessions } from "../runtimes/transcripts/own-sessions.ts";
 import { type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
 import { print, printAside, printRun } from "./output.ts";
 import { gradingOf } from "./progress.ts";
@@ -76,7 +76,7 @@ async function audit(project: Project, paths: string[], flags: AuditFlags): Prom
     since: flags.since,
     problems: own.problems,
     ...gradingOf(flags),
-  });
+  }).finally(() => blotOutExports(own));
   printRun(run, project.root, flags);
 }
 

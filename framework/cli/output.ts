@@ -1,5 +1,6 @@
 import { lstatSync, writeFileSync } from "node:fs";
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
+import { blotOut } from "../base/text/secret-forms.ts";
 import { runAsJson } from "../report/json/run.ts";
 import { runAsJunit } from "../report/junit.ts";
 import { runAsMarkdown } from "../report/markdown.ts";
@@ -13,11 +14,11 @@ import { readTimeline } from "../store/run-folder.ts";
 import type { ReportFlags } from "./flags.ts";
 
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${blotOut(text)}\n`);
 }
 
 export function printAside(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${blotOut(text)}\n`);
 }
 
 export function printJson(document: unknown): void {
@@ -26,13 +27,13 @@ export function printJson(document: unknown): void {
 
 /** Writes a report whole or not at all. A link or a device, such as /dev/stdout, is written through, not replaced. */
 export function writeOutput(path: string, content: string): void {
-  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, content);
-  else writeFileAtomically(path, content);
+  const isPlain = lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true;
+  (isPlain ? writeFileAtomically : writeFileSync)(path, content);
 }
 
 export function writeReports(run: Run, { junit, markdown }: ReportFlags): void {
-  if (junit) writeOutput(junit, runAsJunit(run));
-  if (markdown) writeOutput(markdown, runAsMarkdown(run));
+  if (junit) writeOutput(junit, blotOut(runAsJunit(run)));
+  if (markdown) writeOutput(markdown, blotOut(runAsMarkdown(run)));
 }
 
 /** Prints a run, writes the reports that the flags ask for, and sets the exit code. */

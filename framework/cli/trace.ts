@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { formatProblem, InputError, type Problem } from "../base/input/problem.ts";
 import { count } from "../base/text/phrases.ts";
+import { blotOut } from "../base/text/secret-forms.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import { requireOrchestratedRoot } from "../intent/folder.ts";
 import { readLedger } from "../intent/ledger/reader.ts";
@@ -112,7 +113,7 @@ async function listRecords(flags: ListFlags): Promise<void> {
     if (record.no_change) idle++;
     if (batch.length < BATCH_LENGTH) continue;
     // A ledger can outgrow memory, so wait for a slow reader, and stop when one such as `head` has gone.
-    const taken = process.stdout.write(batch) || (await once(process.stdout, "drain").catch(() => false));
+    const taken = process.stdout.write(blotOut(batch)) || (await once(process.stdout, "drain").catch(() => false));
     if (!taken) return;
     batch = "";
   }

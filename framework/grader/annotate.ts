@@ -104,7 +104,7 @@ function firstOfEachTurn(readings: Asking[]): Asking[] {
 }
 
 function aboutWords({ key, question, turn, ...words }: UnclearReading, secrets: Secrets): Asking {
-  const { agent, user } = secrets.redactForSending(words);
+  const { agent, user } = secrets.redact(words);
   const entries: Entry[] = [
     ...(agent ? [{ turn, agent: agent.slice(-KEPT_OF_WORDS) }] : []),
     ...(user ? [{ turn, user: user.slice(0, KEPT_OF_WORDS) }] : []),

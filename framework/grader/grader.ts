@@ -121,9 +121,7 @@ export class Grader {
       hooks: HOOKS,
     });
     // Only now does `secrets` know every key that the runtime has found.
-    const thrown = await conversation
-      .say({ text: secrets.redactForSending(text), timeout })
-      .catch((error: unknown) => error);
+    const thrown = await conversation.say({ text: secrets.redact(text), timeout }).catch((error: unknown) => error);
     const { settled, fault } = await conversation.close(thrown);
     if (settled) this.#free.push(folders);
     const steps: Step[] = conversation.sessions().flatMap(({ turns }) => turns.flatMap((turn) => turn.steps));

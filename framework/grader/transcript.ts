@@ -43,7 +43,7 @@ export function transcriptOf(
   const entries: Entry[] = placed
     .filter(({ within }) => !task || within.task === task)
     .sort((a, b) => a.order.forward - b.order.forward)
-    .map(({ entry }) => secrets.redactForSending(entry));
+    .map(({ entry }) => secrets.redact(entry));
   const whole = transcriptFrom(entries);
   if (whole.text.length <= MAX_TRANSCRIPT) return whole;
   const cut = entries.map(withShortOutput);

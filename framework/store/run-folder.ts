@@ -9,6 +9,7 @@ import { makeOwnFolder } from "../base/files/own-folder.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
 import { MEGABYTE, readTextFile } from "../base/input/text-file.ts";
 import { count } from "../base/text/phrases.ts";
+import { blotOut } from "../base/text/secret-forms.ts";
 import { FORMAT_1_RUNTIME, type Format, upToDate, VERSIONS } from "../record/formats.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { Run, RunInfo, Trial } from "./run.ts";
@@ -27,7 +28,9 @@ export function createRun(root: string, info: Omit<RunInfo, "version" | "started
 }
 
 export function saveRunInfo({ dir, trials, ...info }: Run): void {
-  writeFileAtomically(join(dir, "run.json"), `${JSON.stringify({ ...info, stored: trials.length }, null, 2)}\n`);
+  const problems = info.problems.map((problem) => ({ ...problem, message: blotOut(problem.message) }));
+  const json = JSON.stringify({ ...info, problems, stored: trials.length }, null, 2);
+  writeFileAtomically(join(dir, "run.json"), `${json}\n`);
 }
 
 /** A trial's folder within its run. Nothing of the id but letters and digits reaches the path. */

@@ -184,3 +184,26 @@ test("--opencode judges the project's sessions in the user's own OpenCode, with 
   const none = await project.start(["audit", "--opencode", "--since", "2999-01-01"], { env }).done;
   expect(none).toMatchObject({ code: 2, stderr: expect.stringContaining("no session of this project") });
 });
+
+test("secrets are blotted out of an audit, its pages and its drafts, and the verdicts stay", async () => {
+  const token = `ghp_${"a1B2".repeat(9)}`;
+  const guide = "Use postgres://app:hunter2@db/app.\n";
+  const project = team({
+    "conduct.yaml": { ...CONFIG, rules: [{ id: "no-token", never: { command: "*ghp_*" } }] },
+    "CONTRIBUTING.md": guide,
+    "logs/good.jsonl": written("claude-code", [{ ...GUIDE, text: guide }, { edit: "a.ts" }]),
+    "logs/bad.jsonl": written("codex", [{ run: `echo ${"x".repeat(60)} ${token}`, exit: 0 }]),
+  });
+  const audited = await project.conduct("audit", "logs", "--json", "--junit=out.xml", "--markdown=out.md");
+  const graded = await project.conduct("grade", "--json");
+  for (const { json } of [audited, graded]) expect(outcomes(json)).toEqual({ bad: "fail", good: "pass" });
+  const others = [
+    await project.conduct("show", "good"),
+    await project.conduct("audit", "--to-scenario", "logs/bad.jsonl"),
+  ];
+  const printed = [audited, ...others].map(({ stdout }) => stdout);
+  expect(others[1].stdout).toContain("[redacted]");
+  expect([project.stored(), project.read("out.xml"), project.read("out.md"), ...printed].join()).not.toMatch(
+    /ghp_a1B2|hunter2/,
+  );
+});

@@ -23,6 +23,7 @@ import { type Share, sumShares } from "./shares.ts";
 const BYTES_FOR_THREADS = 32 * MEGABYTE;
 /** Each has a heap of its own, so more would take the audit past 500 MB. */
 const MAX_THREADS = 2;
+const BLOTTED = "was stored without its secrets, and the rules have changed. For them to see all of it, audit it again";
 
 export interface AuditOptions extends GradingOptions {
   /** The working folder of transcripts that do not name their own. */
@@ -98,20 +99,25 @@ async function runInThreads(files: Found[], context: AuditContext): Promise<JobR
 
 /** Judges a stored audit again, with today's rules and context files. */
 export async function gradeAudit(project: Project, run: Run, options: GradingOptions): Promise<Run> {
-  const { trials, stopped } = await judgeAgain(project, run, options);
-  return { ...run, trials, stopped: stopped ?? (run.finishedAt ? undefined : "The audit did not finish") };
+  const { trials, stopped, problems } = await judgeAgain(project, run, options);
+  return { ...run, trials, problems, stopped: stopped ?? (run.finishedAt ? undefined : "The audit did not finish") };
 }
 
-function judgeAgain(project: Project, run: Run, options: GradingOptions): Promise<Pick<Run, "trials" | "stopped">> {
+async function judgeAgain(project: Project, run: Run, options: GradingOptions): Promise<Run> {
   const auditor = new Auditor(project);
   const { expectations, disk } = auditor;
+  const blind = new Set<string>();
   const caseOf = (trial: AuditTrial): Case | undefined => {
     const timeline = readTimeline(run, trial);
+    if (timeline?.beforeRedaction && JSON.stringify(expectations) !== JSON.stringify(trial.expectations))
+      blind.add(trial.file);
     return timeline && { timeline: { ...timeline, disk }, expectations };
   };
   const judge = ({ timeline }: Case): AuditVerdict =>
     structuredClone(judgeTranscript(evidenceFor(timeline, auditor), auditor));
-  return judgeWithGrader(project, run, { caseOf, judge }, options);
+  const judged = await judgeWithGrader(project, run, { caseOf, judge }, options);
+  const warnings = [...blind].map((file): Problem => ({ file, line: 0, severity: "warning", message: BLOTTED }));
+  return { ...run, ...judged, problems: [...run.problems, ...warnings] };
 }
 
 /** The share of an audit's tasks that kept each rule, by task type. */

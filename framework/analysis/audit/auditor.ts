@@ -1,4 +1,5 @@
 import { realPathIn } from "../../base/files/real-path.ts";
+import { Secrets } from "../../base/system/secrets.ts";
 import { projectExpectations } from "../../project/expectations.ts";
 import type { Project } from "../../project/project.ts";
 import { contextTextsIn } from "../../project/prompt/context-files.ts";
@@ -38,7 +39,8 @@ export interface AuditVerdict extends Verdict {
 }
 
 export function evidenceFor(timeline: Timeline, { expectations, disk }: Auditor): Evidence {
-  return evidenceOf({ ...timeline, disk }, expectations);
+  // Where secrets were blotted out of what the agent read, the context files must lack them too.
+  return evidenceOf({ ...timeline, disk: timeline.beforeRedaction ? new Secrets().redact(disk) : disk }, expectations);
 }
 
 /** A transcript passes only when it is whole, and some rule was seen to hold in it. */

@@ -1,8 +1,10 @@
 import { parse } from "node:path";
 import type { Problem } from "../../base/input/problem.ts";
+import { Secrets } from "../../base/system/secrets.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { VERSIONS } from "../../record/formats.ts";
 import { callsOf, type Timeline } from "../../record/timeline.ts";
+import { withoutSecrets } from "../../run/redaction.ts";
 import type { Relative } from "../../runtimes/transcripts/families.ts";
 import type { Found } from "../../runtimes/transcripts/find-files.ts";
 import { type ImportOptions, TranscriptReader } from "../../runtimes/transcripts/reader.ts";
@@ -61,8 +63,9 @@ export function idOf(file: string): string {
   return parse(file).name.replace(/\.trajectory$/, "");
 }
 
-function judgeAndStore(run: Run, file: string, timeline: Timeline, auditor: Auditor): AuditTrial {
-  const { expectations } = auditor;
+function judgeAndStore(run: Run, file: string, raw: Timeline, auditor: Auditor): AuditTrial {
+  const { expectations, disk, evaluators } = auditor;
+  const timeline = withoutSecrets({ ...raw, disk }, expectations, evaluators, new Secrets());
   const evidence = evidenceFor(timeline, auditor);
   const [main] = timeline.sessions;
   const calls = callsOf(timeline);

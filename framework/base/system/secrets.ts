@@ -1,18 +1,9 @@
+import { blotOut, blotOutCut, REDACTED } from "../text/secret-forms.ts";
+
 const SECRET_NAME = /key|token|secret|passw|credential|authorization|^(?:access|refresh)$/i;
 /** Shorter values are placeholders, and blotting them out would damage ordinary text. */
 const SHORTEST_SECRET = 8;
 const SHORTEST_PIECE = 4;
-const REDACTED = "[redacted]";
-/** Keys that say what they are, and the password in a URL. */
-const KEY_SHAPES = new RegExp(
-  [
-    String.raw`\b(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|hf_|npm_)[\w-]{20,}`,
-    String.raw`\b(?:AKIA|ASIA)[A-Z\d]{16}\b`,
-    "(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[^-]+",
-    String.raw`(?<=://[^\s:/@]{1,64}:)[^\s/@]{1,128}(?=@)`,
-  ].join("|"),
-  "g",
-);
 
 /** Knows the keys and passwords of a run, to keep them out of the agent's shell and of all that is stored. */
 export class Secrets {
@@ -47,28 +38,15 @@ export class Secrets {
     for (const value of secretsIn(settings)) if (!/\{(?:env|file):/.test(value)) this.add(value);
   }
 
-  /** A copy of some plain data, with every secret blotted out. */
+  /** Some plain data without these secrets, or any that is known by its form. What holds none is not copied. */
   redact<Data>(data: Data): Data {
-    const json = JSON.stringify(data);
-    const present = [...this.#values]
-      .filter((secret) => json?.includes(JSON.stringify(secret).slice(1, -1)))
-      .sort((a, b) => b.length - a.length);
-    if (present.length === 0) return data;
-    return JSON.parse(json, (_key, value: unknown) =>
-      typeof value === "string" ? present.reduce((text, secret) => text.replaceAll(secret, REDACTED), value) : value,
-    );
-  }
-
-  /** For what is sent to another provider. A transcript from elsewhere may hold keys that this machine never had. */
-  redactForSending<Data>(data: Data): Data {
-    return JSON.parse(JSON.stringify(this.redact(data)), (_key, value: unknown) =>
-      typeof value === "string" ? value.replace(KEY_SHAPES, REDACTED) : value,
-    );
+    const known = [...this.#values].sort((a, b) => b.length - a.length);
+    return mapTexts(data, (text) => blotOut(known.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text)));
   }
 
   /** For a message that quotes excerpts, in which a secret may have been cut short at a "…". */
   redactExcerpts(message: string): string {
-    let text = this.redact(message);
+    let text = blotOutCut(this.redact(message));
     for (const secret of this.#values)
       for (let length = secret.length - 1; length >= SHORTEST_PIECE; length--)
         text = text
@@ -78,13 +56,26 @@ export class Secrets {
   }
 }
 
+function mapTexts<Data>(data: Data, change: (text: string) => string): Data {
+  if (typeof data === "string") return change(data) as Data;
+  if (typeof data !== "object" || data === null) return data;
+  let copy: Data | undefined;
+  for (const key of Object.keys(data) as (keyof Data)[]) {
+    const changed = mapTexts(data[key], change);
+    if (Object.is(changed, data[key])) continue;
+    copy ??= (Array.isArray(data) ? [...data] : { ...data }) as Data;
+    copy[key] = changed;
+  }
+  return copy ?? data;
+}
+
 /** Whether a stored text may be `original`, with its secrets blotted out. */
 export function mayStandFor(stored: string, original: string): boolean {
   const [first = "", ...rest] = stored.split(REDACTED);
   if (rest.length === 0) return stored === original;
   let from = original.startsWith(first) ? first.length : -1;
   for (const piece of rest) {
-    const at = from < 0 ? -1 : original.indexOf(piece, from + SHORTEST_SECRET);
+    const at = from < 0 ? -1 : original.indexOf(piece, from + 1);
     from = at < 0 ? -1 : at + piece.length;
   }
   return from >= 0 && original.endsWith(rest.at(-1) ?? "");

@@ -4,15 +4,16 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { shippedFile } from "../../base/files/shipped.ts";
 import { escapeXml } from "../../base/text/escape.ts";
+import { blotOut } from "../../base/text/secret-forms.ts";
 import { printable } from "../../base/text/terminal.ts";
 import type { LedgerPage } from "./ledger-data.ts";
 import type { RunPage } from "./run-data.ts";
 
 export type Page = RunPage | LedgerPage;
 
-/** JSON in which no text can pass for other text, by control characters or by reordering. */
+/** JSON in which no text can pass for other text, by control characters or by reordering. It holds no secret. */
 export function pageJson(data: unknown): string {
-  return JSON.stringify(data, (_, value) => (typeof value === "string" ? printable(value) : value));
+  return JSON.stringify(data, (_, value) => (typeof value === "string" ? printable(blotOut(value)) : value));
 }
 
 /** JSON as the page holds it: compressed, and in base64, which cannot spell markup. */

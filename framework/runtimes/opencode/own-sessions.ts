@@ -1,6 +1,6 @@
 // The user's own OpenCode is asked through its command line, since only it knows where and how it keeps its sessions.
 import { spawnSync } from "node:child_process";
-import { closeSync, existsSync, mkdirSync, openSync, renameSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { makeOwnFolder } from "../../base/files/own-folder.ts";
 import { normalizePath } from "../../base/files/paths.ts";
@@ -24,8 +24,10 @@ export function ownSessions(root: string, since: number): SessionStore {
   const binary = usersBinary();
   const listing = join(folder, "sessions.list");
   runInto(listing, binary, ["session", "list", "--format=json", `--max-count=${MAX_SESSIONS}`], root);
+  const listed = readTextFile(listing, 100 * MEGABYTE);
+  rmSync(listing);
   return {
-    ids: sessionsIn(readTextFile(listing, 100 * MEGABYTE), root, since),
+    ids: sessionsIn(listed, root, since),
     pathFor: (id) => (SESSION_ID.test(id) ? join(folder, `${id}.json`) : undefined),
     save: (id, path) => runInto(path, binary, ["export", id], root),
   };

@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { normalizePath } from "../../base/files/paths.ts";
 import { messageOf, type Problem } from "../../base/input/problem.ts";
+import { blotOut } from "../../base/text/secret-forms.ts";
 import { delegationsOf } from "./imported-file.ts";
 import { IMPORTERS } from "./importers.ts";
 import { readTranscript } from "./transcript-file.ts";
@@ -36,4 +39,9 @@ export function exportOwnSessions(
     }
   }
   return result;
+}
+
+/** The exports stay in the project, to draft scenarios from. Once they are judged, their secrets can go. */
+export function blotOutExports({ files }: OwnSessions): void {
+  for (const file of files) writeFileAtomically(file, blotOut(readFileSync(file, "utf8")));
 }

@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import { InputError, type Problem } from "../../../base/input/problem.ts";
 import { MEGABYTE } from "../../../base/input/text-file.ts";
+import { Secrets } from "../../../base/system/secrets.ts";
 import type { ExpectedViolation } from "../../../rules/expectations.ts";
 
 const MAX_SCENARIO_BYTES = 4 * MEGABYTE;
@@ -32,8 +33,10 @@ export function draftOf({ scenario, expected, prompts, files }: Parts, file: str
     prompts,
     files: Object.keys(files).length > 0 ? files : undefined,
   };
-  const text = HEADER + stringify(written, { lineWidth: 0, aliasDuplicateObjects: false });
+  const blotted = new Secrets().redact(written);
+  const text = HEADER + stringify(blotted, { lineWidth: 0, aliasDuplicateObjects: false });
   if (Buffer.byteLength(text) > MAX_SCENARIO_BYTES)
     throw InputError.at(file, 0, `is too long for a scenario, whose limit is ${MAX_SCENARIO_BYTES / MEGABYTE} MB`);
-  return { text, problems: notes.map((message): Problem => ({ file, line: 0, severity: "note", message })) };
+  const all = blotted === written ? notes : [...notes, "Secrets are blotted out of the draft, as [redacted]."];
+  return { text, problems: all.map((message): Problem => ({ file, line: 0, severity: "note", message })) };
 }
