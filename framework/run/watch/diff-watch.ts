@@ -1,22 +1,30 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Layout } from "../../base/files/layout.ts";
+import { diffArrays } from "diff";
+import type { Layout, LayoutEntry } from "../../base/files/layout.ts";
 import { isOutside, normalizePath } from "../../base/files/paths.ts";
 import { realPathIn } from "../../base/files/real-path.ts";
 import { stampOf } from "../../base/files/snapshot.ts";
 import { MEGABYTE } from "../../base/input/text-file.ts";
 import { unifiedDiff } from "../../record/diffs.ts";
 import type { Effects } from "../../record/effects.ts";
+import type { ChangedFile } from "../../record/end-state.ts";
 import { patchedFiles } from "../../record/patch.ts";
 import { textInput } from "../../record/timeline.ts";
 import { isFileTool, subjectOf, toolOf } from "../../record/tools.ts";
 import type { PendingCall } from "../../runtimes/runtime.ts";
 import type { CallNote } from "./call-notes.ts";
 
-const MAX_FILE = MEGABYTE;
+const MAX_COUNTED = 4 * MEGABYTE;
+const MAX_DIFFED = MEGABYTE;
 /** What one trial may read for its diffs. A command that unpacks a whole tree must not fill the memory. */
 const MAX_READ = 16 * MEGABYTE;
+/** Comparing takes time by the square of the difference. Past this many lines, a file counts as rewritten whole. */
+const MAX_COMPARED_EDITS = 2000;
+
+/** What a file holds: nothing where there is none, or a mark where it is too large or may not be read. */
+type Held = Buffer | "unread" | undefined;
 
 /** A file as it was last seen. One that does not exist has an empty text, and one that is not text has none. */
 interface Seen {
@@ -24,31 +32,33 @@ interface Seen {
   text?: string;
 }
 
-/** Notes the diff of each call whose arguments do not spell it out: a command, or a write over what a file held. */
+/**
+ * Follows what files hold. It notes the diff of each call whose arguments do not spell it out: a command, or a write
+ * over what a file held. At the end it measures how the workspace differs from what the agent was given.
+ */
 export class DiffWatch {
   readonly #root: string;
   readonly #layout: Layout;
+  readonly #afterSetup: Map<string, Held>;
   /** The files that may differ from the layout. */
   readonly #seen = new Map<string, Seen>();
   readonly #underWay = new Map<string, { note: CallNote; before: Map<string, Seen> }>();
   #room = MAX_READ;
 
-  constructor(root: string, layout: Layout) {
+  /** Make it before the first turn. `setUp` are the files that no longer are as in `layout`. */
+  constructor(root: string, layout: Layout, setUp: string[] = []) {
     this.#root = root;
     this.#layout = layout;
-  }
-
-  /** Takes these files as they are now. */
-  look(paths: Iterable<string>): void {
-    for (const path of paths) this.#textNow(path);
+    this.#afterSetup = new Map(setUp.map((path) => [path, heldAt(resolve(root, path))]));
+    this.#look(setUp);
   }
 
   beforeCall(call: PendingCall, { operations }: Effects, note: CallNote): void {
     if (toolOf(call.tool).readOnly) return;
     const named = operations.flatMap(({ changes }) => changes.map(({ path }) => realPathIn(this.#root, path)));
-    this.look(named);
+    this.#look(named);
     if (!isFileTool(call.tool)) {
-      this.look(this.#seen.keys());
+      this.#look(this.#seen.keys());
       this.#underWay.set(call.id, { note, before: new Map(this.#seen) });
       return;
     }
@@ -73,42 +83,77 @@ export class DiffWatch {
     call.note.diff = diffs.join("");
   }
 
+  /** Those of the files that were written which differ now. A change that was undone is none. */
+  netChange(written: string[]): ChangedFile[] {
+    return [...new Set(written)].sort().flatMap((path): ChangedFile[] => {
+      const before = this.#afterSetup.has(path) ? this.#afterSetup.get(path) : heldIn(this.#layout.get(path));
+      const after = heldAt(resolve(this.#root, path));
+      if (before === "unread" || after === "unread") return [{ path }];
+      if (before && after ? before.equals(after) : before === after) return [];
+      return [{ path, lines: linesChanged(before, after) }];
+    });
+  }
+
+  #look(paths: Iterable<string>): void {
+    for (const path of paths) this.#textNow(path);
+  }
+
   #textNow(path: string): string | undefined {
     if (isOutside(path)) return undefined;
     const file = resolve(this.#root, path);
     const [stamp, last] = [stampOf(file), this.#seen.get(path)];
     if (last && last.stamp === stamp) return last.text;
     // A link may lead to a file that the agent itself could not read.
-    const text = stamp === undefined ? "" : realPathIn(this.#root, path) === path ? this.#read(file) : undefined;
+    const text =
+      stamp === undefined
+        ? ""
+        : realPathIn(this.#root, path) === path
+          ? this.#asText(heldAt(file, this.#limit))
+          : undefined;
     this.#seen.set(path, { stamp, text });
     return text;
   }
 
   #textLaid(path: string): string | undefined {
     const entry = this.#layout.get(path);
-    if (!entry || "link" in entry) return undefined;
-    return "content" in entry ? this.#decode(entry.content) : this.#read(entry.copyOf);
+    return entry && "link" in entry ? undefined : this.#asText(heldIn(entry, this.#limit));
   }
 
-  #read(file: string): string | undefined {
-    try {
-      const stats = lstatSync(file);
-      return stats.isFile() && this.#fits(stats.size) ? this.#decode(readFileSync(file)) : undefined;
-    } catch {
-      // The agent has removed it, or made it unreadable.
-      return undefined;
-    }
+  #asText(held: Held): string | undefined {
+    if (!held || held === "unread" || held.length > this.#limit || held.includes(0) || !isUtf8(held)) return undefined;
+    this.#room -= held.length;
+    return held.toString();
   }
 
-  #decode(bytes: Buffer): string | undefined {
-    if (!this.#fits(bytes.length) || bytes.includes(0) || !isUtf8(bytes)) return undefined;
-    this.#room -= bytes.length;
-    return bytes.toString();
+  get #limit(): number {
+    return Math.min(MAX_DIFFED, this.#room);
   }
+}
 
-  #fits(size: number): boolean {
-    return size <= Math.min(MAX_FILE, this.#room);
+function heldIn(entry: LayoutEntry | undefined, limit?: number): Held {
+  if (!entry) return undefined;
+  return "link" in entry ? Buffer.from(entry.link) : "content" in entry ? entry.content : heldAt(entry.copyOf, limit);
+}
+
+function heldAt(file: string, limit: number = MAX_COUNTED): Held {
+  try {
+    const stats = lstatSync(file);
+    if (stats.isSymbolicLink()) return readlinkSync(file, "buffer");
+    if (!stats.isFile()) return undefined;
+    return stats.size > limit ? "unread" : readFileSync(file);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EACCES" ? "unread" : undefined;
   }
+}
+
+/** As git counts them: a binary file has no lines. */
+function linesChanged(before: Buffer | undefined, after: Buffer | undefined): number {
+  if (before?.includes(0) || after?.includes(0)) return 0;
+  const [old = [], now = []] = [before, after].map((held) => held?.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? []);
+  const parts =
+    old.length > 0 && now.length > 0 ? diffArrays(old, now, { maxEditLength: MAX_COMPARED_EDITS }) : undefined;
+  if (!parts) return old.length + now.length;
+  return parts.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0);
 }
 
 /** The files that a call replaces or deletes whole, each with the text that it will have. */

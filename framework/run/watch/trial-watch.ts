@@ -14,7 +14,6 @@ import { readDiskFacts } from "./disk-facts.ts";
 import { DiskWatch } from "./disk-watch.ts";
 import { ExitCodeWatch } from "./exit-codes/watch.ts";
 import { IntentWatch } from "./intent-watch.ts";
-import { NetChange } from "./net-change.ts";
 
 /** All that a trial sees for itself, beside the runtime's record: changes on disk, diffs, exit codes and the ledger. */
 export class TrialWatch {
@@ -24,7 +23,6 @@ export class TrialWatch {
   readonly #root: string;
   readonly #exitCodes: ExitCodeWatch;
   readonly #diffs: DiffWatch;
-  readonly #netChange: NetChange;
   readonly #intents?: IntentWatch;
 
   /** Make it before the first turn. `setUp` are the files that no longer are as in `layout`. */
@@ -40,9 +38,7 @@ export class TrialWatch {
     const links = [...prompt].flatMap(([path, entry]) => ("link" in entry ? path : []));
     this.disk.resolve([...requirableFiles(expectations), ...links]);
     this.#exitCodes = new ExitCodeWatch(root, workspace.shellStartUp);
-    this.#diffs = new DiffWatch(root, layout);
-    this.#diffs.look(setUp);
-    this.#netChange = new NetChange(root, layout, setUp);
+    this.#diffs = new DiffWatch(root, layout, setUp);
     this.#intents = intent && new IntentWatch(root, hasEnded, intent, workspace.observer);
   }
 
@@ -63,7 +59,7 @@ export class TrialWatch {
   /** What the rules need from the workspace, once the last turn has ended. `changes` are those of all turns. */
   async facts(changes: FileChange[]): Promise<Disk> {
     const disk = readDiskFacts(this.#root, this.#plan, this.#layout, this.disk.realPaths);
-    disk.changed = this.#netChange.among(changes.map(({ path }) => path));
+    disk.changed = this.#diffs.netChange(changes.map(({ path }) => path));
     if (this.#intents) disk.intents = await this.#intents.facts(this.#layout, changes);
     return disk;
   }
