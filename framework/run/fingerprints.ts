@@ -15,7 +15,7 @@ import { actingKeys, onDemandFiles } from "../project/prompt/on-demand.ts";
 import { readPromptFiles } from "../project/prompt/prompt-files.ts";
 import { type PromptFile, promptFilesOf } from "../project/prompt/prompt-kinds.ts";
 import { type ChosenRuntime, chooseRuntime } from "../project/runtime-choice.ts";
-import { type Conditions, type Fingerprints, isFormat1 } from "../store/fingerprints.ts";
+import type { Conditions, Fingerprints } from "../store/fingerprints.ts";
 import type { RunInfo } from "../store/run.ts";
 import type { RunPlan } from "./run-scenarios.ts";
 
@@ -24,16 +24,14 @@ const INCIDENTAL = /(?:^|\/)(?:node_modules\/|__pycache__\/|\.DS_Store$)/;
 
 export type RunFingerprints = Conditions & Pick<RunInfo, "scenarios" | "onDemand">;
 
-/** To compare with an `earlier` run or baseline, give that: what its format could not record is then left out. */
-export function fingerprintsOf(planned: RunPlan, earlier?: Conditions): RunFingerprints {
+export function fingerprintsOf(planned: RunPlan): RunFingerprints {
   const { project, plans, runtimeVersions } = planned;
   const { config } = project;
   const { runtime, files } = sharedPrompt(planned);
-  const compared = files.filter((file) => !earlier || couldRecord(earlier, file));
   const fingerprints = {
     // Of the file as written, so that a new key or default changes nothing. What is for one runtime is kept apart.
     [CONFIG_FILE]: fingerprintOf({ ...config, opencode: undefined, runtime: undefined, runtimes: undefined }),
-    ...promptOn(runtime, compared),
+    ...promptOn(runtime, files),
   };
   const owned = new Map<string, Fingerprints | undefined>();
   const scenarios = plans.map((plan) => {
@@ -58,12 +56,6 @@ export function fingerprintsOf(planned: RunPlan, earlier?: Conditions): RunFinge
   };
 }
 
-/** Today's prompt files that an earlier run or baseline had no way to record. */
-export function unrecordedFiles(planned: RunPlan, earlier: Conditions): string[] {
-  const files = promptFilesOf(planned.project, planned.plans);
-  return files.filter((file) => !couldRecord(earlier, file)).map(({ file }) => file);
-}
-
 /** Under `fixture: .`, the repository's files. The gate leaves them aside, but all trials of one run must share them. */
 export function checkoutFingerprint({ project, plans }: RunPlan): string | undefined {
   const plan = plans.find(({ scenario, skip }) => !skip && isCheckout(project.root, scenario.fixture));
@@ -84,10 +76,6 @@ function gradingFingerprint({ grader, expectations }: Plan): string | undefined 
   const questions = judgeRulesIn(expectations);
   if (!grader && questions.length === 0) return undefined;
   return fingerprintOf([grader?.runtime.name, grader?.model, questions]);
-}
-
-function couldRecord(earlier: Conditions, { file, inFormat1 }: PromptFile): boolean {
-  return !isFormat1(earlier) || inFormat1 || Object.hasOwn(earlier.fingerprints, file);
 }
 
 /** The prompt files that do not depend on which scenarios are selected. */

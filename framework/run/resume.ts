@@ -22,7 +22,7 @@ export async function resumeRun(project: Project, given: RunSettings = {}, liste
   }
   const { budget, maxTrials, concurrency = stored.settings.concurrency } = given;
   const planned = await planRun(project, stored.selection, { ...stored.settings, budget, maxTrials, concurrency });
-  const now = fingerprintsOf(planned, stored);
+  const now = fingerprintsOf(planned);
   const changed = [
     ...(planned.runtime === stored.runtime ? [] : [`the runtime (${stored.runtime}, now ${planned.runtime})`]),
     ...versionChanges(stored, now).map((change) => `the version of ${change}`),

@@ -70,8 +70,6 @@ export interface Setup {
   places: string[];
   /** The files under `folder` that can reach the model or act by themselves, at their places in a workspace. */
   promptFiles(folder: string, project: RuntimeSettings): Layout;
-  /** Those of them that runs and baselines of format 1 recorded. Absent for a runtime that came later. */
-  format1Files?(folder: string, project: RuntimeSettings): Layout;
   /** Changes a workspace's files to what a trial needs, before the scenario's own are laid over them. */
   adapt(layout: Map<string, LayoutEntry>, project: RuntimeSettings, intent: boolean): void;
   /** The agents that it has in a workspace besides those of the agent folder: built in, or in its own files. */

@@ -12,8 +12,9 @@ import { amount, keys, mapOf, Type, text, texts } from "../base/input/schema-par
 import { MEGABYTE, readTextFile } from "../base/input/text-file.ts";
 import { parseYaml, type YamlFile } from "../base/input/yaml-file.ts";
 import type { Project } from "../project/project.ts";
-import { FORMAT_1_RUNTIME, upToDate } from "../record/formats.ts";
-import { RUNTIMES } from "../runtimes/index.ts";
+import { upToDate } from "../record/formats.ts";
+import { DEFAULT_RUNTIME, RUNTIMES } from "../runtimes/index.ts";
+import { fromFirstFormat } from "./first-format.ts";
 
 const MAX_BYTES = 4 * MEGABYTE;
 const MAX_TRIALS = 1_000_000;
@@ -43,6 +44,7 @@ const baselineSchema = keys(
     detect: Type.Integer({ minimum: 1, maximum: 99 }),
     selection: keys({ patterns: texts(), from: text(), tags: texts(), agent: text(), suite: text(), files: texts() }),
     conductVersion: text(),
+    unknownFingerprints: Type.Boolean(),
     runtimeVersions: mapOf(text()),
     providers: text(),
     evaluators: mapOf(text()),
@@ -65,9 +67,9 @@ export interface FoundBaseline {
   source: string;
 }
 
-/** The path of a runtime's baseline in the project: `evals/baseline.json` for the first, `evals/baseline.NAME.json` else. */
-export function baselineFile({ root, scenarioFolder }: Place, runtime: string = FORMAT_1_RUNTIME): string {
-  const name = runtime === FORMAT_1_RUNTIME ? "baseline.json" : `baseline.${runtime}.json`;
+/** The path of a runtime's baseline in the project: `evals/baseline.json` for the default one, `evals/baseline.NAME.json` else. */
+export function baselineFile({ root, scenarioFolder }: Place, runtime: string = DEFAULT_RUNTIME.name): string {
+  const name = runtime === DEFAULT_RUNTIME.name ? "baseline.json" : `baseline.${runtime}.json`;
   return normalizePath(root, join(scenarioFolder, name));
 }
 
@@ -126,7 +128,7 @@ function parseBaseline(json: string, name: string): Baseline {
     seen.add(file);
   }
   report.throwOnErrors();
-  return baseline;
+  return fromFirstFormat(baseline);
 }
 
 /** JSON is YAML, and that reader knows the line of each value. */

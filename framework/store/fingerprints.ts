@@ -5,8 +5,9 @@ import type { ChangedInput } from "./decision.ts";
 export type Fingerprints = Record<string, string>;
 
 export interface Conditions {
-  /** Absent in what format 1 stored, which has only some of the `fingerprints`, and none of the rest. */
   conductVersion?: string;
+  /** Set when a file that has no fingerprint here may have existed all the same. */
+  unknownFingerprints?: boolean;
   /** The version of each runtime that was played on, by name. */
   runtimeVersions?: Record<string, string>;
   /** Of conduct.yaml, and of each prompt file that all scenarios have. */
@@ -28,10 +29,6 @@ export interface FingerprintedScenario {
 
 export type Fingerprinted = Conditions & { scenarios: FingerprintedScenario[] };
 
-export function isFormat1({ conductVersion }: Conditions): boolean {
-  return conductVersion === undefined;
-}
-
 export function isFixture(file: string): boolean {
   return file.endsWith("/");
 }
@@ -45,21 +42,22 @@ export function differingFingerprints(before: Fingerprints = {}, now: Fingerprin
     .map((file) => ({ file, change: !old.has(file) ? "new" : current.has(file) ? "edited" : "removed" }));
 }
 
-/** Every file that differs. Where a side is of format 1, only the kinds that it has are compared. */
+/** Those of the changes since `before` that it can vouch for. */
+export function knownChanges(before: Conditions, changes: ChangedInput[]): ChangedInput[] {
+  return before.unknownFingerprints ? changes.filter(({ change }) => change !== "new") : changes;
+}
+
+/** Every file that is known to differ. */
 export function promptChangesBetween(before: Fingerprinted, now: Fingerprinted): ChangedInput[] {
-  const whole = !isFormat1(before) && !isFormat1(now);
   const filesOf = ({ fingerprints, evaluators, scenarios }: Fingerprinted): Fingerprints =>
     Object.fromEntries(
       [
         fingerprints,
-        whole && evaluators,
-        ...scenarios.flatMap(({ file, fingerprint, grading = "", own }) => [
-          { [file]: fingerprint + grading },
-          whole && own,
-        ]),
+        evaluators,
+        ...scenarios.flatMap(({ file, fingerprint, grading = "", own }) => [{ [file]: fingerprint + grading }, own]),
       ].flatMap((files) => Object.entries(files || {})),
     );
-  return differingFingerprints(filesOf(before), filesOf(now));
+  return knownChanges(before, differingFingerprints(filesOf(before), filesOf(now)));
 }
 
 /** The same for the files that all scenarios share, whichever scenarios each side holds. */

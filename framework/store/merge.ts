@@ -3,7 +3,7 @@ import { InputError } from "../base/input/problem.ts";
 import { groupBy } from "../base/text/lists.ts";
 import { someOf } from "../base/text/phrases.ts";
 import { type GateDecision, NOTHING_PLAYED, verdictOf } from "./decision.ts";
-import { type FingerprintedScenario, isFormat1, promptChangesBetween, versionChanges } from "./fingerprints.ts";
+import { type FingerprintedScenario, promptChangesBetween, versionChanges } from "./fingerprints.ts";
 import type { Run, Trial } from "./run.ts";
 import { findRun, inOrder } from "./run-folder.ts";
 import { describeSharedFall, fallAcrossShards } from "./shared-fall.ts";
@@ -35,7 +35,6 @@ export function mergeRuns(given: Run[]): MergedRun {
   const merged: Run = {
     ...first,
     model: distinct(runs.map(({ model }) => model)).join(", "),
-    conductVersion: runs.some(isFormat1) ? undefined : first.conductVersion,
     runtimeVersions: Object.assign({}, ...runs.map(({ runtimeVersions }) => runtimeVersions)),
     selection: { ...first.selection, shard: undefined },
     scenarios: distinct(

@@ -10,8 +10,9 @@ import { InputError, messageOf } from "../base/input/problem.ts";
 import { MEGABYTE, readTextFile } from "../base/input/text-file.ts";
 import { count } from "../base/text/phrases.ts";
 import { blotOut } from "../base/text/secret-forms.ts";
-import { FORMAT_1_RUNTIME, type Format, upToDate, VERSIONS } from "../record/formats.ts";
+import { type Format, upToDate, VERSIONS } from "../record/formats.ts";
 import type { Timeline } from "../record/timeline.ts";
+import { fromFirstFormat } from "./first-format.ts";
 import type { Run, RunInfo, Trial } from "./run.ts";
 
 const RUNS_FOLDER = ".conduct/runs";
@@ -54,7 +55,7 @@ export function saveTimeline({ dir }: Pick<Run, "dir">, { folder }: Trial, timel
 
 export function readRunInfo(dir: string): RunInfo {
   const info = readStored<RunInfo>("run", join(dir, "run.json"), "scenarios");
-  return info.kind === "audit" ? info : { runtime: FORMAT_1_RUNTIME, ...info };
+  return info.kind === "audit" ? info : fromFirstFormat(info);
 }
 
 export function readRun(dir: string): Run {

@@ -7,7 +7,6 @@ import { someOf } from "../../base/text/phrases.ts";
 import type { Plan } from "../../project/plan.ts";
 import { promptFilesAt, withLinkTargets } from "../../project/prompt/named-prompt-files.ts";
 import { lookUp } from "../../record/timeline.ts";
-import { unrecordedFiles } from "../../run/fingerprints.ts";
 import type { RunPlan } from "../../run/run-scenarios.ts";
 import { resolveAgent } from "../../runtimes/agents.ts";
 import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
@@ -57,7 +56,7 @@ export function fileTarget(planned: RunPlan, baseline: Baseline, path: string): 
   const [first] = files;
   if (!first || new Set(files.map(({ file }) => realPathIn(project.root, file))).size > 1)
     throw new InputError(`${path} is a folder. Name one of its files: ${someOf(named.map(({ file }) => file))}.`);
-  if (unrecordedFiles(planned, baseline).includes(first.file))
+  if (baseline.unknownFingerprints && !lookUp(baseline.fingerprints, first.file))
     throw new InputError(
       `The baseline is from an older Conduct, which did not record ${first.file}. Take a new baseline.`,
     );

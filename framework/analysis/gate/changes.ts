@@ -1,17 +1,16 @@
 // What differs between a baseline and today's project, and which scenarios that can reach.
 import { groupBy } from "../../base/text/lists.ts";
-import { someOf } from "../../base/text/phrases.ts";
 import { CONFIG_FILE } from "../../project/project.ts";
 import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
 import { lookUp } from "../../record/timeline.ts";
-import { fingerprintsOf, unrecordedFiles } from "../../run/fingerprints.ts";
+import { fingerprintsOf } from "../../run/fingerprints.ts";
 import type { RunPlan } from "../../run/run-scenarios.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { ChangedInput } from "../../store/decision.ts";
 import {
   differingFingerprints,
   isFixture,
-  isFormat1,
+  knownChanges,
   sharedChangesBetween,
   versionChanges,
 } from "../../store/fingerprints.ts";
@@ -36,7 +35,7 @@ export interface Changes {
 }
 
 export function changesSince(baseline: Baseline, planned: RunPlan, candidates: GateCandidate[]): Changes {
-  const now = fingerprintsOf(planned, baseline);
+  const now = fingerprintsOf(planned);
   const shared = sharedChangesBetween(baseline, now);
   const judges = new Set([CONFIG_FILE, ...Object.keys({ ...baseline.evaluators, ...now.evaluators })]);
   const onDemand = shared.flatMap(({ file }) => {
@@ -48,7 +47,7 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
     promptVariant === baseline.promptVariant ? [] : [`the prompt variant, now ${promptVariant ?? "none"}`];
   const versions = versionChanges(baseline, now);
   const reachesAll =
-    isFormat1(baseline) ||
+    baseline.unknownFingerprints ||
     shared.length > onDemand.length ||
     versions.length + variant.length > 0 ||
     baseline.providers !== now.providers ||
@@ -58,7 +57,7 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
   const scenarios = candidates.flatMap(({ plan, entry }) => {
     if (!entry) return [];
     const { file, fingerprint } = plan.scenario;
-    const own = isFormat1(baseline) ? [] : differingFingerprints(entry.own, today.get(file)?.own);
+    const own = knownChanges(baseline, differingFingerprints(entry.own, today.get(file)?.own));
     const rewritten: ChangedInput[] = entry.fingerprint === fingerprint ? [] : [{ file, change: "edited" }];
     const regraded = entry.grading !== today.get(file)?.grading;
     const edited = rewritten.length > 0 || regraded || own.some((each) => isFixture(each.file));
@@ -87,18 +86,18 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
     unreached: scenariosThatAre("unreached"),
     notes: notesOn(
       versions,
-      unrecordedFiles(planned, baseline),
+      Boolean(baseline.unknownFingerprints),
       scenarios.some(({ regraded }) => regraded),
     ),
   };
 }
 
-function notesOn(versions: string[], unrecorded: string[], regraded: boolean): string[] {
+function notesOn(versions: string[], isOld: boolean, regraded: boolean): string[] {
   const notes = [
     regraded && "The grader, or a question that it is asked, is not the baseline's. Those scenarios count as edited.",
     versions.length > 0 && `A version changed since the baseline: ${versions.join(", ")}.`,
-    unrecorded.length > 0 &&
-      `The baseline is from an older Conduct, which did not record ${someOf(unrecorded, 50)}. A change to these cannot be seen: take a new baseline with \`conduct baseline\`.`,
+    isOld &&
+      "The baseline is from an older Conduct, and cannot show every change to the prompt, so every scenario is played. Take a new baseline with `conduct baseline`.",
   ];
   return notes.flatMap((note) => note || []);
 }

@@ -8,7 +8,6 @@ import { planRun, type RunPlan, startRun } from "../../run/run-scenarios.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import { type Baseline, type BaselineEntry, type FoundBaseline, findBaseline } from "../../store/baseline.ts";
 import type { GateDecision, GatedScenario } from "../../store/decision.ts";
-import { isFormat1 } from "../../store/fingerprints.ts";
 import type { Run, RunSettings } from "../../store/run.ts";
 import { inOrder } from "../../store/run-folder.ts";
 import { agentsThatPlayed } from "./agents.ts";
@@ -111,8 +110,6 @@ async function decisionOf(
 ): Promise<GateDecision> {
   const { run } = active;
   const changes = changesSince(baseline, planned, all);
-  if (onlyChanged && isFormat1(baseline))
-    changes.notes.push("Every scenario was played, since the baseline is too old to say what each one depends on.");
   const candidates = all.map((candidate) => ({
     ...candidate,
     edited: changes.edited.has(candidate.plan.scenario.file),

@@ -52,10 +52,11 @@ test.each([
   expect([code, stdout]).toEqual([3, expect.stringContaining(file)]);
 });
 
-test("against a released baseline, it names the kinds of file that were not recorded, and asks for a new one", async () => {
+test("against a baseline of the first format, it plays everything and asks for a new one", async () => {
   const older = new TestProject({ "svc/AGENTS.md": "Use cents.\n" });
   cpSync(shippedFile("framework/store/formats/1"), older.root, { recursive: true });
-  const { gate } = (await older.conduct("gate", "--json")).json;
+  const { gate } = (await older.conduct("gate", "--changed", "--json")).json;
   expect(gate.changedFiles).toEqual([]);
-  expect([...gate.notes, ...gate.doubts].join()).toMatch(/did not record svc\/AGENTS\.md.*take a new baseline/);
+  expect(gate.notes.join()).toMatch(/every scenario is played. Take a new baseline/);
+  expect(gate.scenarios.map(({ status }) => status)).not.toContain("unreached");
 });

@@ -6,14 +6,15 @@ import { matchesGlob } from "../../base/text/patterns.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import { CONFIG_FILE, type Project } from "../../project/project.ts";
 import { type Selection, selectScenarios } from "../../project/scenarios/selection.ts";
-import { FORMAT_1_RUNTIME, VERSIONS } from "../../record/formats.ts";
+import { VERSIONS } from "../../record/formats.ts";
 import { expectsViolation } from "../../rules/expectations.ts";
 import type { RunListener } from "../../run/active-run.ts";
 import { planRun, playAll, startRun } from "../../run/run-scenarios.ts";
+import { DEFAULT_RUNTIME } from "../../runtimes/index.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
 import { estimateCost } from "../../store/cost-estimate.ts";
-import { differingFingerprints, isFormat1 } from "../../store/fingerprints.ts";
+import { differingFingerprints, knownChanges } from "../../store/fingerprints.ts";
 import { passedUndecided, ratesOf } from "../../store/rates.ts";
 import type { Run, RunSettings } from "../../store/run.ts";
 import { agentsThatPlayed } from "./agents.ts";
@@ -66,7 +67,7 @@ export function whyIncomplete(run: Run): string | undefined {
 }
 
 export function baselineOf(run: Run): Baseline {
-  const { kind, runtime = FORMAT_1_RUNTIME, model, settings, problems } = run;
+  const { kind, runtime = DEFAULT_RUNTIME.name, model, settings, problems } = run;
   // A gate stops when it has seen enough, so its counts are no fair sample.
   if (kind !== "run" && kind !== "baseline")
     throw new InputError(`A baseline is made from the runs of \`baseline\` or \`run\`, not of \`${kind}\`.`);
@@ -137,8 +138,8 @@ export function renew(root: string, old: Baseline, run: Run): Renewal {
   const played = new Set(run.scenarios.map(({ file }) => file));
   const { baseline: present, gone } = withoutGone(root, old);
   const kept = present.scenarios.filter(({ file }) => !played.has(file));
-  const changed = differingFingerprints(old.fingerprints, fresh.fingerprints).flatMap(({ file, change }) =>
-    change === "new" && isFormat1(old) ? [] : file,
+  const changed = knownChanges(old, differingFingerprints(old.fingerprints, fresh.fingerprints)).map(
+    ({ file }) => file,
   );
   return {
     baseline: {

@@ -36,7 +36,7 @@ export function readPromptFiles(config: Config, runtime: ChosenRuntime): Layout 
 }
 
 /** The agent and context folders, which every runtime gets. */
-export function sharedFolders(root: string, config: Config): Layout {
+function sharedFolders(root: string, config: Config): Layout {
   const agents = normalizePath(root, config.agents ?? "agents");
   return new Map([
     // Both spellings of the agent folder are read, so one of those is already in place.

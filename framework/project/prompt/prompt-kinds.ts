@@ -1,15 +1,14 @@
 // Each prompt file of a run, with what it is to the model.
-import { posix, resolve } from "node:path";
+import { posix } from "node:path";
 import { fingerprint } from "../../base/files/hash.ts";
 import { frozen, type Layout, type LayoutEntry, layered } from "../../base/files/layout.ts";
-import { foldersOf, isOutside, isWithin } from "../../base/files/paths.ts";
+import { foldersOf, isWithin } from "../../base/files/paths.ts";
 import { CONTEXT_FOLDER } from "../../rules/expectations.ts";
-import { filesIn } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
 import type { Project } from "../project.ts";
 import { agentsIn, type ChosenRuntime } from "../runtime-choice.ts";
-import { attachedFiles, fixturePromptFiles, requiredFiles, sharedFolders } from "./prompt-files.ts";
+import { attachedFiles, fixturePromptFiles, requiredFiles } from "./prompt-files.ts";
 
 /** Every request carries `instructions`. `other` is settings, what they include, and what `promptFiles` lists. */
 export type PromptKind = "instructions" | "nested" | "skill" | "command" | "tool" | "agent" | "context" | "other";
@@ -24,8 +23,6 @@ export interface PromptFile {
   kind: PromptKind;
   /** The skill, command or agent that it belongs to. */
   name?: string;
-  /** Whether a baseline of format 1 would have recorded it. */
-  inFormat1: boolean;
   /** Set when only the scenarios that name this fixture have it. */
   fixture?: string;
 }
@@ -60,25 +57,13 @@ function describe(config: Config, runtime: ChosenRuntime, prompt: Layout, fixtur
   const own = fixture === undefined ? prompt : frozen(fixturePromptFiles(config, runtime, fixture));
   if (own.size === 0) return [];
   const layout = layered(own, prompt);
-  const folder = resolve(project.root, fixture ?? ".");
   const { commands, skills } = setup.contents(layout, project);
   const attached = [...attachedFiles([...commands, ...skills], runtime, fixture)].filter(([path]) => !own.has(path));
   const shared = fixture === undefined || fixture === config.fixture;
-  const recorded = shared && setup.format1Files?.(folder, project);
-  const inFormat1 = new Set(
-    recorded
-      ? [
-          ...recorded.keys(),
-          ...[...filesIn(project.root, folder, requiredFiles(config)).keys()].filter((path) => !isOutside(path)),
-          ...(fixture === undefined ? sharedFolders(project.root, config).keys() : []),
-        ]
-      : [],
-  );
   const roleOf = rolesIn(layout, runtime, requiredFiles(config));
   return [...own, ...attached].map(([path, entry]) => ({
     ...{ file: entry.origin ?? path, path, entry, ...roleOf(path) },
     fingerprint: fingerprint("content" in entry ? entry.content : JSON.stringify(entry)),
-    inFormat1: inFormat1.has(path),
     ...(!shared && { fixture }),
   }));
 }

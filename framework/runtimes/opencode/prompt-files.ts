@@ -1,9 +1,7 @@
 // Which files on disk OpenCode would read, if it were started in a folder.
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { globSync } from "tinyglobby";
-import { type Layout, layered } from "../../base/files/layout.ts";
-import { isOutside } from "../../base/files/paths.ts";
+import type { Layout } from "../../base/files/layout.ts";
 import { withImportedFiles } from "../imports.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import {
@@ -16,7 +14,7 @@ import {
   levelsOf,
   SKILL_FILE,
 } from "../setup-files.ts";
-import { includedFiles, instructionsOf, isRelative, SETTINGS_FILES, settingsAt, settingsIn } from "./settings.ts";
+import { includedFiles, instructionsOf, isRelative, SETTINGS_FILES, settingsIn } from "./settings.ts";
 import {
   firstInstructions,
   INSTRUCTION_NAMES,
@@ -58,20 +56,4 @@ export function promptFiles(folder: string, project: RuntimeSettings): Layout {
     ...filesIn(root, folder, named),
     ...own,
   ]);
-}
-
-export function format1Files(folder: string, project: RuntimeSettings): Layout {
-  const own = new Map([
-    ...filesIn(project.root, folder, ["AGENTS.md", ...SETTINGS_FILES]),
-    ...folderIn(project.root, posix.join(folder, ".opencode"), ".opencode"),
-  ]);
-  const globs = SETTINGS_FILES.flatMap((path) => instructionsOf(settingsAt(own, path)));
-  const named = [
-    ...globSync(
-      globs.filter((glob) => !isOutside(glob)),
-      { cwd: folder, ignore: ["**/node_modules/**"] },
-    ),
-    ...includedFiles(own, project).filter((path) => !isOutside(path)),
-  ];
-  return layered(filesIn(project.root, folder, named), own);
 }

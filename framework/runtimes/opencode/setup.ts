@@ -3,7 +3,7 @@ import { type Layout, textAt } from "../../base/files/layout.ts";
 import { type Agent, listAgents } from "../agents.ts";
 import type { RuntimeSettings, Setup } from "../runtime.ts";
 import { levelsOf } from "../setup-files.ts";
-import { format1Files, promptFiles } from "./prompt-files.ts";
+import { promptFiles } from "./prompt-files.ts";
 import { includedFiles, removeIntentPlugin, removePlugins, SETTINGS_FILES, settingsIn } from "./settings.ts";
 import { contents, instructionFiles } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
@@ -12,7 +12,7 @@ const BUILT_IN_AGENTS = ["build", "plan", "general", "explore"];
 
 export const setup: Setup = {
   places: [".opencode/", "AGENTS.md", ...SETTINGS_FILES],
-  ...{ promptFiles, format1Files, instructionFiles, includedFiles, contents, review },
+  ...{ promptFiles, instructionFiles, includedFiles, contents, review },
 
   adapt(layout, project, intent) {
     if (!project.plugins) removePlugins(layout, project);
