@@ -1,4 +1,5 @@
-// formats/N is a small project with what the release of format N stored in it. Add to these; never edit one.
+// Each folder of formats/ is a small project with what a release stored in it: 1 is of 93f3284, and 2 of 9b3296f. Only the
+// workspace's path was shortened. Add to these; never edit one.
 import { cpSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { shippedFile } from "../base/files/shipped.ts";
@@ -6,6 +7,7 @@ import { TestProject } from "../dev/testing/project.ts";
 import { loadProject } from "../project/project.ts";
 import { VERSIONS } from "../record/formats.ts";
 import { readBaseline } from "./baseline.ts";
+import { readRun } from "./run-folder.ts";
 
 const FORMATS = shippedFile("framework/store/formats");
 
@@ -13,18 +15,31 @@ describe.each(readdirSync(FORMATS))("format %s", (version) => {
   const project = new TestProject();
   cpSync(`${FORMATS}/${version}`, project.root, { recursive: true });
 
-  test("its run is judged again, shown and reported", async () => {
-    const { json } = await project.conduct("grade", "run", "--json");
+  const runs = readdirSync(project.root).filter((name) => name.startsWith("run"));
+
+  test.each(runs)("its %s is judged again, shown and reported", async (run) => {
+    const { json } = await project.conduct("grade", run, "--json");
     expect(json.trials).toMatchObject([
       { scenario: "late", outcome: "fail", toolCalls: 3, violations: [{ type: "context-loaded-after-execution" }] },
     ]);
-    expect((await project.conduct("show", "late", "--run", "run")).stdout).toContain("write src/a.ts");
-    expect((await project.conduct("report", "run", "--html", "page.html")).code).toBe(0);
+    expect((await project.conduct("show", "late", "--run", run)).stdout).toMatch(/(?:write|patch) src\/a\.ts/);
+    expect((await project.conduct("report", run, "--html", "page.html")).code).toBe(0);
   });
 
-  test("its baseline is read, and still fits the files that it was taken of", async () => {
-    const baseline = readBaseline(await loadProject(project.root));
-    expect(baseline.scenarios).toMatchObject([{ id: "late", passes: 0, trials: 1 }]);
+  test("its audit is judged again", async () => {
+    expect((await project.conduct("grade", "audit", "--json")).json.trials).toMatchObject([
+      { scenario: "session", outcome: "fail", violations: [{ type: "no-context-loaded" }] },
+    ]);
+  });
+
+  test("its baselines are read, and still fit the files that they were taken of", async () => {
+    for (const run of runs) {
+      const { runtime } = readRun(project.path(run));
+      expect(readBaseline(await loadProject(project.root), runtime)).toMatchObject({
+        runtime,
+        scenarios: [{ id: "late", passes: 0, trials: 1 }],
+      });
+    }
     expect((await project.conduct("gate", "--json")).json.gate.changedFiles).toEqual([]);
   });
 
