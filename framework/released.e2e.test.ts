@@ -2,18 +2,19 @@
 // offer.json was taken from that version's own package. Add to it at a release; never take a line out.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
-import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { shippedFile } from "./base/files/shipped.ts";
+import { filesOf, modules } from "./dev/testing/manual.ts";
 import { TestProject } from "./dev/testing/project.ts";
 import offer from "./dev/testing/released/offer.json" with { type: "json" };
 import { commandsUnder, jsonFields, keysOf } from "./dev/testing/released/offer.ts";
+import { validateProject } from "./project/checks/validate.ts";
 
 const read = (file) => readFileSync(shippedFile(file), "utf8");
 const gone = (released, today) => released.filter((name) => !today.includes(name));
 const user = new TestProject({
   "package.json": '{ "type": "module" }',
-  "program.ts": read("framework/dev/testing/released/program.ts"),
+  ...filesOf(modules),
 }).linkPackage();
 
 function node(...args) {
@@ -26,10 +27,16 @@ function node(...args) {
   return stdout;
 }
 
-test("a user's program compiles against the built declarations", () => {
+test("the manual's programs compile against the built declarations", () => {
   symlinkSync(shippedFile("node_modules/@types"), user.path("node_modules/@types"));
   const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"];
-  node(shippedFile("node_modules/typescript/bin/tsc"), ...options, "program.ts");
+  node(
+    shippedFile("node_modules/typescript/bin/tsc"),
+    ...options,
+    "--allowJs",
+    "--checkJs",
+    ...modules.map(({ file }) => file),
+  );
 });
 
 test.each(Object.entries(offer.exports))("%s loads, with its exports", (entry, names) => {
@@ -56,13 +63,9 @@ test("the keys of conduct.yaml and of scenarios, with the values that they take"
   expect(gone(offer.keys, today)).toEqual([]);
 });
 
-// That each is given when it is due is for its rule's own tests.
-test("the names of rules and the types of violations", () => {
-  const files = globSync(["dist/{rules,intent}/**/*.js", "dist/project/checks/shared-checks.js"], {
-    cwd: shippedFile("."),
-  });
-  const today = files.flatMap((file) => [...read(file).matchAll(/"([a-z-]+)"/g)].map(([, word]) => word));
-  expect(gone([...offer.rules, ...offer.violations], today)).toEqual([]);
+test("the names of rules", async () => {
+  const project = new TestProject({ "conduct.yaml": { rules: offer.rules } });
+  expect((await validateProject(project.root)).problems.filter(({ severity }) => severity === "error")).toEqual([]);
 });
 
 test("the fields of every --json output", async () => {
