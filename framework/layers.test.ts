@@ -41,11 +41,13 @@ test("a folder imports only from those listed before it", () => {
   ).toEqual([]);
 });
 
-test("nothing outside runtimes/ imports anything of one runtime's own", () => {
+test("nothing outside runtimes/ imports anything of one runtime's own, but its adapter for hooks", () => {
   const isOwn = (from) =>
-    /^runtimes\/(?!transcripts\/)[^/]+\/|^(?:@opencode-ai|opencode-ai|@anthropic-ai|@openai)\b/.test(from);
+    /^runtimes\/(?!transcripts\/|hooks\/)[^/]+\/|^(?:@opencode-ai|opencode-ai|@anthropic-ai|@openai)\b/.test(from);
   expect(importsWhere((_, from) => isOwn(from)).length).toBeGreaterThan(0);
-  expect(importsWhere(({ folder }, from) => folder !== "runtimes" && isOwn(from))).toEqual([]);
+  const mayImport = (folder, from) =>
+    folder === "runtimes" || (folder === "hooks" && from.endsWith("/hook-adapter.ts"));
+  expect(importsWhere(({ folder }, from) => isOwn(from) && !mayImport(folder, from))).toEqual([]);
 });
 
 test("no rule imports Node's own modules", () => {

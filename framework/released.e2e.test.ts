@@ -45,8 +45,8 @@ test.each(Object.entries(offer.exports))("%s loads, with its exports", (entry, n
 });
 
 test("the files that users point at are where they were", () => {
-  const { bin, exports } = JSON.parse(read("package.json"));
-  expect([bin.conduct, exports["./server"].default]).toEqual(["dist/cli/main.js", "./dist/intent/plugin.js"]);
+  const { bin } = JSON.parse(read("package.json"));
+  expect(bin.conduct).toBe("dist/cli/main.js");
   expect(offer.files.filter((file) => !existsSync(shippedFile(file)))).toEqual([]);
   for (const file of ["package.json", "schemas/conduct.schema.json", "schemas/scenario.schema.json"])
     node("--input-type=commonjs", "-e", `require("agent-conduct/${file}")`);

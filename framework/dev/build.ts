@@ -1,5 +1,5 @@
 // `npm run build`. tsc writes the library, file by file. The bundles beside it are for what must start fast.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
@@ -7,7 +7,8 @@ import { type BuildOptions, build } from "esbuild";
 const packageFolders = new Set<string>();
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+if (tsc.status !== 0) process.exit(1);
 
 // What `#typebox` stands for. Loading TypeBox's hundreds of modules would add a tenth of a second to every start.
 await bundle({
@@ -31,10 +32,10 @@ await bundle({
 // The hook, which starts for every call.
 await bundle({
   entryPoints: {
-    bundle: "framework/runtimes/intent-hooks/main.ts",
-    start: "framework/runtimes/intent-hooks/start.ts",
+    bundle: "framework/hooks/main.ts",
+    start: "framework/hooks/start.ts",
   },
-  outdir: "dist/runtimes/intent-hooks",
+  outdir: "dist/hooks",
   outExtension: { ".js": ".cjs" },
   platform: "node",
   target: "node20",

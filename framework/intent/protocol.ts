@@ -6,7 +6,7 @@ import { messageOf } from "../base/input/problem.ts";
 import { effectsOf } from "../record/effects.ts";
 import type { Intent } from "../record/intents.ts";
 import { textInput } from "../record/timeline.ts";
-import { isChangingTool, isFileTool, mayChangeAnyFile, runsCommands } from "../record/tools.ts";
+import { isChangingTool, isFileTool, runsCommands } from "../record/tools.ts";
 import { ChangeWatch, type Watched } from "./change-watch.ts";
 import { LEDGER_FILE } from "./folder.ts";
 import { Gatekeeper, NO_PLAIN_TEXT } from "./gatekeeper.ts";
@@ -63,11 +63,6 @@ export interface OpenCalls {
 /** The gatekeeper's refusal of a call. */
 export class Blocked extends Error {}
 
-/** Whether a tool can change files: a file tool, the shell, or one that nothing is known of, such as an MCP server's. */
-export function isWatchedTool(tool: string): boolean {
-  return isFileTool(tool) || mayChangeAnyFile(tool);
-}
-
 /** The gatekeeper and the ledger, around each call of a tool that can change files. */
 export class Protocol {
   readonly #place: TargetPlace;
@@ -113,7 +108,11 @@ export class Protocol {
       const usesGit = effects.operations.some(({ command }) => command?.program === "git");
       await putBack(repository, key, (age) => (usesGit && !looks) || age > LONGEST_CALL).catch(() => {});
       this.#admitted.set(key, {
-        ...{ tool, intent, undone, warning, git: plan.git },
+        tool,
+        intent,
+        undone,
+        warning,
+        git: plan.git,
         intentId: choice?.intentId,
         stashes: plan.git.usesStash ? await repository.stashes() : undefined,
         mutationClass: isMutationClass(declared) ? declared : undefined,

@@ -36,6 +36,11 @@ export function choiceOf(root: string, { intent_id, mutation_class }: Record<str
   return { intentId: id, sensitive, mutationClass: isMutationClass(mutation_class) ? mutation_class : undefined };
 }
 
+/** The text with which the tool `select_active_intent` answers a call. */
+export async function answerSelection(root: string, input: Record<string, unknown>): Promise<string> {
+  return (await selectIntent(root, choiceOf(root, input).intentId)).context;
+}
+
 /** The intent that an agent may select by this id. Otherwise throws an InputError that says what to do. */
 export function findIntent(intents: Intent[], id: unknown): Intent {
   if (id === undefined || id === null || String(id).trim() === "")
@@ -55,7 +60,7 @@ export function choicesAmong(intents: Intent[]): string {
   return intents.every(isClosed) ? `${known} No intent is open: ask the user to add one.`.trim() : known;
 }
 
-/** What `select_active_intent` answers: the intent and its recent history, as XML. */
+/** An intent, and as `context` the XML that describes it and its recent history. */
 export async function selectIntent(root: string, id: unknown): Promise<{ intent: Intent; context: string }> {
   const intent = findIntent(readIntents(root), id);
   const list = (name: string, item: string, texts: string[]): string =>

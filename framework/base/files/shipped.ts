@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-/** The path of a file in Conduct's own package, such as `dist/intent/plugin.js`. */
+/** The path of a file in Conduct's own package, such as `dist/cli/main.js`. */
 export function shippedFile(path: string): string {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 }

@@ -30,7 +30,7 @@ export default {
       execFileSync(process.execPath, args, { cwd: root, input, encoding: "utf8", env: { PATH: process.env.PATH } });
     const hook = (event: object): void => {
       const printed = node(
-        [shippedFile("dist/runtimes/intent-hooks/start.cjs"), "claude-code"],
+        [shippedFile("dist/hooks/start.cjs"), "claude-code"],
         JSON.stringify({ cwd: root, ...event }),
       );
       if (printed !== "{}") throw new Error(`The hook answered ${printed}`);

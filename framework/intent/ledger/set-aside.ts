@@ -34,11 +34,11 @@ export async function setAside(repository: Repository, call: string, use: GitUse
     (await repository.blobsAt(named, [LEDGER_FILE])).get(LEDGER_FILE) ?? [];
   if (committed || staged) await mergeByUnion(repository);
   if (conflicted || !statSync(ledger, { throwIfNoEntry: false })?.isFile()) return;
-  const shelf = join(folderOf(repository), fingerprint(call));
+  const asideFile = join(folderOf(repository), fingerprint(call));
   if (!committed && !staged) {
     if (use.commitsFirst && use.stages) return;
-    mkdirSync(dirname(shelf), { recursive: true });
-    return renameSync(ledger, shelf);
+    mkdirSync(dirname(asideFile), { recursive: true });
+    return renameSync(ledger, asideFile);
   }
   // Records belong in the commit that holds their changes.
   if (use.commitsFirst) return void (await repository.run(["add", "--force", LEDGER_FILE]));
@@ -56,7 +56,7 @@ export async function setAside(repository: Repository, call: string, use: GitUse
   if (pending.length === 0 || !wasOnlyAddedTo) return;
   // In the middle of a merge, the index holds git's own work on the ledger.
   const unstages = staged !== committed && merging.length === 0;
-  writeFileAtomically(unstages ? shelf + STAGED : shelf, `${pending.join("\n")}\n`);
+  writeFileAtomically(unstages ? asideFile + STAGED : asideFile, `${pending.join("\n")}\n`);
   if (unstages) await repository.run(["reset", "--quiet", "--", LEDGER_FILE]);
   if (unstages && !committed) rmSync(ledger);
   else await repository.run(["checkout-index", "--force", "--index", "--", LEDGER_FILE]);
@@ -65,14 +65,15 @@ export async function setAside(repository: Repository, call: string, use: GitUse
 /** Puts back what was set aside for one call, or for any that `isOver`, given how many milliseconds ago it began. */
 export async function putBack(repository: Repository, call: string, isOver: (age: number) => boolean): Promise<void> {
   const ledger = join(repository.root, LEDGER_FILE);
-  for (const shelf of filesSetAside(repository)) {
-    if (!basename(shelf).startsWith(fingerprint(call)) && !isOver(Date.now() - statSync(shelf).ctimeMs)) continue;
+  for (const asideFile of filesSetAside(repository)) {
+    if (!basename(asideFile).startsWith(fingerprint(call)) && !isOver(Date.now() - statSync(asideFile).ctimeMs))
+      continue;
     mkdirSync(dirname(ledger), { recursive: true });
-    if (existsSync(ledger) || shelf.endsWith(STAGED) || statSync(shelf).dev !== statSync(dirname(ledger)).dev) {
-      await appendMissing(repository, shelf);
-      rmSync(shelf);
-    } else renameSync(shelf, ledger);
-    if (shelf.endsWith(STAGED)) await repository.run(["add", "--force", LEDGER_FILE]);
+    if (existsSync(ledger) || asideFile.endsWith(STAGED) || statSync(asideFile).dev !== statSync(dirname(ledger)).dev) {
+      await appendMissing(repository, asideFile);
+      rmSync(asideFile);
+    } else renameSync(asideFile, ledger);
+    if (asideFile.endsWith(STAGED)) await repository.run(["add", "--force", LEDGER_FILE]);
   }
 }
 
@@ -92,10 +93,10 @@ export async function followStashes(
     if (kept.includes(stash)) await appendMissing(repository, join(folder, stash));
   const now = await repository.stashes();
   for (const gone of kept.filter((stash) => !now.includes(stash))) rmSync(join(folder, gone));
-  const shelf = filesSetAside(repository).find((file) => basename(file).startsWith(fingerprint(call)));
+  const asideFile = filesSetAside(repository).find((file) => basename(file).startsWith(fingerprint(call)));
   const [latest] = now;
-  if (shelf && latest && !before.includes(latest) && statSync(shelf).size <= MAX_STASHED_BYTES)
-    writeFileAtomically(join(folder, latest), readFileSync(shelf));
+  if (asideFile && latest && !before.includes(latest) && statSync(asideFile).size <= MAX_STASHED_BYTES)
+    writeFileAtomically(join(folder, latest), readFileSync(asideFile));
 }
 
 async function appendMissing({ root }: Repository, file: string): Promise<void> {

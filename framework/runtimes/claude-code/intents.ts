@@ -12,7 +12,7 @@ import {
   trialProgram,
   withHooks,
   withoutGatekeeper,
-} from "../intent-hooks/declaration.ts";
+} from "../hooks/declaration.ts";
 import type { ConversationRequest, IntentSupport } from "../runtime.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 import type { QueryOptions } from "./sdk.ts";

@@ -2,11 +2,11 @@
 // a process for each call. The server lists no tools, so the model cannot call it.
 import { randomBytes } from "node:crypto";
 import { type LoopbackServer, serveLoopback } from "../../base/system/loopback.ts";
-import { lookUp } from "../../record/timeline.ts";
+import { hookOutput } from "../hooks/command.ts";
+import { answerMcp, type McpServer } from "../mcp.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 
 export const HOOK_SERVER = "conduct";
-const LISTS = { "resources/list": "resources", "resources/templates/list": "resourceTemplates" };
 
 /** A call that is about to run, as a hook sees it. */
 export interface HookedCall {
@@ -26,13 +26,12 @@ export class CallHook {
 
   /** Starts it, and returns the settings that make Codex use it. */
   async start(): Promise<Json> {
-    this.#server = await serveLoopback<Json>(async ({ id, method, params }, response, { url }) => {
+    const server: McpServer = { name: HOOK_SERVER, tools: [], call: (params) => this.#answer(params) };
+    this.#server = await serveLoopback<Json>(async (message, response, { url }) => {
       if (url !== `/${this.token}`) throw new Error("Not found");
-      if (id === undefined) return void response.writeHead(202).end();
-      const result = await this.#answer(method, objectOf(params));
-      response
-        .writeHead(200, { "content-type": "application/json" })
-        .end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+      const answer = await answerMcp(server, message);
+      if (answer) response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
+      else response.writeHead(202).end();
     });
     const fields = { session: "session_id", id: "tool_use_id", name: "tool_name", input: "tool_input", cwd: "cwd" };
     const input = Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, `\${${field}}`]));
@@ -47,15 +46,11 @@ export class CallHook {
     await this.#server?.close();
   }
 
-  async #answer(method: unknown, { protocolVersion, arguments: given, _meta }: Json): Promise<Json> {
-    if (method === "initialize")
-      return { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: HOOK_SERVER, version: "1" } };
-    if (method !== "tools/call") return { [lookUp(LISTS, `${method}`) ?? "tools"]: [] };
+  async #answer({ arguments: given, _meta }: Json): Promise<{ text: string }> {
     const { session, id, name, input, cwd } = objectOf(given);
     const call = { thread: `${objectOf(_meta).threadId}`, id: `${id}`, name: `${name}`, input, cwd: `${cwd}` };
     const listener = this.listeners.get(`${session}`);
     const refusal = listener ? await listener(call) : "The trial has ended.";
-    const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: refusal };
-    return { content: [{ type: "text", text: JSON.stringify(refusal ? { hookSpecificOutput: denial } : {}) }] };
+    return { text: JSON.stringify(hookOutput("PreToolUse", { refusal })) };
   }
 }

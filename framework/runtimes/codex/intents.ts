@@ -11,7 +11,7 @@ import {
   trialProgram,
   withHooks,
   withoutGatekeeper,
-} from "../intent-hooks/declaration.ts";
+} from "../hooks/declaration.ts";
 import type { ConversationRequest, IntentSupport, RuntimeSettings } from "../runtime.ts";
 import { isObject, type Json } from "../transcripts/json.ts";
 import { downTo, mcpServersIn, SETTINGS_FILE, tomlAt } from "./settings.ts";

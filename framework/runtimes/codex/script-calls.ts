@@ -5,7 +5,7 @@ import { structuredPatch } from "diff";
 import { joinWords } from "../../base/text/escape.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { SELECT_TOOL } from "../../record/tools.ts";
-import { INTENT_SERVER } from "../intent-hooks/declaration.ts";
+import { INTENT_SERVER } from "../hooks/declaration.ts";
 import type { ResponseCall } from "../responses-protocol.ts";
 import type { ScriptCall } from "../script.ts";
 import type { Offered } from "../setup-contents.ts";

@@ -117,7 +117,7 @@ export class OpenCodeDriver implements Driver {
     const provider = models.some((model) => traitsOf(model).followsScript) ? await this.#scripted.start() : {};
     const config = serverConfig(project, models, { plugin: await this.#bridge.start(keepAgentModels), provider });
     if (intents)
-      config.plugin = [...listOf(config.plugin), pathToFileURL(shippedFile("dist/intent/trial/plugin.js")).href];
+      config.plugin = [...listOf(config.plugin), pathToFileURL(shippedFile("dist/hooks/trial-plugin.js")).href];
     secrets.add(this.#bridge.token);
     this.#config = config;
     if (!this.#options.sandbox) this.#poolFor().prestart();

@@ -7,13 +7,13 @@ import { git } from "../base/files/git.ts";
 import { shippedFile } from "../base/files/shipped.ts";
 import { serveLoopback } from "../base/system/loopback.ts";
 import { TestProject, tempFolder } from "../dev/testing/project.ts";
+import { INTENTS_FILE, LEDGER_FILE } from "../intent/folder.ts";
+import { TraceLogger } from "../intent/index.ts";
 import { isFileTool } from "../record/tools.ts";
 import { streamStep } from "../runtimes/chat-protocol.ts";
 import { toSession } from "../runtimes/opencode/messages.ts";
 import { SCRIPTED_MODELS, ScriptedModel } from "../runtimes/opencode/scripted-model.ts";
 import { OpenCodeServer } from "../runtimes/opencode/server.ts";
-import { INTENTS_FILE, LEDGER_FILE } from "./folder.ts";
-import { TraceLogger } from "./index.ts";
 
 const PLUGIN = "./node_modules/agent-conduct";
 const model = new ScriptedModel();

@@ -4,10 +4,10 @@ import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
-import { sha256 } from "../../base/files/hash.ts";
-import { shippedFile } from "../../base/files/shipped.ts";
-import { scenarios, TestProject } from "../../dev/testing/project.ts";
-import { INTENTS_FILE, LEDGER_FILE } from "../folder.ts";
+import { sha256 } from "../base/files/hash.ts";
+import { shippedFile } from "../base/files/shipped.ts";
+import { scenarios, TestProject } from "../dev/testing/project.ts";
+import { INTENTS_FILE, LEDGER_FILE } from "./folder.ts";
 
 const mutation_class = "AST_REFACTOR";
 const select = (intent_id = "SRC") => ({ select_active_intent: { intent_id } });
@@ -260,7 +260,7 @@ test("a plugin that did not load is an error, never a pass", async () => {
   });
   cpSync(shippedFile("dist"), copy.path("package/dist"), {
     recursive: true,
-    filter: (path) => path !== shippedFile("dist/intent/plugin.js"),
+    filter: (path) => path !== shippedFile("dist/hooks/plugin.js"),
   });
   cpSync(shippedFile("package.json"), copy.path("package/package.json"));
   symlinkSync(shippedFile("node_modules"), copy.path("package/node_modules"));

@@ -9,7 +9,7 @@ import { type Json, objectOf, objectsOf } from "../transcripts/json.ts";
 import { flagsOf } from "./flags.ts";
 
 export const INTENT_SERVER = "intents";
-const HOOK_PROGRAM = "dist/runtimes/intent-hooks/start.cjs";
+const HOOK_PROGRAM = "dist/hooks/start.cjs";
 const ENTRY = "agent-conduct/intent-hook";
 /** Node finds the package from the folder that it starts in, wherever above it that is installed. */
 const INSTALLED = ["node", "--eval", `require("${ENTRY}")`];

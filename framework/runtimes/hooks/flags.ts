@@ -3,9 +3,9 @@ import { parseArgs } from "node:util";
 import type { IntentOptions } from "../../intent/options.ts";
 
 export interface HookFlags {
-  /** A runtime's name for its hook, or `serve` for the MCP server. */
-  role?: string;
+  runtime: string;
   options: IntentOptions;
+  /** The name to record, in place of the one that the runtime gives. */
   model?: string;
 }
 
@@ -35,7 +35,7 @@ export function readFlags(args?: string[]): HookFlags {
       model: { type: "string" },
     },
   });
-  const [role, extra] = positionals;
+  const [runtime = "", extra] = positionals;
   if (extra !== undefined) throw new Error(`"${extra}" follows no flag. Put a value with a space or a * in quotes`);
   const options: IntentOptions = {
     gatekeeper: !values["no-gatekeeper"],
@@ -44,7 +44,7 @@ export function readFlags(args?: string[]): HookFlags {
     looking: oneOf("looking", values.looking, ["free", "executes"]),
     alwaysAllow: values["always-allow"],
   };
-  return { role, options, model: values.model };
+  return { runtime, options, model: values.model };
 }
 
 function oneOf<const Value extends string>(flag: string, given: string, known: Value[]): Value {

@@ -1,0 +1,24 @@
+import { isFileTool, runsCommands, SHELL_TOOL } from "../../record/tools.ts";
+import type { CommandAdapter } from "../hooks/command.ts";
+import type { UnendedCall } from "../hooks/events.ts";
+import { type Json, objectOf } from "../transcripts/json.ts";
+import { toCall } from "../transcripts/translate.ts";
+import { CODEX_TOOLS } from "./tools.ts";
+
+/** Codex turns a command that starts so into a call of its patch tool, and only that call gets an after-hook. */
+const PATCH_COMMAND = /^\s*(?:cd [^\n&]+&& *)?apply_patch\b/;
+
+export const commandAdapter: CommandAdapter = {
+  turnField: "turn_id",
+  readCall(name, given) {
+    const args = name === "apply_patch" ? { patch: objectOf(given).command } : given;
+    const { tool, input } = toCall(CODEX_TOOLS, "", name === "Bash" ? SHELL_TOOL : name, args);
+    return { tool, input, ifNoEnd: ifNoEnd(tool, input) };
+  },
+};
+
+/** Only commands run side by side. A patch or an MCP call that fails gets no after-hook. */
+function ifNoEnd(tool: string, input: Json): UnendedCall {
+  if (isFileTool(tool)) return "probably refused";
+  return runsCommands(tool) && !PATCH_COMMAND.test(String(input.command)) ? "running" : "ran";
+}
