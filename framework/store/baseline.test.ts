@@ -6,6 +6,7 @@ const entry = (id) => ({ id, file: `evals/${id}.yaml`, passes: 29, trials: 30, a
 const BASELINE = {
   version: 2,
   runtime: "opencode",
+  conductVersion: "0.2.0",
   model: "acme/model",
   selection: { tags: ["no"] },
   fingerprints: { "agents/dev.md": "0123" },
