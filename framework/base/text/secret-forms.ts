@@ -34,8 +34,8 @@ const KEY_MARK = "PRIVATE KEY";
 /** An output may hold only the start of a key, or only its end. */
 const KEY_EDGE = /(-----(?:BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----)/;
 const LONGEST_KEY = 16_000;
-/** Base64, without the mark that a diff puts before a line, or the `n` of an escaped line end. */
-const BASE64 = /(?<!\\)[A-Za-z\d/][A-Za-z\d+/=]{7,}/g;
+/** Base64, without the mark that a diff puts before a line, the `n` of an escaped line end, or our own mark. */
+const BASE64 = /(?<![\\[])[A-Za-z\d/][A-Za-z\d+/=]{7,}/g;
 const KEY_LINE = 40;
 
 /** The same text with those secrets blotted out. Its lines stay, so a diff or JSON is still one. */
