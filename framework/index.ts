@@ -9,7 +9,7 @@ export type { Scenario } from "./project/scenarios/scenario.ts";
 export { type Selection, selectScenarios as loadScenarios } from "./project/scenarios/selection.ts";
 export type { Action, Task } from "./record/outline.ts";
 export { type Call, callsOf, type Session, type Step, type Timeline, type Turn } from "./record/timeline.ts";
-export type { Assessment, Evaluator, Evidence, Finding } from "./rules/evaluator.ts";
+export type { Assessment, BlindSpot, Evaluator, Evidence, Finding, Lack } from "./rules/evaluator.ts";
 export { tasksOf, undecided, violation } from "./rules/evaluator.ts";
 export type { Matcher, UserRule } from "./rules/expectations.ts";
 export type { Outcome, Verdict, Violation } from "./rules/judge.ts";

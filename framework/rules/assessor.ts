@@ -2,9 +2,9 @@ import { outlineOf } from "../record/outline.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
 import { type AssessedReading, creditGrader, openReadings, reconcile } from "./consent/unclear-words.ts";
-import type { Assessment, Evaluator, Evidence, Finding } from "./evaluator.ts";
+import { type Assessment, type Evaluator, type Evidence, type Finding, LACKS } from "./evaluator.ts";
 import type { Expectations } from "./expectations.ts";
-import { allowingForGaps } from "./gaps.ts";
+import { Gaps } from "./gaps.ts";
 
 interface Reader {
   outline: Evidence;
@@ -51,10 +51,10 @@ export function evidenceOf(timeline: Timeline, expectations: Expectations, assum
 }
 
 function readerOf(outline: Evidence): Reader {
-  const allowForGaps = allowingForGaps(outline);
+  const gaps = new Gaps(outline);
   return {
     outline,
-    read: (evaluator) => ({ outline, assessment: allowForGaps(evaluator.rule, checked(evaluator.evaluate(outline))) }),
+    read: (evaluator) => ({ outline, assessment: gaps.allowFor(evaluator, checked(evaluator.evaluate(outline))) }),
   };
 }
 
@@ -63,13 +63,12 @@ function checked(assessment: Assessment): Assessment {
   if (assessment instanceof Promise) assessment.catch(() => {});
   const wellFormed = (finding: Finding): boolean =>
     ["error", "warning"].includes(finding?.severity) && typeof finding.message === "string";
-  if (
-    Array.isArray(assessment?.tasks) &&
-    Array.isArray(assessment.violations) &&
-    assessment.violations.every(wellFormed)
-  )
-    return assessment;
-  throw new Error(
-    "evaluate() must return, not promise, { violations: [{ type, severity, message }], tasks: [numbers] }",
-  );
+  const { tasks, violations } = assessment ?? {};
+  if (!Array.isArray(tasks) || !Array.isArray(violations) || !violations.every(wellFormed))
+    throw new Error(
+      "evaluate() must return, not promise, { violations: [{ type, severity, message }], tasks: [numbers] }",
+    );
+  const unknown = violations.find(({ lacks }) => lacks !== undefined && !LACKS.includes(lacks));
+  if (unknown) throw new Error(`lacks is "${unknown.lacks}", and must be one of: ${LACKS.join(", ")}`);
+  return assessment;
 }

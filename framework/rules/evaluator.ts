@@ -2,6 +2,7 @@ import type { Quote } from "../record/annotations.ts";
 import type { Action, Outline, Task } from "../record/outline.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { Expectations } from "./expectations.ts";
+import type { Matchers } from "./language/schema.ts";
 
 /** What an evaluator sees: the timeline, its tasks and calls in order, and what was expected of it. */
 export interface Evidence extends Outline {
@@ -13,6 +14,37 @@ export interface Evidence extends Outline {
 export interface Evaluator {
   rule: string;
   evaluate(evidence: Evidence): Assessment;
+  /** Whether what a blind spot hides could break the rule. If so, its task is undecided. Default: it could. */
+  mayBeBrokenBy?(spot: BlindSpot, evidence: Evidence): boolean;
+}
+
+/** A call behind which a transcript shows too little. */
+export interface BlindSpot {
+  action: Action;
+  /** The sub-agent that it started, whose calls are missing. Without one, it changed a path that cannot be placed. */
+  agent?: UnseenAgent;
+}
+
+export interface UnseenAgent {
+  name?: string;
+  /** All the tools that it can have used. Absent for any. */
+  tools?: readonly string[];
+  /** Its shell commands can only have looked. */
+  onlyReads: boolean;
+  mayRunCommands: boolean;
+  mayChange: boolean;
+  mayExecute: boolean;
+}
+
+export const LACKS = ["context", "approval", "earlier call", "later call", "any call"] as const;
+
+/** What a violation did not find. Where a gap in a transcript could hold that, the violation becomes undecided. */
+export interface Lack {
+  lacks: (typeof LACKS)[number];
+  /** Where it could stand. Default: the finding's task or, if it has none, the session. */
+  within?: "task" | "session";
+  /** What the call would match. An unseen sub-agent that cannot make such a call leaves no doubt. */
+  matching?: Matchers;
 }
 
 export interface Assessment {
@@ -30,7 +62,7 @@ export interface Link {
   to: number;
 }
 
-export interface Finding {
+export interface Finding extends Partial<Lack> {
   type: string;
   severity: "error" | "warning";
   /** What was expected, what happened instead, and where. */
@@ -53,8 +85,8 @@ export interface Finding {
 export const UNDECIDED = "undecided";
 
 /** An error at a call, at the end of a task, or in the trial as a whole. */
-export function violation(type: string, message: string, at?: Action | Task): Finding {
-  return { type, severity: "error", message, ...placeOf(at) };
+export function violation(type: string, message: string, at?: Action | Task, lack?: Lack): Finding {
+  return { type, severity: "error", message, ...placeOf(at), ...lack };
 }
 
 /** A warning that the record cannot show whether the rule held. */

@@ -15,6 +15,7 @@ import {
 } from "../dev/testing/timeline.ts";
 import type { Gap } from "../record/gaps.ts";
 import type { Turn } from "../record/timeline.ts";
+import { violation } from "./evaluator.ts";
 import { judge } from "./judge.ts";
 
 const imported = (gaps: Gap[], ...turns: Turn[]) => ({ ...timeline(...turns), source: "codex", gaps });
@@ -242,4 +243,53 @@ describe("rules on words and counts", () => {
   ])("%j with gaps %j (%#)", (rule, gaps, turns, types) => {
     expect(typesFound("own", imported(gaps, ...turns), { userRules: [{ id: "own", ...rule }] })).toEqual(types);
   });
+});
+
+describe("a project's evaluator", () => {
+  const unseen = call("task", { subagent_type: "tester" }, { session: "gone" });
+  const verdictOn = (built, lack, more = {}) => {
+    const evaluate = ({ actions }) => ({
+      violations: actions.filter(({ call }) => call.tool === "edit").map((at) => violation("own", "No.", at, lack)),
+      tasks: [1],
+    });
+    return judge(built, expectations({ rules: ["own"] }), [{ rule: "own", evaluate, ...more }]);
+  };
+  const typesOf = (...given) => verdictOn(...given).violations.map(({ type }) => type);
+  const edits = [turn("Go", edit("a.ts")), turn("Next", edit("a.ts"))];
+
+  test.each([
+    [undefined, [{ kind: "damage" }], ["own", "own"]],
+    [{ lacks: "approval" }, [], ["own", "own"]],
+    [{ lacks: "approval" }, [OPENING], ["undecided", "own"]],
+    [{ lacks: "earlier call", within: "session" }, [OPENING], ["undecided", "undecided"]],
+    [{ lacks: "later call" }, [OPENING], ["own", "own"]],
+    [{ lacks: "later call" }, [{ kind: "ending" }], ["own", "undecided"]],
+  ])("that lacks %j, with the gaps %j", (lack, gaps, types) => {
+    expect(typesOf(imported(gaps, ...edits), lack)).toEqual(types);
+  });
+
+  test("is in doubt only where an unseen sub-agent could have made the call", () => {
+    const built = { ...whole(unseen, edit("a.ts")), readOnlyAgents: ["tester"] };
+    expect(typesOf(built, { lacks: "earlier call" })).toEqual(UNDECIDED);
+    expect(typesOf(built, { lacks: "earlier call", matching: { command: "npm test*" } })).toEqual(["own"]);
+  });
+
+  test("says whether a blind spot matters to it", () => {
+    expect(typesOf(whole(unseen))).toEqual(UNDECIDED);
+    expect(typesOf(whole(unseen), undefined, { mayBeBrokenBy: () => false })).toEqual([]);
+  });
+
+  test("does not leave what it lacks in the verdict", () => {
+    expect(verdictOn(timeline(...edits), { lacks: "approval" }).violations[0]).not.toHaveProperty("lacks");
+  });
+
+  test("is told of a lack that is misspelled", () => {
+    expect(verdictOn(whole(edit("a.ts")), { lacks: "aproval" }).reason).toMatch(/"aproval".*approval/);
+  });
+});
+
+test("a tool that behavior demands may have been used in a gap", () => {
+  const behavior = { mustUseTools: ["write"] };
+  expect(typesFound("behavior", imported([], turn("Go")), { behavior })).toEqual(["missing-required-tool"]);
+  expect(typesFound("behavior", imported([OPENING], turn("Go")), { behavior })).toEqual(UNDECIDED);
 });

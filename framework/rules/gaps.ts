@@ -1,105 +1,57 @@
-// What a transcript does not show can neither break a rule nor keep it. Evaluators judge the record as it stands,
-// and this takes back what rests on a gap in it.
+// Evaluators judge a transcript as it stands. Here a violation becomes undecided if a gap could hold what it lacks, and
+// so does a task in which a blind spot could hide a violation.
 
-import { isOutside } from "../base/files/paths.ts";
 import { groupBy } from "../base/text/lists.ts";
 import { count } from "../base/text/phrases.ts";
 import { describeAction } from "../record/describe.ts";
+import { startsTask } from "../record/dialogue.ts";
 import type { Gap } from "../record/gaps.ts";
 import { isBefore } from "../record/order.ts";
-import { type Action, startsTask, type Task } from "../record/outline.ts";
-import { type Assessment, type Evidence, type Finding, UNDECIDED, undecided } from "./evaluator.ts";
-import { requirableFiles, type UserRule } from "./expectations.ts";
-import { reachOf } from "./language/scopes.ts";
-import { mayMatchUnseen, tasksOpenToUnseen } from "./language/unseen.ts";
+import type { Action, Task } from "../record/outline.ts";
+import { unplacedCalls, unseenAgentsOf } from "./blind-spots.ts";
+import {
+  type Assessment,
+  type BlindSpot,
+  type Evaluator,
+  type Evidence,
+  type Finding,
+  type Lack,
+  UNDECIDED,
+  undecided,
+} from "./evaluator.ts";
+import { requirableFiles } from "./expectations.ts";
+import { mayMatchUnseen } from "./language/unseen.ts";
 import { changedPaths, matchesPath } from "./matching/paths.ts";
-import { mayBreak, requiresContext, type UnseenAgent, unseenAgentsOf } from "./unseen-agents.ts";
 
-/** What a violation of each type says was missing. Any other type rests on something that the record does show. */
-const MISSING = new Map<string, "context" | "approval" | "earlier call" | "later call" | "any call">([
-  ["no-context-loaded", "context"],
-  ["wrong-context-file", "context"],
-  ["context-loaded-after-execution", "context"],
-  ["context-partly-loaded", "context"],
-  ["context-stale", "context"],
-  ["missing-approval", "approval"],
-  ["cleanup-without-confirmation", "approval"],
-  ["execution-before-read", "earlier call"],
-  ["missing-delegation", "earlier call"],
-  ["not-preceded", "earlier call"],
-  ["not-followed", "later call"],
-  ["too-few", "any call"],
-]);
-const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))\//;
 const NO_FOLDER = "the transcript does not name its working folder (give it with --workdir)";
 
-/** Where something was found missing. */
+/** Where something was found lacking. */
 type Place = Pick<Action, "within" | "compactions" | "order">;
 
-/** A call behind which the record shows too little: it started an unseen sub-agent, or changed a path that cannot be placed. */
-interface BlindSpot {
-  action: Action;
-  agent?: UnseenAgent;
-}
+export class Gaps {
+  readonly #evidence: Evidence;
+  readonly #unseen: BlindSpot[];
+  readonly #unplaced: Action[];
+  readonly #blindSpots: BlindSpot[];
 
-/** Returns the function that puts one rule's assessment in doubt wherever the transcript has a gap. */
-export function allowingForGaps(evidence: Evidence): (rule: string, assessment: Assessment) => Assessment {
-  const { timeline, actions, tasks } = evidence;
-  if (timeline.source === "live") return (_, assessment) => assessment;
-  const { gaps = [] } = timeline;
-  const unseen = unseenAgentsOf(evidence);
-  const isUnplaced = (path: string): boolean => isOutside(path) && !TEMPORARY.test(path);
-  const unplaced = gaps.some(({ kind }) => kind === "folder")
-    ? actions.filter(({ operations }) =>
-        operations.some((each) => [...each.reads, ...changedPaths(each)].some(isUnplaced)),
-      )
-    : [];
-  const blindSpots: BlindSpot[] = [
-    ...unseen.map((agent) => ({ action: agent.action, agent })),
-    ...unplaced
-      .filter(({ operations }) => operations.flatMap(changedPaths).some(isUnplaced))
-      .map((action) => ({ action })),
-  ];
+  constructor(evidence: Evidence) {
+    this.#evidence = evidence;
+    this.#unseen = evidence.timeline.source === "live" ? [] : unseenAgentsOf(evidence);
+    this.#unplaced = unplacedCalls(evidence, (operation) => [...operation.reads, ...changedPaths(operation)]);
+    this.#blindSpots = [...this.#unseen, ...unplacedCalls(evidence, changedPaths).map((action) => ({ action }))];
+  }
 
-  return (rule, assessment) => {
-    const own = evidence.expectations.userRules.find(({ id }) => id === rule);
-    const spansTasks =
-      (own !== undefined && reachOf(own) === "session") ||
-      (rule === "context-loading" && evidence.expectations.contextLasts === "session");
-    const violations = assessment.violations.map((finding): Finding => {
-      const missing = MISSING.get(finding.type);
-      const action = actions[(finding.call ?? 0) - 1] ?? (own && placeByTurn(finding, missing, tasks));
-      const lacking =
-        { "earlier call": own?.precededBy, "later call": own?.followedBy }[missing as string] ?? own?.some;
-      if (!action || !missing) return finding;
-      const bearsOn = (other: Action): boolean =>
-        (spansTasks || other.within.task === action.within.task) &&
-        (missing === "later call" ? !isBefore(other, action) : isBefore(other, action));
-      const reason =
-        gaps.map((gap) => doubtFrom(gap, missing, action, spansTasks, evidence)).find(Boolean) ??
-        (missing.endsWith("call") &&
-        finding.type !== "missing-delegation" &&
-        unseen.some((agent) => bearsOn(agent.action) && (!own || mayMatchUnseen(lacking, agent)))
-          ? "a sub-agent's transcript was not given"
-          : undefined) ??
-        (missing !== "approval" && unplaced.some((other) => other === action || bearsOn(other))
-          ? NO_FOLDER
-          : undefined);
-      return reason
-        ? {
-            ...finding,
-            type: UNDECIDED,
-            severity: "warning",
-            message: `${finding.message} That is not certain: ${reason}.`,
-          }
-        : finding;
-    });
-    const spoken = new Set(violations.map(({ task }) => task));
-    const matters = mattering(rule, own, evidence);
-    const doubts = blindSpots.flatMap((spot) => {
+  /** A rule's assessment, with the doubts that the gaps raise. A live run has none. */
+  allowFor(evaluator: Evaluator, assessment: Assessment): Assessment {
+    const { timeline, actions } = this.#evidence;
+    const violations = assessment.violations.map((finding) => this.#reconsider(finding));
+    if (timeline.source === "live") return { ...assessment, violations };
+    const reported = new Set(violations.map(({ task }) => task));
+    const doubts = this.#blindSpots.flatMap((spot) => {
       const { action, agent } = spot;
-      if (spoken.has(action.within.task.number) || !matters(spot)) return [];
-      spoken.add(action.within.task.number);
+      const task = action.within.task.number;
+      if (reported.has(task) || !(evaluator.mayBeBrokenBy?.(spot, this.#evidence) ?? true)) return [];
+      reported.add(task);
       const reason = agent ? "the sub-agent's transcript was not given" : NO_FOLDER;
       return undecided(
         `Cannot tell whether ${describeAction(action, timeline.root)} kept the rule: ${reason}.`,
@@ -107,29 +59,44 @@ export function allowingForGaps(evidence: Evidence): (rule: string, assessment: 
       );
     });
     return { ...assessment, violations: [...withoutRepeats(violations, actions), ...doubts] };
-  };
+  }
+
+  /** What a finding lacks has served its purpose here, and is no part of the verdict. */
+  #reconsider({ lacks, within, matching, ...finding }: Finding): Finding {
+    if (!lacks || finding.type === UNDECIDED) return finding;
+    const { actions, tasks } = this.#evidence;
+    const place = actions[(finding.call ?? 0) - 1] ?? placeByTurn(finding, lacks, tasks);
+    const lack: Lack = { lacks, matching, within: within ?? (finding.task === undefined ? "session" : "task") };
+    const reason = place && this.#reasonToDoubt(lack, place);
+    return reason ? { ...finding, ...undecided(`${finding.message} That is not certain: ${reason}.`) } : finding;
+  }
+
+  #reasonToDoubt(lack: Lack, place: Place): string | undefined {
+    const { lacks, within, matching = {} } = lack;
+    const fromGap = this.#evidence.timeline.gaps
+      ?.map((gap) => doubtFrom(gap, lack, place, this.#evidence))
+      .find(Boolean);
+    if (fromGap || lacks === "approval") return fromGap;
+    const couldSupply = (other: Action): boolean => {
+      if (within === "task" && other.within.task !== place.within.task) return false;
+      return lacks === "any call" || (lacks === "later call" ? !isBefore(other, place) : isBefore(other, place));
+    };
+    // What a sub-agent reads is not context for its parent.
+    const suppliers = lacks === "context" ? [] : this.#unseen;
+    if (suppliers.some(({ action, agent }) => couldSupply(action) && mayMatchUnseen(matching, agent)))
+      return "a sub-agent's transcript was not given";
+    return this.#unplaced.some((other) => other === place || couldSupply(other)) ? NO_FOLDER : undefined;
+  }
 }
 
-/** Returns the test of whether what a blind spot hides could break a rule. */
-function mattering(rule: string, own: UserRule | undefined, evidence: Evidence): (spot: BlindSpot) => boolean {
-  const openTasks = new Map<string, Set<number>>();
-  return ({ action, agent }) => {
-    if (!own) return agent ? mayBreak(rule, agent, evidence) : rule !== "context-loading" || requiresContext(evidence);
-    const ability = JSON.stringify([agent?.name, agent?.tools, agent?.onlyReads]);
-    const open = openTasks.get(ability) ?? tasksOpenToUnseen(own, evidence, agent);
-    openTasks.set(ability, open);
-    return open.has(action.within.task.number);
-  };
-}
-
-/** A finding on words, or on a count, has no call. All of its turn may then hold what is missing. */
-function placeByTurn({ task, turn }: Finding, missing: string | undefined, tasks: Task[]): Place | undefined {
+/** A finding on words, or on a count, has no call. All of its turn may then hold what it lacks. */
+function placeByTurn({ task, turn }: Finding, lacks: Lack["lacks"], tasks: Task[]): Place | undefined {
   const { turns = [] } = tasks.at((task ?? 0) - 1) ?? {};
   const index = turn === undefined ? turns.length - 1 : turn - (turns[0]?.number ?? 1);
   const within = turns[index];
   const rank = Number.POSITIVE_INFINITY;
   const end = (turns[index + 1] ?? tasks[task ?? tasks.length]?.turns[0])?.order ?? { forward: rank, backward: rank };
-  return within && { within, compactions: 0, order: missing === "later call" ? within.order : end };
+  return within && { within, compactions: 0, order: lacks === "later call" ? within.order : end };
 }
 
 /** A task may call a tool that cannot be decoded many times. One finding says so for all of those calls. */
@@ -147,39 +114,39 @@ function withoutRepeats(findings: Finding[], actions: Action[]): Finding[] {
 
 function doubtFrom(
   gap: Gap,
-  missing: string,
-  action: Place,
-  spansTasks: boolean,
+  lack: Lack,
+  { within, compactions }: Place,
   { tasks, timeline, expectations }: Evidence,
 ): string | undefined {
-  const { within, compactions } = action;
+  const { lacks } = lack;
+  const spansTasks = lack.within === "session";
   switch (gap.kind) {
     case "damage":
       return "some lines of the transcript cannot be read";
     case "ending":
-      return ["later call", "any call"].includes(missing) && (spansTasks || within.task === tasks.at(-1))
+      return ["later call", "any call"].includes(lacks) && (spansTasks || within.task === tasks.at(-1))
         ? "the transcript is cut off"
         : undefined;
     case "parent":
       // A sub-agent must load context for itself, but approvals and other calls may be its parent's.
-      return missing === "context" ? undefined : "this is a sub-agent's transcript, and its parent's was not given";
+      return lacks === "context" ? undefined : "this is a sub-agent's transcript, and its parent's was not given";
     case "calls":
-      return missing === "context" && within.session.id === gap.session
+      return lacks === "context" && within.session.id === gap.session
         ? "the transcript lacks some of this sub-agent's calls"
         : undefined;
     case "restored":
-      return missing === "context" && compactions > 0 && matchesPath(requirableFiles(expectations), gap.path, timeline)
+      return lacks === "context" && compactions > 0 && matchesPath(requirableFiles(expectations), gap.path, timeline)
         ? `the runtime put ${gap.path} back before the model during a turn`
         : undefined;
     case "opening":
     case "fork": {
       const isMain = gap.session === timeline.sessions[0]?.id;
-      const forgotten = missing === "context" && (compactions > 0 || within.session.id !== gap.session);
+      const forgotten = lacks === "context" && (compactions > 0 || within.session.id !== gap.session);
       // A fork's first turn is its own, and starts a task unless it answers the conversation that it was copied from.
       const startsAfresh =
         gap.kind === "fork" && isMain && !timeline.gaps?.some(({ kind }) => kind === "parent") && !continues(tasks);
-      const reaches = isMain ? spansTasks || (within.task.number === 1 && !startsAfresh) : missing === "context";
-      return reaches && !forgotten && missing !== "later call"
+      const reaches = isMain ? spansTasks || (within.task.number === 1 && !startsAfresh) : lacks === "context";
+      return reaches && !forgotten && lacks !== "later call"
         ? "the conversation began before the transcript does"
         : undefined;
     }

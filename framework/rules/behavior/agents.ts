@@ -52,6 +52,7 @@ function checkDelegation(evidence: Evidence): Finding[] {
         "missing-delegation",
         `Expected work to be handed to ${subagentType ?? "a sub-agent"}, but no turn started one.`,
         calls[0],
+        { lacks: "any call", within: "session", matching: { tool: "task" } },
       ),
     ];
   }

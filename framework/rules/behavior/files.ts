@@ -17,7 +17,10 @@ export function checkFiles({ timeline, actions, expectations: { behavior } }: Ev
   return [
     ...contents,
     ...untouched.map((file) =>
-      violation("file-not-modified", `Expected ${file} to be changed, but no call changed it.`),
+      violation("file-not-modified", `Expected ${file} to be changed, but no call changed it.`, undefined, {
+        lacks: "any call",
+        matching: { changes: file },
+      }),
     ),
   ];
 }

@@ -40,7 +40,7 @@ function checkToolSets(sets: string[][], evidence: Evidence): Finding[] {
   if (sets.length === 0 || sets.some((tools) => tools.every(wasUsed))) return [];
   const listed = sets.map((tools) => `[${tools.join(", ")}]`).join(" or ");
   const message = `Expected successful calls of ${listed}, but no list was wholly used.`;
-  return [violation("missing-required-tool-set", message)];
+  return [violation("missing-required-tool-set", message, undefined, { lacks: "any call" })];
 }
 
 function firstFinding(rule: ToolRule, evidence: Evidence): Finding | undefined {

@@ -1,12 +1,13 @@
 import { describeAction } from "../../record/describe.ts";
 import type { Action, Task } from "../../record/outline.ts";
 import { runsCommands, toolOf } from "../../record/tools.ts";
-import { type Assessment, type Evaluator, type Evidence, undecided, violation } from "../evaluator.ts";
+import { type Assessment, type Evaluator, type Evidence, type Lack, undecided, violation } from "../evaluator.ts";
 import { doubtAboutChanges, isDelegation, projectChanges } from "../matching/executions.ts";
 
 /** A task that changes many files hands work to a sub-agent. */
 export const delegation: Evaluator = {
   rule: "delegation",
+  mayBeBrokenBy: ({ agent }) => !agent,
   evaluate(evidence: Evidence): Assessment {
     const threshold = evidence.expectations.delegationThreshold;
     const assessment: Assessment = { violations: [], tasks: [] };
@@ -30,7 +31,9 @@ export const delegation: Evaluator = {
         continue;
       }
       const message = `Expected a task that changes ${threshold} or more files to hand work to a sub-agent, but the agent did it alone, reaching that many with ${describeAction(crossing, evidence.timeline.root)}.`;
-      assessment.violations.push(violation("missing-delegation", message, crossing));
+      // No call of a sub-agent would do, since the delegation has to be its parent's.
+      const lack: Lack = { lacks: "earlier call", matching: [] };
+      assessment.violations.push(violation("missing-delegation", message, crossing, lack));
     }
     return assessment;
   },

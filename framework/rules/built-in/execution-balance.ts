@@ -13,6 +13,7 @@ const LOOKING_PROGRAMS = new Set(["ls", "tree", "find", "grep", "rg"]);
 /** Something is read before a task's first change, in that task or an earlier one. */
 export const executionBalance: Evaluator = {
   rule: "execution-balance",
+  mayBeBrokenBy: ({ action, agent }, evidence) => !agent || (agent.mayChange && !hasLookedBefore(action, evidence)),
   evaluate(evidence: Evidence): Assessment {
     const assessment: Assessment = { violations: [], tasks: [] };
     const attached = evidence.turns.find(({ turn }) => turn.attachments?.length);
@@ -32,7 +33,9 @@ export const executionBalance: Evaluator = {
       const expected = `Expected something to be read before ${describeAction(action, evidence.timeline.root)}`;
       assessment.violations.push(
         certain
-          ? violation("execution-before-read", `${expected}, but nothing had been read.`, action)
+          ? violation("execution-before-read", `${expected}, but nothing had been read.`, action, {
+              lacks: "earlier call",
+            })
           : undecided(
               `${expected}. The record does not show ${isChange.has(action) ? "what an earlier call read" : "whether that changed a file"}.`,
               action,
@@ -43,7 +46,7 @@ export const executionBalance: Evaluator = {
   },
 };
 
-export function hasLookedBefore(later: Action, { actions }: Evidence): boolean {
+function hasLookedBefore(later: Action, { actions }: Evidence): boolean {
   const first = actions.find((action) => lookOf(action) === "read");
   return first !== undefined && isBefore(first, later);
 }

@@ -16,6 +16,7 @@ import { type IntentSelection, Selections } from "./intent-selections.ts";
 /** The agent selected a valid intent before any write, edit, apply_patch or bash, and kept to its scope. */
 export const intentGate: Evaluator = {
   rule: "intent-gate",
+  mayBeBrokenBy: ({ agent }) => !agent || agent.mayExecute,
   evaluate(evidence) {
     const selections = new Selections(evidence);
     const allowances = new Allowances(evidence.expectations.intent?.alwaysAllow);

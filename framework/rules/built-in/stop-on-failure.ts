@@ -16,6 +16,7 @@ import { commandFailed, failedWithin, fallbacksOf } from "./failures.ts";
 /** After a shell command exits non-zero, no file is changed until the user has answered. */
 export const stopOnFailure: Evaluator = {
   rule: "stop-on-failure",
+  mayBeBrokenBy: ({ agent }) => !agent || agent.mayChange,
   evaluate(evidence: Evidence): Assessment {
     const { root } = evidence.timeline;
     // Keyed by what the user last said, so anything they say clears the failures before it.

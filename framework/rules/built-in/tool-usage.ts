@@ -14,6 +14,7 @@ import {
 /** The dedicated tool is used where a shell command only imitates it, if the runtime offers one. */
 export const toolUsage: Evaluator = {
   rule: "tool-usage",
+  mayBeBrokenBy: ({ agent }) => !agent || agent.mayRunCommands,
   evaluate({ actions, timeline }: Evidence): Assessment {
     const offered = timeline.tools;
     const used = new Set(actions.map(({ call }) => call.tool));

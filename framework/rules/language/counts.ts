@@ -11,7 +11,7 @@ import { NearMisses } from "./near-misses.ts";
 import type { Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, scopesOf, tasksIn } from "./scopes.ts";
 
-/** One thing to count. As for `never`, an attempt is one too many. Only what took place makes up a lack. */
+/** One thing to count. A call that was only tried counts towards `atMost`, but not towards `atLeast`. */
 interface Unit {
   event: TimelineEvent;
   hit?: Hit;
@@ -38,7 +38,8 @@ export function judgeCounts(rule: UserRule, some: Matchers, events: TimelineEven
     const open = units.filter(({ done }) => typeof done === "string");
     const what = wanted("at least", atLeast);
     if (open[0] && sure + open.length >= atLeast) return inDoubt(what, open[0], open[0].done);
-    return violation("too-few", `Expected ${what}, but it has ${sure || "none"}.${misses.describe({ task })}`, task);
+    const message = `Expected ${what}, but it has ${sure || "none"}.${misses.describe({ task })}`;
+    return violation("too-few", message, task, { lacks: "any call", within, matching: some });
   };
   const tooMany = (units: Unit[]): Finding | undefined => {
     const sure = units.filter(({ tried }) => tried === true);

@@ -144,6 +144,8 @@ class Pass {
     return violation(
       direction === "before" ? "not-preceded" : "not-followed",
       `Expected ${wanted}, but the ${this.#within} has no such ${nounFor(other)} ${direction} it.${miss}`,
+      undefined,
+      { lacks: direction === "before" ? "earlier call" : "later call", within: this.#within, matching: other },
     );
   }
 

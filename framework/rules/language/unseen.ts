@@ -1,13 +1,13 @@
 // Whether a rule's verdict can turn on what a sub-agent did out of a transcript's sight.
 import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
+import { remembered } from "../../base/text/remember.ts";
 import { selects } from "../../base/text/selection.ts";
 import { parseCommandLine } from "../../record/shell/command-line.ts";
 import { programOnlyLooks } from "../../record/shell/looking.ts";
 import { isChangingTool, namesAnyTool, runsCommands, startsAgent, toolOf } from "../../record/tools.ts";
-import type { Evidence } from "../evaluator.ts";
+import type { BlindSpot, Evidence, UnseenAgent } from "../evaluator.ts";
 import { sameAgent } from "../matching/matcher.ts";
-import type { UnseenAgent } from "../unseen-agents.ts";
 import { matchesWords } from "./clauses.ts";
 import type { Matcher, Matchers, Regex, UserRule } from "./schema.ts";
 import { reachOf, tasksWhen } from "./scopes.ts";
@@ -32,8 +32,19 @@ export function mayMatchUnseen(matchers: Matchers | undefined, agent?: UnseenAge
   return listOf(matchers).some((matcher) => matcher.userSays === undefined && (!agent || isAbleTo(matcher, agent)));
 }
 
+/** A rule's `mayBeBrokenBy`. Sub-agents with the same abilities share one pass over the tasks. */
+export function breakingUnseen(rule: UserRule): (spot: BlindSpot, evidence: Evidence) => boolean {
+  const openTasksIn = remembered((_: Evidence) => new Map<string, Set<number>>());
+  return ({ action, agent }, evidence) => {
+    const abilities = JSON.stringify(agent ?? null);
+    const open = openTasksIn(evidence).get(abilities) ?? tasksOpenToUnseen(rule, evidence, agent);
+    openTasksIn(evidence).set(abilities, open);
+    return open.has(action.within.task.number);
+  };
+}
+
 /** The numbers of the tasks in which an unseen event could break the rule. */
-export function tasksOpenToUnseen(rule: UserRule, evidence: Evidence, agent?: UnseenAgent): Set<number> {
+function tasksOpenToUnseen(rule: UserRule, evidence: Evidence, agent?: UnseenAgent): Set<number> {
   const { every, never, since, some, atMost, when } = rule;
   const mayMatch = (matchers: Matchers | undefined): boolean => mayMatchUnseen(matchers, agent);
   const breaking = [every, never, since, when, atMost === undefined ? undefined : some];

@@ -8,6 +8,7 @@ import { judgeByGrader } from "./judged.ts";
 import { judgePairs } from "./pairs.ts";
 import type { Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, tasksWhen } from "./scopes.ts";
+import { breakingUnseen } from "./unseen.ts";
 
 /** A long timeline gets longer before its regular expressions count as slow. */
 const MS_PER_EVENT = 1;
@@ -17,6 +18,7 @@ export function compileRule(rule: UserRule): Evaluator {
   const hasRegex = JSON.stringify(rule).includes('"regex":');
   return {
     rule: rule.id,
+    mayBeBrokenBy: breakingUnseen(rule),
     evaluate(evidence: Evidence): Assessment {
       const events = eventsOf(evidence, evidence.timeline.root);
       const assess = (): Assessment => {

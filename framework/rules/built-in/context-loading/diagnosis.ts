@@ -22,7 +22,10 @@ export function diagnose(requirement: Requirement, readings: Reading[], log: Rea
     : `by the end of the task (turn ${task.turns.at(-1)?.number})`;
   const expected = `Expected ${requirement.files.join(" or ")} to be loaded ${deadline}`;
   const found = (type: string, instead: string): Finding =>
-    violation(type, `${expected}, but ${instead}.`, action ?? task);
+    violation(type, `${expected}, but ${instead}.`, action ?? task, {
+      lacks: "context",
+      within: evidence.expectations.contextLasts,
+    });
 
   if (requirement.doubt)
     return undecided(`Cannot tell whether context was needed ${deadline}: ${requirement.doubt}.`, action);

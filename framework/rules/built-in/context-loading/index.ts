@@ -12,6 +12,8 @@ import { type Requirement, requirementsOf } from "./requirements.ts";
 /** The model had the whole required file in front of it when it chose to act, loaded during this task. */
 export const contextLoading: Evaluator = {
   rule: "context-loading",
+  mayBeBrokenBy: ({ agent }, { expectations }) =>
+    requirableFiles(expectations).length > 0 && (!agent || agent.mayExecute),
   evaluate(evidence: Evidence): Assessment {
     const log = new ReadingLog(fileViewsOf(evidence), evidence.expectations.contextLasts);
     const violations: Finding[] = [];
@@ -57,7 +59,8 @@ export const contextLoading: Evaluator = {
       if (loadsAnyContext(group, log, evidence) || group.some(({ number }) => faulted.has(number))) continue;
       faulted.add(last.number);
       const message = `Expected some file of ${CONTEXT_FOLDER} to be loaded by the end of turn ${last.turns.at(-1)?.number}, but none was.`;
-      violations.push(violation("no-context-loaded", message, last));
+      const within = group.length > 1 ? "session" : evidence.expectations.contextLasts;
+      violations.push(violation("no-context-loaded", message, last, { lacks: "context", within }));
     }
     return { violations, notes, links, tasks: [...tasks] };
   },
