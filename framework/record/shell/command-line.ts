@@ -15,7 +15,7 @@ import { exitsOnFailure, exitsQuietly, isNegated, negatedCondition } from "./flo
 import { redirectStreams, type Streams, standardInputOf } from "./redirects.ts";
 import { type ShellScope, updateScope } from "./scope.ts";
 import { expandWord, isUnknown, spelled, typedText, UNKNOWN } from "./words.ts";
-import { findActions, inlineScript, layersOf, programOf, spellingsOf } from "./wrappers.ts";
+import { findActions, inlineScript, layersOf, programOf, spellingsOf, writtenByWrappers } from "./wrappers.ts";
 
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 100;
@@ -232,8 +232,10 @@ function visitCommand(node: Command, context: Context): Guard | undefined {
 }
 
 function record(typed: string[], standardInput: string | undefined, outer: Context): Guard | undefined {
-  const context = { ...outer, launcher: outer.launcher ?? typed[0] ?? "" };
   const layers = layersOf(typed);
+  const logs = writtenByWrappers(layers);
+  const context = { ...outer, launcher: outer.launcher ?? typed[0] ?? "" };
+  if (logs.length > 0) context.writes = [...context.writes, ...logs];
   const words = layers.at(-1) ?? typed;
   const script = inlineScript(words, standardInput);
   if (script !== undefined)

@@ -24,7 +24,7 @@ export const search: Reader = (args) => {
   const options = parseOptions(args, "e f m A B C g t T regexp file glob type max-count include exclude exclude-dir");
   const reads = options.operands.slice(options.has("e", "f", "regexp", "file", "files") ? 0 : 1);
   const names = options.values("include", "g", "glob").filter((name) => !name.startsWith("!"));
-  return { reads, mayRead: namedUnder(reads, names), opaque: options.has("pre") };
+  return { reads, mayRead: namedUnder(reads, names), opaque: options.has("pre", "pager", "hostname-bin") };
 };
 
 export function copy(args: string[]): { sources: string[]; targets: string[] } {

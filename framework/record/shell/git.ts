@@ -95,6 +95,9 @@ export function gitOnlyLooks(command: SimpleCommand): boolean {
   const [subcommand = "", ...rest] = gitSubcommand(command.args).words;
   const options = parseOptions(rest, "contains merged no-merged points-at sort format f file");
   const [verb = ""] = options.operands;
+  // These options name a program to run, or open an editor.
+  if (options.has("open-files-in-pager", "upload-pack", "edit-description")) return false;
+  if (subcommand === "grep" && options.has("O")) return false;
   switch (subcommand) {
     case "":
       return true;

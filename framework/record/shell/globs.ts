@@ -14,7 +14,10 @@ export function expandsTo(glob: string, path: string): boolean {
   return (hidden(glob) || !hidden(path)) && matchesGlob(path, glob);
 }
 
-/** Whether a shell glob may reach a file that a rule's glob is after. A bare `*` aims at a folder, not at a name. */
+/**
+ * Whether a shell glob may cover a file that a rule's glob names. A bare `*` is taken to mean its folder, and no
+ * particular name.
+ */
 export function mayReach(glob: string, wanted: string): boolean {
   if (glob === ANY_FILE) return true;
   if (!isGlob(glob)) return false;
@@ -23,7 +26,7 @@ export function mayReach(glob: string, wanted: string): boolean {
   return posix.basename(glob) !== "*" && expandsTo(glob, namesake) && matchesGlob(namesake, wanted);
 }
 
-/** Whether a rule's glob may be after a file with this ending. Only a name with some other ending rules that out. */
+/** Whether a rule's glob may match a file with this ending. It may, unless it spells out another ending. */
 export function mayEndIn(wanted: string, ending: string | undefined): boolean {
   const name = posix.basename(wanted);
   return !ending || name.includes(ending.slice(1)) || !/^\.\w|\.[\w{][\w,}]+$/.test(name);

@@ -22,7 +22,7 @@ const SED_ACTS = /(?:^|[;{]|[\d$/|#][gpiI]*)\s*(?:e(?:$|[;\s])|[wW] )/;
 export function programOnlyLooks(command: SimpleCommand): boolean {
   const { program, args, launcher } = command;
   if (program === "git") return gitOnlyLooks(command);
-  if (program === "kill" || (program === "sed" && args.some((arg) => SED_ACTS.test(arg)))) return false;
+  if (program === "kill" || (program === "sed" && sedActs(args))) return false;
   const { opaque, writes = [], deletes = [], moves = [], folders = [] } = fileUseOf(command);
   if (!opaque) return writes.length + deletes.length + moves.length + folders.length === 0;
   // A script of the project's own may ignore `--help`.
@@ -30,6 +30,11 @@ export function programOnlyLooks(command: SimpleCommand): boolean {
   if (args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")) return true;
   if (program === "gh" && args[0] === "api") return onlyGets(args);
   return QUERIES.get(program)?.test(args.join(" ")) ?? false;
+}
+
+/** A script in a file may hold anything. */
+function sedActs(args: string[]): boolean {
+  return args.some((arg) => SED_ACTS.test(arg)) || parseOptions(args, "e f").has("f", "file");
 }
 
 /** `gh api` posts as soon as it is given a field. */

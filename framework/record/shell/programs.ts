@@ -6,6 +6,7 @@ import { parseOptions } from "./options.ts";
 import { sedArguments } from "./printing.ts";
 import { makesTemporary } from "./temporary.ts";
 import { unnamedUseOf } from "./unnamed.ts";
+import { VIEWERS } from "./viewers.ts";
 import { UNKNOWN } from "./words.ts";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
@@ -13,15 +14,18 @@ const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
 /** Programs that only set the scene: they touch no file, and a line's failure is not put down to them. */
 const INCIDENTAL = words("cd pushd popd echo printf export set unset true : pwd local declare sleep");
 const NAMES_NO_FILE = words(
-  "false exit date whoami id uname hostname env printenv seq read wait ps tr basename dirname kill nproc uptime uuidgen yes expr break continue",
+  "false exit whoami id uname printenv seq read wait ps tr basename dirname kill nproc uptime uuidgen yes expr break continue",
 );
 const PROBES = words("grep egrep fgrep rg ag test [ [[ which type command hash diff cmp pgrep pidof lsof");
-const LOOKS = words("ls stat file du df realpath readlink test [ [[ which whereis type command hash pgrep pidof lsof");
+const LOOKS = words("ls stat du df realpath readlink test [ [[ which whereis type command hash pgrep pidof lsof");
 const READS = words(
-  "cat head tail less more bat nl tac wc cut paste rev fold hexdump diff cmp comm column od xxd strings base64 md5sum sha1sum sha256sum shasum",
+  "cat head tail nl tac wc cut paste rev fold hexdump diff cmp comm column od strings md5sum sha1sum sha256sum shasum",
 );
 /** An awk script that runs a command, or sends its output to a file. */
 const AWK_ACTS = /\bsystem\b|\|\s*getline|\bprintf?\b[^;}]{0,500}[>|]/;
+
+/** Options with which gawk runs a file of code, or writes a report. */
+const AWK_ACTING_OPTIONS = "E d o p l file exec load profile pretty-print dump-variables".split(" ");
 
 const isDataFile = (word: string): boolean => /\w\.(?:ya?ml|json|toml|xml)$/.test(word);
 
@@ -35,6 +39,7 @@ const READERS = new Map<string, Reader>(
       deletes: args.some((arg) => arg.startsWith("--delete")) ? [`${UNKNOWN}whatever rsync deletes`] : [],
     }),
     ln: (args) => ({ writes: copy(args).targets }),
+    ...VIEWERS,
     mv: moves,
     find,
     git,
@@ -49,22 +54,15 @@ const READERS = new Map<string, Reader>(
     yq: (args) => {
       const options = parseOptions(args);
       const files = options.operands.filter(isDataFile);
+      if (options.has("split-exp", "split-exp-file"))
+        return { reads: files, writes: [`${UNKNOWN}whatever yq splits off`] };
       return options.has("i", "inplace", "in-place") ? { writes: files, rewrites: true } : { reads: files };
     },
     fd: (args) => ({ opaque: parseOptions(args).has("x", "X", "exec", "exec-batch") }),
-    tree: (args) => ({ writes: parseOptions(args, "o").values("o") }),
-    uniq: (args) => {
-      const { operands } = parseOptions(args, "f s w");
-      return { reads: operands.slice(0, 1), writes: operands.slice(1) };
-    },
     dd: (args) => {
       const operand = (name: string): string[] =>
         args.filter((arg) => arg.startsWith(name)).map((arg) => arg.slice(name.length));
       return { reads: operand("if="), writes: operand("of=") };
-    },
-    sort: (args) => {
-      const options = parseOptions(args, "o k t output");
-      return { reads: options.operands, writes: options.values("o", "output") };
     },
     curl: (args) => ({
       writes: parseOptions(args, "o output")
@@ -84,7 +82,7 @@ const READERS = new Map<string, Reader>(
     awk: (args) => {
       const options = parseOptions(args, "F v f i");
       const files = options.operands.slice(options.has("f") ? 0 : 1);
-      const opaque = options.has("f") || AWK_ACTS.test(options.operands[0] ?? "");
+      const opaque = options.has("f", ...AWK_ACTING_OPTIONS) || AWK_ACTS.test(options.operands[0] ?? "");
       return options.values("i").includes("inplace") ? { writes: files, rewrites: true } : { reads: files, opaque };
     },
   }),

@@ -1,12 +1,11 @@
 import type { SimpleCommand } from "./commands.ts";
+import { isInterpreter, isShell } from "./interpreters.ts";
 import { isTestRunner } from "./test-runners.ts";
-import { INTERPRETER } from "./unnamed.ts";
 import { spelled } from "./words.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|ps1|(?:ba|z)?sh)$/;
 const TEST_FILE = /(?:^|\/)test_[^/]*$|[._-](?:test|spec)\.\w+$/;
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
-const RUNS_SCRIPTS = /^(?:(?:ba|da|z)?sh|tsx|ts-node)$/;
 /** Options with which a program looks at a script, or runs something else. */
 const DOES_NOT_RUN = /^(?:-[cmn]|--check|--version)$/;
 
@@ -24,7 +23,7 @@ export function scriptRunBy(command: SimpleCommand): string | undefined {
 function firstFileOf({ program, args, spellings }: SimpleCommand): string | undefined {
   if (isScript(program))
     return spellings.map((typed) => typed.split(" ")[0] ?? "").find((word) => word.endsWith(program));
-  if (!INTERPRETER.test(program) && !RUNS_SCRIPTS.test(program)) return undefined;
+  if (!isInterpreter(program) && !isShell(program)) return undefined;
   const start = args.findIndex((arg) => arg !== "run" && !arg.startsWith("-"));
   return args.slice(0, start).some((arg) => DOES_NOT_RUN.test(arg)) ? undefined : args[start];
 }

@@ -1,4 +1,5 @@
 import type { SimpleCommand } from "./commands.ts";
+import { isInterpreter, isShell } from "./interpreters.ts";
 
 const TEST_PROGRAM =
   /^(?:jest|vitest|mocha|ava|tap|jasmine|karma|pytest|py\.test|tox|nox|unittest|rspec|phpunit|pest|ctest|bats|gotestsum)$/;
@@ -25,7 +26,8 @@ export function runsTasks({ program, args }: SimpleCommand): boolean {
 
 /** `python -m pytest -q` as `pytest -q`, and `bash test.sh` as `test.sh`. */
 export function withoutInterpreter({ program, args }: SimpleCommand): string[] {
-  if (!/^(?:python[\d.]*|node|bash|sh)$/.test(program)) return [program, ...args];
+  // `bun test` and `deno test` name a task, and not a script.
+  if (!(isShell(program) || isInterpreter(program)) || TASK_RUNNER.test(program)) return [program, ...args];
   const start = args.findIndex((arg) => !arg.startsWith("-"));
   return start < 0 ? [program, ...args] : args.slice(start);
 }

@@ -2,9 +2,9 @@
 import type { SimpleCommand } from "./commands.ts";
 import { type FileUse, looksLikePath } from "./file-use.ts";
 import { formattedBy } from "./formatters.ts";
+import { isInterpreter } from "./interpreters.ts";
 import { UNKNOWN } from "./words.ts";
 
-export const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|deno|bun|php|pwsh|powershell)(?:\.exe)?$/;
 const INLINE_FLAG = /^(?:-[cep]?|--eval|--print|-command)$/i;
 const DELETING_CODE = /\b(?:unlink|rmtree|rmdir|rm|rimraf|removedirs|remove-item)(?:Sync|_rf?)?\b/i;
 /** Lists and maps have a `remove` or a `delete` too, so these count only in code that names a file library. */
@@ -35,7 +35,7 @@ export function deletesFiles(code: string): boolean {
 
 /** The code that an interpreter is given on its command line or its standard input. */
 function inlineCodeOf({ program, args, standardInput }: SimpleCommand): string | undefined {
-  if (!INTERPRETER.test(program)) return undefined;
+  if (!isInterpreter(program)) return undefined;
   // From a script or a module on, the options are that script's.
   const script = args.findIndex((arg) => !arg.startsWith("-") || arg === "-m");
   const own = script < 0 ? args : args.slice(0, script);

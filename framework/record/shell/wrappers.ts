@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isShell } from "./interpreters.ts";
 import { parseOptions } from "./options.ts";
 import { asPosix } from "./powershell.ts";
 import { spelled, UNKNOWN } from "./words.ts";
@@ -9,7 +10,7 @@ const WRAPPERS = new Map([
   ["sudo", "u g"],
   ["nice", "n"],
   ["nohup", ""],
-  ["time", "o f"],
+  ["time", "o f output format"],
   ["timeout", "s k signal kill-after"],
   ["stdbuf", "i o e"],
   ["setsid", ""],
@@ -33,7 +34,6 @@ const RUNNERS = new Set([
   "pipenv run",
 ]);
 const RUNNER_VALUED = "p package with python project directory extra group";
-const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
 const MAX_LAYERS = 100;
 const GIT_VALUED = "C c git-dir work-tree namespace";
@@ -83,12 +83,21 @@ function unwrap(words: string[]): string[] | undefined {
   return placeholder ? inner.map((word) => word.replaceAll(placeholder, `${UNKNOWN}{}`)) : [...inner, `${UNKNOWN}…`];
 }
 
+/** The files that a command's wrappers write themselves, as in `time -o FILE`. */
+export function writtenByWrappers(layers: string[][]): string[] {
+  return layers.flatMap((words, index) => {
+    if (programOf(words) !== "time") return [];
+    const own = words.slice(1, words.length - (layers[index + 1]?.length ?? 0));
+    return parseOptions(own, WRAPPERS.get("time")).values("o", "output");
+  });
+}
+
 /** The script that `sh -c`, `eval` or a shell fed by a here-document runs. */
 export function inlineScript(words: string[], standardInput: string | undefined): string | undefined {
   const program = programOf(words);
   if (program === "eval") return words.slice(1).join(" ");
   if (program === "trap" && words.length > 2 && !words[1]?.startsWith("-")) return words[1];
-  if (!SHELLS.has(program)) return undefined;
+  if (!isShell(program)) return undefined;
   const options = parseOptions(words.slice(1), "o O");
   if (options.has("c")) return options.operands[0];
   return options.operands.length === 0 ? standardInput : undefined;

@@ -1,4 +1,6 @@
+import { win32 } from "node:path";
 import { joinWords } from "../../base/text/escape.ts";
+import { isShell } from "../../record/shell/interpreters.ts";
 import type { Call, Offer } from "../../record/timeline.ts";
 import { type Json, textOf } from "../transcripts/json.ts";
 import { allAs, type ToolMapping, type Translated } from "../transcripts/translate.ts";
@@ -46,7 +48,8 @@ export function shellCall(input: Json): Translated {
 /** `["bash", "-lc", SCRIPT]` is SCRIPT. */
 export function commandOf(words: string[]): string {
   const [program = "", ...rest] = words;
-  const runsScript = /(?:^|[\\/])(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/i.test(program);
+  const name = win32.basename(program.toLowerCase(), ".exe");
+  const runsScript = isShell(name) || name === "pwsh" || name === "powershell";
   return runsScript && /^-(?:l?c|command)$/i.test(rest.at(-2) ?? "") ? (rest.at(-1) ?? "") : joinWords(words);
 }
 
