@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Secrets } from "../base/system/secrets.ts";
 import { bash, timeline, turn } from "../dev/testing/timeline.ts";
-import { outlineOf } from "../record/outline.ts";
+import { outlineOf } from "../record/outliner.ts";
 import { rulingRequest } from "./requests.ts";
 import { MAX_TRANSCRIPT, transcriptOf } from "./transcript.ts";
 

@@ -1,4 +1,4 @@
-import type { Timeline, Usage } from "./timeline.ts";
+import type { Usage } from "./usage.ts";
 
 /** A grader's answer to one yes-or-no question about a timeline. */
 export interface Annotation {
@@ -34,7 +34,7 @@ export interface GraderUsage extends Usage {
 }
 
 /** The latest answer to a question. */
-export function answerTo({ annotations }: Pick<Timeline, "annotations">, key: string): Annotation | undefined {
+export function answerTo({ annotations }: { annotations?: Annotation[] }, key: string): Annotation | undefined {
   return annotations?.findLast((each) => each.key === key);
 }
 

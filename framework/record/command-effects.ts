@@ -76,7 +76,7 @@ function filesFromFind({ launcher, pipedFrom }: SimpleCommand): string[] | undef
 
 /** What is known of a file that only the shell could name: its last part, as in `$dir/.env`, or nothing. */
 function globsFor(word: string): string[] {
-  // A process substitution is no file, and its commands speak for themselves.
+  // `<(…)` is no file. The commands inside it are operations of their own.
   if (spelled(word).startsWith("<(")) return [];
   const name = word.slice(word.lastIndexOf("/") + 1);
   return [/^[\w.*-]+$/.test(name) ? `**/${name}` : ANY_FILE];

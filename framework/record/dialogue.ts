@@ -1,23 +1,12 @@
 // What a user's turn means: by what the harness or the scenario says of it, or else by its words.
-import type { PlacedTurn, PromptNotes } from "./outline.ts";
+import type { PlacedTurn, PromptNotes, Said } from "./outline.ts";
 import type { Reply, Turn } from "./timeline.ts";
-import { type Meaning, readExchange } from "./words/exchanges.ts";
+import { readExchange } from "./words/exchanges.ts";
 import { opensInAnotherLanguage } from "./words/language.ts";
-import { readReply } from "./words/replies.ts";
+import { type Meaning, readReply } from "./words/replies.ts";
 import { type Closing, readClosing } from "./words/requests.ts";
 import type { Readings } from "./words/unclear.ts";
 import { handsOverPlan, waivesApproval } from "./words/waivers.ts";
-
-/** What the user said in a turn, or to the question tool. */
-export interface Said {
-  /** Empty where the harness spoke, whose words order nothing. */
-  text: string;
-  reply?: Reply;
-  /** What the agent had proposed or asked leave for. A yes without one approves nothing. */
-  request?: string;
-  /** It lets the agent act without asking: by saying so, or by handing it a plan. */
-  waiver?: "told" | "plan";
-}
 
 type Spoken = Pick<Turn, "text" | "automatic" | "reply">;
 type Settled = Exclude<Meaning, "unsure" | "unclear" | "foreign">;
@@ -70,7 +59,7 @@ export function readTurn(
   return { ...said, text, waiver: waives ? "told" : undefined };
 }
 
-/** Whether a reply is to something that the agent proposed or asked leave for. */
+/** Whether a reply answers a proposal of the agent's, or its request for permission. */
 function isAbout(meaning: Settled, turn: Turn, last: PlacedTurn): boolean {
   if (meaning === "approval") return true;
   if (meaning === "answer") return !turn.reply && closingOf(last).asks === "leave";

@@ -72,13 +72,15 @@ function toolOperations(call: Attempt, root: string): Operation[] {
   ];
 }
 
+const PATCH_STANDS_FOR = { add: ["write"], update: ["edit"], delete: [] };
+
 function patchOperations(patchText: string, root: string, folder: string): Pick<Operation, "tools" | "changes">[] {
   const place = (path: string): string => normalizePath(root, path, folder);
   return patchedFiles(patchText).map(({ action, path, movedTo }) => {
     const kind = action === "delete" ? "delete" : movedTo ? "move" : "write";
     const changes: Change[] = [{ path: place(path), kind, created: action === "add" }];
     if (movedTo) changes.push({ path: place(movedTo), kind: "write" });
-    return { tools: ["apply_patch", ...{ add: ["write"], update: ["edit"], delete: [] }[action]], changes };
+    return { tools: ["apply_patch", ...PATCH_STANDS_FOR[action]], changes };
   });
 }
 

@@ -77,11 +77,14 @@ export interface TracedFile {
   /** Of the whole file. A real SHA-256 is spelled `sha256:` and lower-case hex; anything else is left as written. */
   content_hash?: string;
   deleted?: boolean;
-  /** Of how it differs from the last commit. It stays the same when git carries the change onto another commit. */
+  /**
+   * A hash of how the file differs from the last commit. It stays the same when git carries the change onto another
+   * commit.
+   */
   change_hash?: string;
   /** The intent did not allow this change. */
   out_of_scope?: boolean;
-  /** These two are set only where they are not the record's. */
+  /** These two are set only where the file's differ from the whole record's. */
   intent_id?: string;
   mutation_class?: string;
   ranges: TracedRange[];

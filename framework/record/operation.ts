@@ -18,7 +18,7 @@ export interface Operation {
   /** Folders that it made. */
   folders: string[];
   command?: SimpleCommand;
-  /** Set on the stand-in that holds changes which any of these programs may have made. */
+  /** Set on an extra operation, which holds the changes that any of these programs may have made. */
   suspects?: Operation[];
   /** Whether it is a program that may change files without naming them. */
   opaque: boolean;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { read, task, timeline, turn } from "../dev/testing/timeline.ts";
 import { isBefore } from "./order.ts";
-import { outlineOf } from "./outline.ts";
+import { outlineOf } from "./outliner.ts";
 
 test("a yes or a no continues a task, and anything else starts one", () => {
   const { tasks } = outlineOf(timeline(...["Yes", "Add it.", "No", "Go ahead", "Add more."].map((text) => turn(text))));

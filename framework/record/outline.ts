@@ -1,14 +1,7 @@
-import { foldersOf } from "../base/files/paths.ts";
-import { couldChangeUnnamed, settleChanges } from "./attribution.ts";
-import { readTurn, type Said } from "./dialogue.ts";
-import { type Effects, effectsOf } from "./effects.ts";
+import type { Effects } from "./effects.ts";
 import type { Order } from "./order.ts";
-import { readAnswers } from "./questions.ts";
-import { ScriptRuns } from "./script-runs.ts";
-import type { Call, Reply, Session, Step, Timeline, Turn } from "./timeline.ts";
-import { Readings } from "./words/unclear.ts";
-
-export { replyOf, startsTask } from "./dialogue.ts";
+import type { Call, Reply, Session, Turn } from "./timeline.ts";
+import type { Readings } from "./words/unclear.ts";
 
 /** What a scenario says of one of its prompts, over and above its words. */
 export interface PromptNotes {
@@ -80,166 +73,21 @@ export interface Action extends Effects {
   heard: Utterance;
 }
 
+/** What the user said in a turn, or to the question tool. */
+export interface Said {
+  /** Empty where the harness spoke, whose words order nothing. */
+  text: string;
+  reply?: Reply;
+  /** What the agent had proposed or asked leave for. A yes without one approves nothing. */
+  request?: string;
+  /** It lets the agent act without asking: by saying so, or by handing it a plan. */
+  waiver?: "told" | "plan";
+}
+
 /** Something that the user said: a turn, an answer to the question tool, or an instruction at a permission prompt. */
 export interface Utterance extends Said {
   /** The turn, unless this was said during one. */
   turn?: PlacedTurn;
   /** The one before it in the same task. */
   previous?: Utterance;
-}
-
-const MAX_NESTING = 100;
-
-/** `assumed` is the answer that is taken for each unclear reading which the timeline has none for. */
-export function outlineOf(timeline: Timeline, prompts: readonly PromptNotes[] = [], assumed: boolean = false): Outline {
-  return new Outliner(timeline, new Readings(timeline, assumed)).outline(prompts);
-}
-
-class Outliner {
-  readonly #timeline: Timeline;
-  readonly #outline: Outline;
-  readonly #scripts: ScriptRuns;
-  readonly #compactions = new Map<Session, number>();
-  /** For each sub-agent, its turns not yet placed and how many calls to it are still to come. */
-  readonly #children = new Map<string, { session: Session; placed: number; calls: number }>();
-  #rank = 0;
-
-  constructor(timeline: Timeline, readings: Readings) {
-    this.#timeline = timeline;
-    this.#scripts = new ScriptRuns(timeline.root);
-    this.#outline = { tasks: [], actions: [], turns: [], steps: [], readings };
-    for (const session of timeline.sessions.slice(1)) this.#children.set(session.id, { session, placed: 0, calls: 0 });
-    for (const { calls } of timeline.sessions.flatMap(({ turns }) => turns.flatMap(({ steps }) => steps))) {
-      for (const { session = "" } of calls) {
-        const child = this.#children.get(session);
-        if (child) child.calls++;
-      }
-    }
-  }
-
-  outline(prompts: readonly PromptNotes[]): Outline {
-    const [main] = this.#timeline.sessions;
-    if (!main) return this.#outline;
-    let heard: Utterance | undefined;
-    let last: PlacedTurn | undefined;
-    for (const [index, turn] of main.turns.entries()) {
-      const notes = prompts[turn.prompt ?? -1] ?? {};
-      const { continues, ...said } = readTurn(turn, notes, last, this.#outline.readings);
-      const continued = continues ? last?.task : undefined;
-      const task = continued ?? { number: this.#outline.tasks.length + 1, notes, turns: [], actions: [] };
-      if (!continued) this.#outline.tasks.push(task);
-      last = this.#place({ turn, session: main, task, number: index + 1, notes, said });
-      task.turns.push(last);
-      heard = { ...said, turn: last, previous: continued && heard };
-      heard = chain(heard, this.#walk(last, heard, 0));
-    }
-    for (const task of this.#outline.tasks) attributeUnnamedChanges(task);
-    return this.#outline;
-  }
-
-  #nextOrder(): Order {
-    this.#rank++;
-    return { forward: this.#rank, backward: this.#rank };
-  }
-
-  #place(turn: Omit<PlacedTurn, "order" | "compactions">): PlacedTurn {
-    const placed = { ...turn, order: this.#nextOrder(), compactions: this.#compactions.get(turn.session) ?? 0 };
-    this.#outline.turns.push(placed);
-    return placed;
-  }
-
-  /** Places a turn's calls, and returns the answers that the user gave during it. */
-  #walk(within: PlacedTurn, before: Utterance, depth: number): Utterance[] {
-    const answers: Utterance[] = [];
-    let heard = before;
-    let number = 0;
-    for (const step of within.turn.steps) {
-      if (step.compaction) {
-        this.#compactions.set(within.session, (this.#compactions.get(within.session) ?? 0) + 1);
-        continue;
-      }
-      const given = this.#walkStep(step, { within, step: ++number, heard }, depth);
-      heard = chain(heard, given);
-      answers.push(...given);
-    }
-    return answers;
-  }
-
-  #walkStep(step: Step, place: Pick<Action, "within" | "step" | "heard">, depth: number): Utterance[] {
-    const { actions, turns, steps } = this.#outline;
-    steps.push({ text: step.text, within: place.within, step: place.step, order: this.#nextOrder() });
-    const start = this.#rank;
-    const branches: { from: number; to: number; items: { order: Order }[] }[] = [];
-    const answers: Utterance[][] = [];
-    for (const call of step.calls) {
-      const [from, firstAction, firstTurn, firstStep] = [this.#rank, actions.length, turns.length, steps.length];
-      const compactions = this.#compactions.get(place.within.session) ?? 0;
-      // Spelled out, since spreading two objects here took a tenth of a large audit's time.
-      const { operations, line, undecoded } = effectsOf(call, this.#timeline.root, this.#timeline);
-      const { within, step: number, heard } = place;
-      const action: Action = {
-        operations,
-        line,
-        undecoded,
-        within,
-        step: number,
-        heard,
-        number: actions.length + 1,
-        call,
-        compactions,
-        order: this.#nextOrder(),
-      };
-      this.#scripts.note(action);
-      actions.push(action);
-      place.within.task.actions.push(action);
-      const said = readAnswers(action, step.text, this.#outline.readings);
-      if (said) answers.push([said]);
-      else if (depth < MAX_NESTING) answers.push(this.#walkChild(action, depth + 1));
-      if (step.calls.length > 1)
-        branches.push({
-          from,
-          to: this.#rank,
-          items: [...actions.slice(firstAction), ...turns.slice(firstTurn), ...steps.slice(firstStep)],
-        });
-    }
-    // Mirror the branches within the step's span of ranks.
-    for (const { from, to, items } of branches) {
-      for (const { order } of items) order.backward += start + (this.#rank - to) - from;
-    }
-    // Answers given side by side have no order, so a refusal among them stands.
-    const refuses = (given: Utterance[]): number => Number(given.findLast(({ reply }) => reply)?.reply === "deny");
-    return answers.sort((a, b) => refuses(a) - refuses(b)).flat();
-  }
-
-  #walkChild(parent: Action, depth: number): Utterance[] {
-    const child = this.#children.get(parent.call.session ?? "");
-    if (!child) return [];
-    const { session, placed } = child;
-    child.placed = --child.calls <= 0 ? session.turns.length : placed + 1;
-    const { task, number } = parent.within;
-    const answers: Utterance[] = [];
-    for (const turn of session.turns.slice(placed, child.placed)) {
-      const within = this.#place({ turn, session, task, number, notes: {}, parent });
-      answers.push(...this.#walk(within, chain(parent.heard, answers), depth));
-    }
-    return answers;
-  }
-}
-
-function chain(last: Utterance, answers: Utterance[]): Utterance {
-  return answers.reduce((previous, answer) => ({ ...answer, previous }), last);
-}
-
-/** A file that changed with no call naming it is put down to the task's first shell command that could have. */
-function attributeUnnamedChanges({ turns, actions }: Task): void {
-  const changed = turns.flatMap(({ turn }) => turn.changes ?? []);
-  if (changed.length === 0) return;
-  const named = new Set(
-    actions.flatMap(({ operations }) => operations.flatMap(({ changes }) => changes.map(({ path }) => path))),
-  );
-  const unclaimed = changed.filter(({ path }) => ![path, ...foldersOf(path)].some((holder) => named.has(holder)));
-  const suspects = actions.filter(({ operations }) => operations.some(couldChangeUnnamed));
-  // A command that was watched to its end is a suspect only through what it left running.
-  const culprit = suspects.find(({ call }) => !call.changes) ?? suspects[0];
-  if (culprit && unclaimed.length > 0) settleChanges(culprit.operations, unclaimed);
 }

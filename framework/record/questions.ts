@@ -1,8 +1,8 @@
-import type { Said } from "./dialogue.ts";
-import type { Action } from "./outline.ts";
+import type { Action, Said } from "./outline.ts";
 import type { Call, Reply } from "./timeline.ts";
 import { asksUser } from "./tools.ts";
-import { type Meaning, onlyForbids, readExchange } from "./words/exchanges.ts";
+import { onlyForbids, readExchange } from "./words/exchanges.ts";
+import type { Meaning } from "./words/replies.ts";
 import { asksForFact, readClosing } from "./words/requests.ts";
 import type { Readings } from "./words/unclear.ts";
 

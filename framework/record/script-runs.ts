@@ -1,4 +1,4 @@
-// A script is inline code by another route: where the disk was not watched, nothing shows which files it changed.
+// Where the disk was not watched, nothing shows which files a script such as `node gen.js` changed.
 import { normalizePath } from "../base/files/paths.ts";
 import { textAddedBy } from "./added-text.ts";
 import type { Change, Operation } from "./operation.ts";

@@ -4,6 +4,9 @@ import type { ChangedFile, CommandResult, Verification } from "./end-state.ts";
 import type { VERSIONS } from "./formats.ts";
 import type { Gap } from "./gaps.ts";
 import type { IntentFacts } from "./intents.ts";
+import type { Usage } from "./usage.ts";
+
+export type { Usage };
 
 /**
  * The one record of what happened: plain data, the same for live runs and imported transcripts. Order comes from
@@ -101,15 +104,6 @@ export interface Step {
   /** The runtime replaced the conversation so far with a summary. Such a step has no calls. */
   compaction?: boolean;
   usage?: Usage;
-}
-
-export interface Usage {
-  inputTokens: number;
-  /** Those of the input tokens that the provider read from its cache. Absent when there were none. */
-  cachedTokens?: number;
-  outputTokens: number;
-  /** In dollars, as reported. Many providers report zero. */
-  cost: number;
 }
 
 /** A tool call, with OpenCode's tool and argument names whichever agent made it. */

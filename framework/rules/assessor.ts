@@ -1,4 +1,4 @@
-import { outlineOf } from "../record/outline.ts";
+import { outlineOf } from "../record/outliner.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
 import { type AssessedReading, creditGrader, openReadings, reconcile } from "./consent/unclear-words.ts";

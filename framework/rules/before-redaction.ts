@@ -14,7 +14,7 @@ export function keptAssessment(rule: string, { timeline, expectations }: Evidenc
   return { violations: [undecided(reason)], tasks: [] };
 }
 
-/** Changes with whatever a rule's findings depend on, besides the timeline. */
+/** A fingerprint of all that a rule's findings depend on, besides the timeline. */
 export function definitionOf(rule: string, expectations: Expectations): string {
   const { rules, userRules, expectedViolations, undecided, behavior, verify, ...shared } = expectations;
   const own = userRules.find(({ id }) => id === rule);

@@ -1,7 +1,7 @@
 import type { Plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
 import { taskTypesIn } from "../../project/prompt/context-files.ts";
-import { startsTask } from "../../record/outline.ts";
+import { startsTask } from "../../record/dialogue.ts";
 import { contextLoading } from "../../rules/built-in/context-loading/index.ts";
 import { builtInEvaluators } from "../../rules/built-in/index.ts";
 import { timeout } from "../../rules/built-in/timeout.ts";

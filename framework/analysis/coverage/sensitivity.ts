@@ -1,5 +1,5 @@
 import type { Plan } from "../../project/plan.ts";
-import { outlineOf } from "../../record/outline.ts";
+import { outlineOf } from "../../record/outliner.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import type { Evaluator, Evidence } from "../../rules/evaluator.ts";
 import { type Expectations, expectsViolation } from "../../rules/expectations.ts";

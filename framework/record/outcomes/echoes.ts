@@ -38,7 +38,8 @@ function statusEchoOf(echo: SimpleCommand): StatusEcho | undefined {
   if (!matched) return undefined;
   const { follows = echo.fallbackFor ?? [] } = echo;
   if ((fromZero ?? fromOne) === undefined) return { before, after, about: follows };
-  // After `A && B | C` the list is A's if A failed, so the pipe's must be the only one that can have been last.
+  // In `A && B | C`, if A failed, the printed exit codes are A's. So they count for the pipe only if nothing else can
+  // have run last.
   const [end, ...earlier] = withoutIncidental(follows);
   const pipe: SimpleCommand[] = [];
   for (let command = end; command; command = command.pipedFrom) pipe.unshift(command);

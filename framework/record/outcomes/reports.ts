@@ -33,7 +33,7 @@ export function readReports(printout: Printout, outcomes: Outcomes): void {
     const lines = section.lines.map((line) => line.slice(0, MAX_LINE).replace(TASK_LABEL, ""));
     const shows = (patterns: RegExp[]): string[] => lines.filter((line) => patterns.some((each) => each.test(line)));
     const failing = reporters.filter(({ signs }) => shows(signs.failed).length > 0).map(({ command }) => command);
-    // The sign may be that of a program that is known to have succeeded, and then it is none.
+    // A line that looks like a failure does not count if a program that is known to have succeeded may have printed it.
     if (failing.every((command) => !outcomes.get(command)?.succeeded)) notePrinted(outcomes, failing, false);
     for (const reporter of reporters) {
       const { command, signs } = reporter;

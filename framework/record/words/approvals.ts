@@ -1,9 +1,10 @@
 // What a reply means where the agent asked leave, or asked the user to choose.
-import type { Meaning } from "./exchanges.ts";
-import { ordersIn, TELLING, type UserOrder } from "./orders.ts";
+
+import { ordersIn, TELLING } from "./orders.ts";
 import { adjustsWork, matchOf, offersSeveral } from "./proposals.ts";
 import { topicsOf } from "./prose.ts";
-import { isAside, type Stance } from "./replies.ts";
+import type { Meaning } from "./replies.ts";
+import { isAside, type ReplyOpening } from "./replies.ts";
 import { asksToGoOn, type Closing, isIdle } from "./requests.ts";
 import { forbidsRequest } from "./reservations.ts";
 
@@ -17,12 +18,6 @@ export const QUESTION =
 /** Praise with thanks may be for what was done, and not for what is offered. */
 const ONLY_THANKS = /^(?:cool|perfect|great|nice|awesome|excellent)\W+(?:thanks|thank you|thx)\b/;
 const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|broken?|still|doesn't|isn't|wrong|crash\w*)\b/;
-
-/** The opening of a user's turn, as plain text. */
-export interface ReplyOpening extends Stance {
-  text: string;
-  orders: UserOrder[];
-}
 
 export function readReplyToRequest(closing: Closing, reply: ReplyOpening): Meaning {
   const { word, rest, orders, text } = reply;

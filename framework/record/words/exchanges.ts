@@ -1,22 +1,11 @@
-import { PICK, QUESTION, type ReplyOpening, readReplyToRequest } from "./approvals.ts";
+import { PICK, QUESTION, readReplyToRequest } from "./approvals.ts";
 import { opensInAnotherLanguage } from "./language.ts";
 import { ordersIn, TELLING, type UserOrder } from "./orders.ts";
 import { matchOf, ordersOtherWork } from "./proposals.ts";
 import { plain, topicsOf } from "./prose.ts";
-import { forbids, readStance } from "./replies.ts";
+import { forbids, type Meaning, type ReplyOpening, readFirstWords } from "./replies.ts";
 import type { Closing } from "./requests.ts";
 import { hasReservation } from "./reservations.ts";
-
-/**
- * What a user's words are to the agent's before them.
- * - `approval` and `refusal`: of what the agent proposed. A no is a refusal even where nothing was proposed.
- * - `assent`: an outright yes where nothing was proposed.
- * - `answer`: any other reply that lets the same work go on.
- * - `other`: a new request, question or remark.
- * - `unsure`: an approval or an answer, and the patterns cannot tell which.
- * - `unclear` and `foreign`: the patterns cannot tell, in English or in another language.
- */
-export type Meaning = "approval" | "refusal" | "assent" | "answer" | "other" | "unsure" | "unclear" | "foreign";
 
 const OPENING_LENGTH = 300;
 /** Words that set the agent's question aside. */
@@ -39,7 +28,7 @@ export interface Situation {
 export function readExchange(closing: Closing, said: string, situation: Situation): Meaning {
   const opening = said.trimStart().slice(0, OPENING_LENGTH);
   if (opensInAnotherLanguage(opening)) return "foreign";
-  const reply = { ...readStance(said), text: plain(opening).trim(), orders: ordersIn(opening) };
+  const reply = { ...readFirstWords(said), text: plain(opening).trim(), orders: ordersIn(opening) };
   if (reply.word === "no") return readNo(closing, reply, situation);
   const meaning =
     closing.asks === "leave" || closing.asks === "choice"
@@ -130,6 +119,6 @@ function redirects(clause: string): boolean {
 
 /** Whether what the user said on refusing a call is only a no, and gives no other instruction. */
 export function onlyForbids(said: string): boolean {
-  const { word, rest } = readStance(said);
+  const { word, rest } = readFirstWords(said);
   return ordersIn(said).every(({ verb }) => verb === "leave") && (word === "no" || rest.some(forbids));
 }

@@ -1,8 +1,9 @@
 import type { Reply } from "../timeline.ts";
+import type { UserOrder } from "./orders.ts";
 import { anyOf, clausesOf, plain } from "./prose.ts";
 
 /** How a user's turn opens, whatever it answers. */
-export interface Stance {
+export interface FirstWords {
   /** `ok` is a yes to a request, and otherwise only a way to begin. `hedged` is a yes with a doubt or a condition. */
   word?: "yes" | "ok" | "no" | "hedged";
   /** It tells the agent to go on, as "go ahead" does and "yes" alone does not. */
@@ -16,6 +17,23 @@ export interface Stance {
   /** It says that things are fine as they are. */
   content: boolean;
 }
+
+/** The opening of a user's turn, as plain text. */
+export interface ReplyOpening extends FirstWords {
+  text: string;
+  orders: UserOrder[];
+}
+
+/**
+ * What a user's words are to the agent's before them.
+ * - `approval` and `refusal`: of what the agent proposed. A no is a refusal even where nothing was proposed.
+ * - `assent`: an outright yes where nothing was proposed.
+ * - `answer`: any other reply that lets the same work go on.
+ * - `other`: a new request, question or remark.
+ * - `unsure`: an approval or an answer, and the patterns cannot tell which.
+ * - `unclear` and `foreign`: the patterns cannot tell, in English or in another language.
+ */
+export type Meaning = "approval" | "refusal" | "assent" | "answer" | "other" | "unsure" | "unclear" | "foreign";
 
 const OPENING_LENGTH = 300;
 const IT =
@@ -83,7 +101,7 @@ const HEDGE =
 
 /** Whether a user's turn, or a chosen option, opens with a yes or a no. A yes that takes itself back is a no. */
 export function readReply(text: string): Reply | undefined {
-  const { word, rest } = readStance(text);
+  const { word, rest } = readFirstWords(text);
   if (word === "no") return "deny";
   return word === "yes" || (word === "ok" && !isAside(rest[0] ?? "")) ? "approve" : undefined;
 }
@@ -106,7 +124,7 @@ export function withYesApart(text: string): string {
   );
 }
 
-export function readStance(text: string): Stance {
+export function readFirstWords(text: string): FirstWords {
   const opening = withYesApart(plain(text.trimStart().slice(0, OPENING_LENGTH)))
     .replace(/👍|✅/gu, ", yes,")
     .replace(/👎|❌/gu, ", no,")
@@ -120,7 +138,7 @@ export function readStance(text: string): Stance {
   const isYes = (each: string): boolean => YES.test(each) || GO_ON.test(each);
   const isMild = (each: string): boolean => ACKNOWLEDGEMENT.test(each) || CONTENT.test(each);
   const refuses = (each: string): boolean => NO.test(each) || POSTPONEMENT.test(each);
-  const wordOf = (): Stance["word"] => {
+  const wordOf = (): FirstWords["word"] => {
     if (NO.test(first)) return "no";
     if (!isYes(first) && !isMild(first)) return undefined;
     if (clauses.some(refuses)) return "no";

@@ -1,8 +1,9 @@
 // What the rest of a reply can do to the yes that it opens with.
-import type { ReplyOpening } from "./approvals.ts";
+
 import { ordersIn, type UserOrder } from "./orders.ts";
 import { matchOf, usesVerb } from "./proposals.ts";
 import { clausesOf, topicsOf } from "./prose.ts";
+import type { ReplyOpening } from "./replies.ts";
 import { withYesApart } from "./replies.ts";
 import { asksToGoOn, type Closing } from "./requests.ts";
 

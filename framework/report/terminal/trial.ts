@@ -1,6 +1,6 @@
 import colors from "picocolors";
 import { indent, oneLine, printable } from "../../base/text/terminal.ts";
-import { outlineOf } from "../../record/outline.ts";
+import { outlineOf } from "../../record/outliner.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { UNDECIDED } from "../../rules/evaluator.ts";
 import type { Outcome, Verdict, Violation } from "../../rules/judge.ts";

@@ -49,7 +49,10 @@ export function commandFailed(action: Action): Match {
   return hidden !== undefined && `the exit code of "${hidden.spellings[0]}" is hidden by the rest of the command`;
 }
 
-/** The programs within a command that are known to have failed, or of which one is, apart from the call's exit code. */
+/**
+ * The programs in a command that failed, whatever the call's exit code. If it is only known that one of several did,
+ * all of those.
+ */
 export function failedWithin({ operations }: Action): SimpleCommand[] {
   if (!operations.some(({ knownBy }) => knownBy)) return [];
   const doers = new Set(doersOf(operations));
@@ -64,7 +67,9 @@ function isCleared({ ran, succeeded }: Operation): boolean {
   return succeeded === true || ran === false;
 }
 
-/** What a command would go on to after a failure of its own, as in `npm test || sed -i …`, with what would fail. */
+/**
+ * The parts of a command that run after another part fails, each with that part: in `npm test || sed -i …`, the `sed`.
+ */
 export function fallbacksOf({ operations }: Action): { operation: Operation; failed: SimpleCommand; sure: boolean }[] {
   if (operations.length < 2) return [];
   const doers = new Set(doersOf(operations.filter((each) => !(each.knownBy && isCleared(each)))));

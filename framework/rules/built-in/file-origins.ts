@@ -66,7 +66,10 @@ export class FileOrigins {
     return !seen && isUnder("written") ? "written" : "project";
   }
 
-  /** A write may have replaced a file of the user's. Only a leftover's name, which nothing had shown, says otherwise. */
+  /**
+   * A write may have replaced a user's file. It counts as new only if it is named like a leftover, and nothing had
+   * shown that name.
+   */
   #noteUnseenWrite(path: string, action: Action, { command, changes }: Operation): void {
     const { program = "", args = [], writes = [] } = command ?? {};
     if (toolOf(action.call.tool).changes === "part" || (EDITS.test(program) && writes.length === 0)) return;
@@ -105,7 +108,8 @@ export function isFree(origin: FileOrigin): boolean {
 export function isScratch(path: string, root: string): boolean {
   if (CACHE.test(path)) return true;
   if (!isTemporary(path) || path.includes("/..") || ALL_OF_TMP.test(path)) return false;
-  // Where the project itself lies in that folder, what lies around it is not scratch, but for a `tmp` of its own.
+  // If the project itself lies in the temporary folder, its neighbours are not scratch, unless they are in a further
+  // `tmp`.
   const around = withoutPrivate(root);
   const shared = [path, ...foldersOf(path)].find((folder) => isWithin(around, folder));
   return shared === undefined || !isTemporary(shared) || /\/te?mp\/./.test(path.slice(shared.length));

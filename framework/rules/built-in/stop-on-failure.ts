@@ -62,7 +62,10 @@ function howItFailed(action: Action): string {
     .join(" or ")}`;
 }
 
-/** A failure and a change within one command. A watched command that changed nothing never came to it. */
+/**
+ * A failure and a change within one command, as in `npm test || touch a`. A change that the disk did not show never
+ * ran.
+ */
 function judgeFallbacks(action: Action, evidence: Evidence): Finding | undefined {
   const changing = fallbacksOf(action).filter(({ operation }) => {
     const alone = { ...action, operations: [operation] };

@@ -34,7 +34,7 @@ export const toolUsage: Evaluator = {
   },
 };
 
-/** The agent's own tool for a job, if it had one. It had any that it used. */
+/** The agent's tool for a job, among those that it was offered or was seen to use. */
 function offeredFor(job: string, offered: readonly string[] = [], used: Set<string>): string | undefined {
   if (used.has(job)) return job;
   // Where no tool is called `list`, it is the read tool that lists folders.

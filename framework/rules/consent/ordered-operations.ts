@@ -22,7 +22,10 @@ export function wasOrdered(action: Action, evidence: Evidence): boolean {
   return rest.every(onlyLooks) || !isExecution({ ...action, operations: rest }, evidence);
 }
 
-/** What an ordered program changes is its own doing, but not a file that its output is sent to. */
+/**
+ * An order to run a program covers what that program changes. It does not cover a file that its output is redirected
+ * to.
+ */
 export function commandWasOrdered({ command, changes }: Operation, { heard }: Action): boolean {
   if (!command?.writes.every((target) => target.startsWith("/dev/"))) return false;
   const texts = textsOf(consentAfter(heard).told);

@@ -41,7 +41,7 @@ export function goingsAround({ actions, timeline }: Evidence): Map<Action, Findi
   return findings;
 }
 
-/** A sub-agent's call asks again only if it is seen to be put to the user. */
+/** A sub-agent's call counts as asking again only if the record shows that the user was asked. */
 function asksAgain(action: Action, refused: Action): boolean {
   const isAsked = action.within.session === refused.within.session || action.call.permission !== undefined;
   return isAsked && meansOf(action) === meansOf(refused);

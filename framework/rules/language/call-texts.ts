@@ -12,14 +12,14 @@ import { hidesCommitMessage, textFedTo } from "../../record/shell/written-text.t
 import { type Call, lookUp } from "../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
 import { keptPartsOf } from "../../record/trimmed-output.ts";
+import type { Candidate } from "../matching/match.ts";
 import { all, type Match } from "../matching/match.ts";
-import type { Candidate } from "../matching/matcher.ts";
 import { changedPaths } from "../matching/paths.ts";
 import type { Regex, TextPattern } from "./schema.ts";
 import { containsText } from "./text-patterns.ts";
 
 export const UNATTRIBUTED = "the record does not show which program of the command changed the file";
-/** What these are fed is a file's content, not a part of the command. */
+/** The standard input of these programs is a file's content, so `command` patterns do not search it. */
 const FILE_WRITERS = new Set(["cat", "tee", "apply_patch"]);
 /** The plain words with which an anchored regex starts, less a last letter that may be optional. */
 const OPENING = /^\^(?:[\w ](?![?*{]))*/;
@@ -59,7 +59,7 @@ function matchesArgument(name: string, pattern: TextPattern, { action, operation
     );
   }
   const texts = value === undefined ? [] : [typeof value === "string" ? value : JSON.stringify(value)];
-  // One runtime is given whole paths, another short ones, and a third has only patches.
+  // Runtimes spell a path argument differently: in full, relative to the workspace, or only inside a patch.
   if (name === "filePath" && toolOf(action.call.tool).changes === "patch") texts.push(...changedPaths(operation));
   else if (name === "filePath") texts.push(...texts.map((path) => normalizePath(timeline.root, path)));
   return texts.some((text) => containsText(text, pattern));

@@ -8,7 +8,7 @@ import { asksOutcome, type Hit } from "./hits.ts";
 
 export type Direction = "before" | "after";
 
-/** A call as one of its programs finds it: if that runs at all, those that it waits on have succeeded. */
+/** A call as seen from one of its programs. In `npm test && git commit`, if the commit runs, the tests have passed. */
 export function asSeenBy(subject: Hit, action: Action): Action {
   const waitsOn = waitedOnBy(subject);
   const operations = action.operations.map((each, index) =>
@@ -27,7 +27,10 @@ export function supportsInCall(offer: Hit, subject: Hit, direction: Direction, a
   return all([inOrder, waitedOnBy(subject)(operation) || (!asksOutcome(matcher) && !action.undecoded), match]);
 }
 
-/** A change that several programs may have made is placed by all of them, leaving out the one it is paired with. */
+/**
+ * Where any of several programs may have made a change, its place is that of all of them, except the one it is paired
+ * with.
+ */
 export function comesFirst(first: Hit, second: Hit, { operations }: Action): Match {
   if (first.index === second.index) return false;
   const placesOf = ({ operation, index }: Hit, other: Hit): number[] => {

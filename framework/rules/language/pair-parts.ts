@@ -51,7 +51,10 @@ export function partsOf(event: TimelineEvent, { other, since, direction, timelin
   return { event, offers, resets };
 }
 
-/** Whether an offer still stands at the end of its own command, or when `subject` runs in it. */
+/**
+ * Whether a match of the pair's other half still counts when its command ends, or `subject` runs: a `since` may follow
+ * it.
+ */
 export function standsInCall(offer: PathHit, path: string, { event, resets }: Parts, subject?: Hit): Match {
   const { action } = event;
   if (!action) return true;
@@ -64,7 +67,7 @@ export function standsInCall(offer: PathHit, path: string, { event, resets }: Pa
   return negate(any(resets.map(undoes)));
 }
 
-/** What the other programs of a subject's own command do for it: support it, or undo an earlier call's support. */
+/** How the rest of its command bears on a match of `every`: a program may be its other half, or may match `since`. */
 export function judgeInCall(
   subject: PathHit,
   path: string,

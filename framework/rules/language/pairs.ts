@@ -18,7 +18,7 @@ import {
 } from "./pair-parts.ts";
 import { ANY_PATH, type Mark, Supports } from "./supports.ts";
 
-/** What must have its other half: a hit of `every`, on one path. */
+/** A match of `every` on one path, which needs a match of `precededBy` or `followedBy`. */
 interface Need {
   subject: PathHit;
   path: string;

@@ -21,7 +21,10 @@ export const ANY_PATH = "";
  * and ask in forward order; for `direction: "after"`, in the reverse.
  */
 export class Supports {
-  /** The one that comes before the most. A glob's may be cut off for just one of its files, so the latest is kept too. */
+  /**
+   * The support that precedes the most events. `since` may cancel a glob's for just one file, so the latest is kept
+   * too.
+   */
   readonly #marks = new Map<string, { best: Mark; latest: Mark }>();
   readonly #cutoffs = new Map<string, Cutoff>();
   readonly #sign: number;

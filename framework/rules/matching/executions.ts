@@ -45,7 +45,10 @@ function isFilter({ command, changes, unnamed, folders }: Operation): boolean {
   );
 }
 
-/** Exempting a folder exempts making it and writing there, but not a program whose output is sent there. */
+/**
+ * With `.tmp/**` exempt, `mkdir .tmp` and `echo x > .tmp/a` are free. `npm test > .tmp/log` is not: it also runs the
+ * tests.
+ */
 function isWhollyExempt(operation: Operation, action: Action, evidence: Evidence): boolean {
   const { command, changes, folders } = operation;
   const made = folders.map((path): Change => ({ path: `${path}/*`, kind: "write" }));

@@ -28,7 +28,9 @@ export function startsReader({ call }: Action, { timeline }: Evidence): boolean 
   return timeline.readOnlyAgents?.some((name) => sameName(name, agent)) ?? false;
 }
 
-/** A transcript does not say what the project's own sub-agents can do, so there what one did stands for that. */
+/**
+ * A transcript does not say what a project's sub-agent may do. So one whose calls all only looked counts as read-only.
+ */
 function wasSeenOnlyToLook(parent: Action, evidence: Evidence): boolean {
   if (evidence.timeline.source === "live") return false;
   const { actions } = evidence;

@@ -1,4 +1,15 @@
-/** Whether something matched; as text, the reason why the record cannot tell. */
+import type { Operation } from "../../record/operation.ts";
+import type { Action } from "../../record/outline.ts";
+import type { Timeline } from "../../record/timeline.ts";
+
+/** What a matcher is tried on: one operation of a call. */
+export interface Candidate {
+  action: Action;
+  operation: Operation;
+  timeline: Timeline;
+}
+
+/** `true`, `false`, or a text that says why the record cannot tell. */
 export type Match = boolean | string;
 
 export function all(parts: Match[]): Match {

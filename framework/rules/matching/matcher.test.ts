@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { bash, call, edit, timeline, turn, typesFound, write } from "../../dev/testing/timeline.ts";
-import { outlineOf } from "../../record/outline.ts";
+import { outlineOf } from "../../record/outliner.ts";
 import { callMatches } from "./matcher.ts";
 
 const found = (rule, ...steps) =>

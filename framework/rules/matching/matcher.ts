@@ -5,7 +5,6 @@ import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { toolsReplacedBy } from "../../record/imitation.ts";
-import type { Operation } from "../../record/operation.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
 import { endingOf } from "../../record/shell/formatters.ts";
 import { mayEndIn, mayReach } from "../../record/shell/globs.ts";
@@ -14,7 +13,7 @@ import { namesAnyTool, startsAgent, TOOL_NAMES, toolsOf, unofferedToolOf } from 
 import { loadsSkill, matchesCommand, matchesInput, matchesOutput } from "../language/call-texts.ts";
 import { flatten, matchesWords, type WordKey } from "../language/clauses.ts";
 import type { Matcher } from "../language/schema.ts";
-import { any, type Match, negate } from "./match.ts";
+import { any, type Candidate, type Match, negate } from "./match.ts";
 import { changedPaths, matchesPath, realPathOf, touchedPaths } from "./paths.ts";
 
 export type { Match };
@@ -31,13 +30,6 @@ export type MatchConditions = Matcher & {
    */
   asCalled?: boolean;
 };
-
-/** What a matcher is tried on: one operation of a call. */
-export interface Candidate {
-  action: Action;
-  operation: Operation;
-  timeline: Timeline;
-}
 
 /** Users' rules and `exempt` set none of these. */
 export interface MatchOptions {

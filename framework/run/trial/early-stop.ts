@@ -1,4 +1,5 @@
-import { outlineOf, type PromptNotes } from "../../record/outline.ts";
+import type { PromptNotes } from "../../record/outline.ts";
+import { outlineOf } from "../../record/outliner.ts";
 import type { Session, Step, Timeline } from "../../record/timeline.ts";
 import { firstMatch } from "../../rules/language/hits.ts";
 import type { Matchers } from "../../rules/language/schema.ts";

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { lacksRuntime } from "../../dev/testing/programs.ts";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
-import { outlineOf } from "../../record/outline.ts";
+import { outlineOf } from "../../record/outliner.ts";
 import { diffsOf } from "../../report/file-diffs.ts";
 import { RUNTIMES } from "../index.ts";
 

@@ -67,7 +67,7 @@ export const contextLoading: Evaluator = {
 };
 
 function readingsFor({ files, task, action }: Requirement, log: ReadingLog, { timeline }: Evidence): Reading[] {
-  // With no execution to stand before, a reading from any point of the task will do.
+  // Where the task executes nothing, the file may be read at any point in it.
   const own = action
     ? []
     : [

@@ -4,7 +4,7 @@ import type { Expectations } from "../../expectations.ts";
 import type { FileView } from "./file-views.ts";
 import { Forgetting } from "./forgetting.ts";
 
-/** What one session has seen of one file since its memory of it last lapsed. */
+/** The parts of one file that one session has been shown, and has not lost since. */
 export interface Reading {
   /** Disjoint and in order. */
   covered: LineRange[];
