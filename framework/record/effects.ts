@@ -139,10 +139,10 @@ export function onlyLooks({ command, changes, unnamed }: Operation): boolean {
 }
 
 /** Whether a program only sets the scene, tests a condition or prints files. */
-export function isPassive({ command, changes, unnamed }: Operation): boolean {
+export function isPassive({ command, changes, unnamed, opaque }: Operation): boolean {
   return (
     command !== undefined &&
     changes.length + unnamed.length === 0 &&
-    (isIncidental(command) || isCondition(command) || printedBy(command) !== undefined)
+    (isIncidental(command) || isCondition(command) || (!opaque && printedBy(command) !== undefined))
   );
 }

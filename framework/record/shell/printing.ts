@@ -1,6 +1,7 @@
 import { remembered } from "../../base/text/remember.ts";
 import type { SimpleCommand } from "./commands.ts";
 import { parseOptions } from "./options.ts";
+import { VIEWERS } from "./viewers.ts";
 
 /** Lines of a file, counted from 1. An `end` of Infinity is the file's end; a negative `start` counts from the end. */
 export interface LineRange {
@@ -54,10 +55,11 @@ function narrow(outer: LineRange, inner: LineRange): LineRange[] {
 function printerOf({ program, args }: SimpleCommand): Printer | undefined {
   switch (program) {
     case "cat":
+      return { files: parseOptions(args).operands, ranges: [WHOLE_FILE] };
     case "less":
     case "more":
     case "bat":
-      return { files: parseOptions(args).operands, ranges: [WHOLE_FILE] };
+      return { files: VIEWERS[program]?.(args).reads ?? [], ranges: [WHOLE_FILE] };
     case "nl":
       return { files: parseOptions(args, "b n s v w i").operands, ranges: [WHOLE_FILE] };
     case "head":

@@ -48,7 +48,7 @@ export const VIEWERS: Record<string, Reader> = {
   },
   file: (args) => ({ writes: parseOptions(args).has("C", "compile") ? [`${UNKNOWN}whatever file compiles`] : [] }),
   date: (args) => {
-    const options = parseOptions(args, "d f r v date file reference");
+    const options = parseOptions(args, "d f r v I date file reference");
     const setsClock = options.operands.some((word) => /^[\d.]+$/.test(word)) && !options.has("j");
     return { opaque: setsClock || options.has("s", "set") };
   },
