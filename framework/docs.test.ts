@@ -9,7 +9,7 @@ import { readIntents } from "./intent/index.ts";
 import { configSchema } from "./project/config-schema.ts";
 import { scenarioSchema } from "./project/scenarios/schema.ts";
 import { builtInEvaluators } from "./rules/built-in/index.ts";
-import { behaviorSchema } from "./rules/expectations.ts";
+import { behaviorKeys } from "./rules/expectations.ts";
 import { matcherSchema, userRuleSchema } from "./rules/language/schema.ts";
 
 test("every YAML example names its file", () => {
@@ -36,8 +36,8 @@ test.each(pages)("$page: links lead somewhere", ({ page, text }) => {
 });
 
 test("every key, rule and export is in the manual", () => {
-  const keys = [configSchema, scenarioSchema, behaviorSchema, matcherSchema, userRuleSchema].flatMap(({ properties }) =>
-    Object.keys(properties),
+  const keys = [configSchema, scenarioSchema, { properties: behaviorKeys }, matcherSchema, userRuleSchema].flatMap(
+    ({ properties }) => Object.keys(properties),
   );
   const names = [...keys, ...builtInEvaluators.map(({ rule }) => rule), ...Object.keys(library)];
   expect(names.filter((name) => name !== "$schema" && !new RegExp(`[\` ]${name}[\`.(]`).test(manual))).toEqual([]);
