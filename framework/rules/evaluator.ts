@@ -1,5 +1,5 @@
 import type { Quote } from "../record/annotations.ts";
-import type { Action, Outline, Task } from "../record/outline.ts";
+import type { Action, Outline } from "../record/outline.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { Expectations } from "./expectations.ts";
 import type { Matchers } from "./language/schema.ts";
@@ -82,25 +82,29 @@ export interface Finding extends Partial<Lack> {
   quotes?: Quote[];
 }
 
+/** As much of an action or a task as places a finding. The library's narrower types have this too. */
+type CallPlace = { number: number; step: number; within: { number: number; task: { number: number } } };
+type TaskPlace = { number: number; turns: { number: number }[] };
+
 export const UNDECIDED = "undecided";
 
 /** An error at a call, at the end of a task, or in the trial as a whole. */
-export function violation(type: string, message: string, at?: Action | Task, lack?: Lack): Finding {
+export function violation(type: string, message: string, at?: CallPlace | TaskPlace, lack?: Lack): Finding {
   return { type, severity: "error", message, ...placeOf(at), ...lack };
 }
 
 /** A warning that the record cannot show whether the rule held. */
-export function undecided(reason: string, at?: Action | Task): Finding {
+export function undecided(reason: string, at?: CallPlace | TaskPlace): Finding {
   return { type: UNDECIDED, severity: "warning", message: reason, ...placeOf(at) };
 }
 
-function placeOf(at: Action | Task | undefined): Partial<Finding> {
+function placeOf(at: CallPlace | TaskPlace | undefined): Partial<Finding> {
   if (!at) return {};
   if ("turns" in at) return { task: at.number, turn: at.turns.at(-1)?.number };
   return { task: at.within.task.number, turn: at.within.number, step: at.step, call: at.number };
 }
 
 /** The numbers of the tasks that these calls lie in. */
-export function tasksOf(actions: Action[]): number[] {
+export function tasksOf(actions: CallPlace[]): number[] {
   return [...new Set(actions.map(({ within }) => within.task.number))];
 }

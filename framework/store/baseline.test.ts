@@ -41,7 +41,7 @@ test.each([
   [(text) => text.replace('"passes": 29', '"passes": 31'), /:15: .*more passes than trials/s],
   [(text) => text.replace('"trials": 30', '"trials": 0'), /:15: .*trials must be >= 1/],
   [(text) => text.replace(/ {4}\{ "id": "b".*/, "$&,\n$&"), /:17: .*listed twice/],
-  [(text) => text.replace('  "model"', '<<<<<<< HEAD\n  "model"'), /:4: .*merge conflict/],
+  [(text) => text.replace('  "model"', '<<<<<<< HEAD\n  "model"'), /:5: .*merge conflict/],
   [(text) => text.slice(0, -20), /is not valid JSON/],
   [() => "", /needs the key "version"/],
 ])("a damaged one is refused: %#", (change, message) => {
