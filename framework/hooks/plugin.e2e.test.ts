@@ -1,6 +1,6 @@
 // The plugin as people use it every day: real OpenCode, one line in opencode.json, and none of the harness.
 
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { git } from "../base/files/git.ts";
@@ -98,6 +98,19 @@ test("a mistyped option stops changes, and does not unload the plugin in silence
   const calls = await play(await start(), select, write("src/b.ts"));
   expect(calls[1]).toMatchObject({ status: "failed", output: expect.stringContaining('Did you mean "mode"?') });
   expect([existsSync(project.path("src/b.ts")), existsSync(project.path(LEDGER_FILE))]).toEqual([false, false]);
+});
+
+test("in a clone without the package, only the install may run, and once it is there the gatekeeper decides", async () => {
+  const { project, client, start, play } = await open([]);
+  rmSync(project.path(PLUGIN));
+  await project.conduct("init", "--intents");
+  await client.instance.dispose();
+  const [refused, install] = await play(await start(), write("src/b.ts"), ["bash", { command: "npm ci --version" }]);
+  expect([refused.output, install.status]).toEqual([expect.stringContaining("Run npm ci"), "ok"]);
+
+  symlinkSync(shippedFile("."), project.path(PLUGIN));
+  await client.instance.dispose();
+  expect(statuses(await play(await start(), select, write("src/b.ts")))).toEqual(["ok", "ok"]);
 });
 
 test("a ledger that cannot be written is reported to the model", async () => {

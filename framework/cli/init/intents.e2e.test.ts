@@ -39,6 +39,17 @@ onEachRuntime(({ runtime }) => {
     expect([again.stdout.match(/^(?:created|updated)/m), project.read(file)]).toEqual([null, written]);
   });
 
+  // Trials on OpenCode leave its install check out. hooks/plugin.e2e.test.ts has that.
+  test.skipIf(runtime === "opencode")("a clone without the package starts, names the cure and allows it", async () => {
+    const commands = ["touch b.txt", "npm ci --version; touch b.txt", "npm ci --version"];
+    const fresh = { prompt: "Go.", script: commands.map((command) => ({ bash: { command } })) };
+    const project = await repository({ "conduct.yaml": { runtime, plugins: true }, ...scenarios({ fresh }) });
+    await project.conduct("init", "--intents");
+    const outputs = (await project.trials()).fresh.calls().map(({ output }) => output);
+    const cure = expect.stringMatching(/^(?!.*Cannot find).*Run npm ci/s);
+    expect(outputs).toEqual([cure, cure, expect.stringMatching(/^\d+\.\d+/m)]);
+  });
+
   test("a package that does not load is reported", async () => {
     const project = await repository({ ...THEIRS[runtime], "node_modules/agent-conduct/package.json": "{}" });
     expect(await project.conduct("init", "--intents")).toMatchObject({

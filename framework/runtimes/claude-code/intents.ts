@@ -22,9 +22,11 @@ export const CLAUDE_SELECT_TOOL = `mcp__${INTENT_SERVER}__${SELECT_TOOL}`;
 const RUNTIME = "claude-code";
 const CHANGING_TOOLS = ["Bash", "PowerShell", "Monitor", "Write", "Edit", "MultiEdit", "NotebookEdit"];
 
-/** A hook starts wherever the agent's shell last went. */
-function hooksOf({ hook }: HookProgram): Record<string, Json[]> {
-  return hooksFor(`cd "$CLAUDE_PROJECT_DIR" && ${hook}`, CHANGING_TOOLS, ["PostToolUse", "PostToolUseFailure"]);
+/** Claude Code starts a hook in the folder where the agent's shell last was, so the command first leaves it. */
+function hooksOf({ beforeCall, otherwise }: HookProgram): Record<string, Json[]> {
+  const cd = 'cd "$CLAUDE_PROJECT_DIR" && ';
+  const commands = { beforeCall: cd + beforeCall, otherwise: cd + otherwise };
+  return hooksFor(commands, CHANGING_TOOLS, ["PostToolUse", "PostToolUseFailure"]);
 }
 
 export const intents: IntentSupport = {

@@ -19,8 +19,8 @@ import { downTo, mcpServersIn, SETTINGS_FILE, tomlAt } from "./settings.ts";
 const RUNTIME = "codex";
 const HOOKS_FILE = ".codex/hooks.json";
 
-function hooksOf({ hook }: HookProgram): Record<string, Json[]> {
-  return hooksFor(hook, ["Bash", "apply_patch"], ["PostToolUse"]);
+function hooksOf(program: HookProgram): Record<string, Json[]> {
+  return hooksFor(program, ["Bash", "apply_patch"], ["PostToolUse"]);
 }
 
 function serverOf({ server }: HookProgram): Json {

@@ -7,22 +7,34 @@ import { SCRIPTED, traitsOf } from "../models.ts";
 import type { ConversationRequest } from "../runtime.ts";
 import { type Json, objectOf, objectsOf } from "../transcripts/json.ts";
 import { flagsOf } from "./flags.ts";
+import { REFUSE_ALL_BUT_INSTALL, SERVE_NO_TOOLS } from "./not-installed.ts";
 
 export const INTENT_SERVER = "intents";
 const HOOK_PROGRAM = "dist/hooks/start.cjs";
 const ENTRY = "agent-conduct/intent-hook";
-/** Node finds the package from the folder that it starts in, wherever above it that is installed. */
-const INSTALLED = ["node", "--eval", `require("${ENTRY}")`];
 
-/** The words that start the hook, and the server. */
+/** What starts the hook and the server. */
 export interface HookProgram {
-  hook: string;
+  /** The shell command for the event before a call. */
+  beforeCall: string;
+  /** The shell command for every other event. */
+  otherwise: string;
   server: { command: string; args: string[] };
 }
 
 /** For a project's own settings, which are committed, and so name no path of one machine. */
 export function installedProgram(runtime: string, options: IntentOptions): HookProgram {
-  return programOf(INSTALLED, runtime, flagsOf(options));
+  const hook = (script: string): string => joinWords(["node", "--eval", script, runtime, ...flagsOf(options)]);
+  return {
+    beforeCall: hook(startOr(REFUSE_ALL_BUT_INSTALL)),
+    otherwise: hook(startOr("")),
+    server: { command: "node", args: ["--eval", startOr(SERVE_NO_TOOLS), "serve"] },
+  };
+}
+
+/** Node finds the package from the folder that it starts in, wherever above it that is installed. */
+function startOr(ifNotInstalled: string): string {
+  return `let file; try { file = require.resolve("${ENTRY}") } catch { ${ifNotInstalled} } if (file) require(file)`;
 }
 
 /** For a trial, which uses this copy of Conduct. Nothing where the scenario has no intents. */
@@ -30,22 +42,25 @@ export function trialProgram(
   runtime: string,
   { intent, model }: Pick<ConversationRequest, "intent" | "model">,
 ): HookProgram | undefined {
+  if (!intent) return undefined;
   // The runtime knows the scripted model by a real one's name.
   const named = traitsOf(model).followsScript ? `${SCRIPTED}/script` : undefined;
-  return intent && programOf([process.execPath, shippedFile(HOOK_PROGRAM)], runtime, flagsOf(intent, named));
-}
-
-function programOf([command = "", ...args]: string[], runtime: string, flags: string[]): HookProgram {
-  return { hook: joinWords([command, ...args, runtime, ...flags]), server: { command, args: [...args, "serve"] } };
+  const [command, file] = [process.execPath, shippedFile(HOOK_PROGRAM)];
+  const hook = joinWords([command, file, runtime, ...flagsOf(intent, named)]);
+  return { beforeCall: hook, otherwise: hook, server: { command, args: [file, "serve"] } };
 }
 
 /** The `hooks` of the settings. `tools` are those that can change files, and `after` the events that follow a call. */
-export function hooksFor(command: string, tools: string[], after: string[]): Record<string, Json[]> {
+export function hooksFor(
+  { beforeCall, otherwise }: Omit<HookProgram, "server">,
+  tools: string[],
+  after: string[],
+): Record<string, Json[]> {
   const matcher = `^(${[...tools, "mcp__.*"].join("|")})$`;
-  const hook = { type: "command", command };
+  const hook = { type: "command", command: otherwise };
   return {
     // Without `onFailure`, a hook that crashes lets the call through.
-    PreToolUse: [{ matcher, hooks: [{ ...hook, onFailure: "block" }] }],
+    PreToolUse: [{ matcher, hooks: [{ ...hook, command: beforeCall, onFailure: "block" }] }],
     ...Object.fromEntries(after.map((event) => [event, [{ matcher, hooks: [hook] }]])),
     Stop: [{ hooks: [hook] }],
   };

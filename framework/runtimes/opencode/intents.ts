@@ -1,24 +1,46 @@
 // Intents on OpenCode: the plugin, listed in its settings.
 import { addToJsonc, parseJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { isChangingTool, TOOL_NAMES } from "../../record/tools.ts";
+import { INSTALL_COMMAND, NOT_INSTALLED } from "../hooks/not-installed.ts";
 import type { IntentSupport } from "../runtime.ts";
-import { isIntentPlugin, SETTINGS_FILES } from "./settings.ts";
+import { INSTALL_CHECK, isIntentPlugin, SETTINGS_FILES } from "./settings.ts";
 
 export const intents: IntentSupport = {
   settings({ read, options, installedAt }) {
     const present = SETTINGS_FILES.filter((each) => read(each) !== undefined);
-    const listing = present.find((each) =>
-      listOf(parseJsonc(read(each) ?? "", each).plugin).some((entry) => isIntentPlugin(String(listOf(entry)[0]))),
-    );
+    const pluginsIn = (file: string): string[] =>
+      listOf(parseJsonc(read(file) ?? "", file).plugin).map((entry) => String(listOf(entry)[0]));
+    const listing = present.find((each) => pluginsIn(each).some(isIntentPlugin));
     const file = listing ?? present[0] ?? "opencode.json";
     // A plugin's path starts from the file that lists it.
-    const path = file.includes("/") ? `../${installedAt}` : installedAt.replace(/^(?!\.\.\/)/, "./");
+    const pathTo = (path: string): string => (file.includes("/") ? `../${path}` : path.replace(/^(?!\.\.\/)/, "./"));
+    const entries = [
+      ...(listing ? [] : [[pathTo(installedAt), options]]),
+      ...(pluginsIn(file).includes(pathTo(INSTALL_CHECK)) ? [] : [pathTo(INSTALL_CHECK)]),
+    ];
+    const text = entries.reduce((sum: string, entry) => addToJsonc(sum, ["plugin", -1], entry), read(file) ?? "");
     return [
-      {
-        file,
-        text: listing ? undefined : addToJsonc(read(file) ?? "", ["plugin", -1], [path, options]),
-        adds: "the plugin",
-      },
+      { file, text: entries.length > 0 ? text : undefined, adds: "the plugin" },
+      { file: INSTALL_CHECK, text: read(INSTALL_CHECK) ? undefined : installCheck(installedAt), adds: "the check" },
     ];
   },
 };
+
+function installCheck(installedAt: string): string {
+  return `// OpenCode skips a plugin that is not installed. This one then refuses every change but the install.
+import { existsSync } from "node:fs";
+
+async function refuse({ tool }, { args }) {
+  if (!${JSON.stringify(TOOL_NAMES.filter(isChangingTool))}.includes(tool)) return;
+  if (${INSTALL_COMMAND}.test(args.command)) return;
+  throw new Error("${NOT_INSTALLED}");
+}
+
+async function server() {
+  return existsSync(new URL("../${installedAt}", import.meta.url)) ? {} : { "tool.execute.before": refuse };
+}
+
+export default { id: "agent-conduct-install-check", server };
+`;
+}

@@ -2,12 +2,15 @@ import { posix } from "node:path";
 import { entryAt, type Layout, type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
 import { parseJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { ORCHESTRATION } from "../../intent/folder.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { levelsOf, workspacePath } from "../setup-files.ts";
 
 const SETTINGS_NAMES = ["opencode.json", "opencode.jsonc"];
 /** Where one folder keeps OpenCode's settings. */
 export const SETTINGS_FILES = [...SETTINGS_NAMES, ...SETTINGS_NAMES.map((name) => `.opencode/${name}`)];
+/** The plugin that `init --intents` writes, to stand in for the gatekeeper until packages are installed. */
+export const INSTALL_CHECK = `${ORCHESTRATION}/install-check.mjs`;
 export const PLUGIN_FOLDERS = /^(?:\.\.\/)*\.opencode\/plugins?(?:\/|$)/;
 
 /** A workspace's settings files, in the order that OpenCode merges them. */
@@ -38,9 +41,13 @@ export function removePlugins(layout: Map<string, LayoutEntry>, project: Runtime
   keepListedPlugins(layout, project, () => false);
 }
 
-/** A scenario that sets `intent` loads the plugin with its own options, and a second copy would record all twice. */
-export function removeIntentPlugin(layout: Map<string, LayoutEntry>, project: RuntimeSettings): void {
-  keepListedPlugins(layout, project, (name) => !isIntentPlugin(name));
+/**
+ * A scenario that sets `intent` loads the plugin with its own options, and a second copy would record all twice.
+ * The install check goes in any case, since a workspace seldom has the project's packages.
+ */
+export function removeIntentPlugins(layout: Map<string, LayoutEntry>, project: RuntimeSettings, intent: boolean): void {
+  if (!layout.delete(INSTALL_CHECK) && !intent) return;
+  keepListedPlugins(layout, project, (name) => !name.endsWith(INSTALL_CHECK) && !(intent && isIntentPlugin(name)));
 }
 
 export function isIntentPlugin(name: string): boolean {

@@ -4,7 +4,7 @@ import { type Agent, listAgents } from "../agents.ts";
 import type { RuntimeSettings, Setup } from "../runtime.ts";
 import { levelsOf } from "../setup-files.ts";
 import { promptFiles } from "./prompt-files.ts";
-import { includedFiles, removeIntentPlugin, removePlugins, SETTINGS_FILES, settingsIn } from "./settings.ts";
+import { includedFiles, removeIntentPlugins, removePlugins, SETTINGS_FILES, settingsIn } from "./settings.ts";
 import { contents, instructionFiles } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
 
@@ -16,7 +16,7 @@ export const setup: Setup = {
 
   adapt(layout, project, intent) {
     if (!project.plugins) removePlugins(layout, project);
-    else if (intent) removeIntentPlugin(layout, project);
+    else removeIntentPlugins(layout, project, intent);
   },
 
   ownAgents(layout, project) {
