@@ -14,6 +14,7 @@ export const STAND_IN_KEY = "sk-stand-in-0123456789";
 const TOKENS = { input: 1000, output: 100 };
 
 export interface ModelRequest {
+  url?: string;
   headers: IncomingHttpHeaders;
   body: object;
   model: string;
@@ -55,8 +56,8 @@ export async function standIn(
 ) {
   const requests: ModelRequest[] = [];
   const server = await serveLoopback<Body & ResponsesRequest>(async (body, response, { headers, url }) => {
-    const isResponses = url?.endsWith("/responses");
-    const request = { ...describe(isResponses ? asMessages(body) : body), body, headers, response };
+    const isResponses = url?.includes("/responses");
+    const request = { ...describe(isResponses ? asMessages(body) : body), url, body, headers, response };
     requests.push(request);
     const step = await answer(request);
     if (step && isResponses) streamResponse(response, { calls: [], ...step }, TOKENS);

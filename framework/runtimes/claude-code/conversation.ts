@@ -137,7 +137,7 @@ export class ClaudeCodeConversation implements Conversation {
 
   #onMessage(message: Json): void {
     this.#log.addMessage(message);
-    const fault = faultOf(message) ?? gatekeeperFault(this.#request, this.#log.tools);
+    const fault = faultOf(message, this.#launch.sdk) ?? gatekeeperFault(this.#request, this.#log.tools);
     if (fault) this.#turn?.end(fault);
     else if (message.type === "result") {
       this.#request.hooks.stepEnded?.();

@@ -1,11 +1,14 @@
 import { join } from "node:path";
 import type { Layout } from "../../base/files/layout.ts";
+import { isBilled } from "../environment.ts";
+import { KeyHelpers } from "../key-helpers.ts";
 import { traitsOf } from "../models.ts";
 import type { Conversation, ConversationRequest, Driver, DriverOptions } from "../runtime.ts";
 import { ClaudeCodeConversation } from "./conversation.ts";
 import { loadSdk } from "./installation.ts";
 import { withIntents } from "./intents.ts";
 import { configFolderOf, prepareLaunch } from "./launch.ts";
+import { usersProvider } from "./provider.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { additionalFolders, mcpServersIn } from "./settings.ts";
 
@@ -16,6 +19,8 @@ const OWN_FOLDERS = ["projects", "plans"];
 export async function startDriver(options: DriverOptions): Promise<Driver> {
   const { project } = options;
   const sdk = await loadSdk(project.root);
+  const keyHelpers = new KeyHelpers(options.secrets);
+  const provider = isBilled(options) ? await usersProvider(options, keyHelpers) : undefined;
   const scripted = new ScriptedModel();
   const scriptedUrl = await scripted.start();
   return {
@@ -24,7 +29,7 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
     async open(request: ConversationRequest): Promise<Conversation> {
       const { folders, layout, model } = request;
       const { followsScript } = traitsOf(model);
-      const launch = prepareLaunch(options, request, followsScript ? scriptedUrl : undefined);
+      const launch = prepareLaunch(options, request, followsScript ? { scriptedUrl } : { provider });
       return new ClaudeCodeConversation(request, {
         sdk,
         mcpServers: Object.keys(mcpServersIn(layout, project)),
@@ -39,6 +44,8 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
       });
     },
 
-    stop: () => scripted.stop(),
+    async stop(): Promise<void> {
+      await Promise.all([scripted.stop(), keyHelpers.stop()]);
+    },
   };
 }

@@ -1,18 +1,17 @@
 import { InputError } from "../../base/input/problem.ts";
 import { joinWords } from "../../base/text/escape.ts";
 import { MAX_RETRIES } from "../deadline.ts";
-import { inheritedEnvironment } from "../environment.ts";
-import { traitsOf } from "../models.ts";
+import { inheritedEnvironment, withoutProxy } from "../environment.ts";
 import type { ConversationRequest, DriverOptions } from "../runtime.ts";
 import { objectOf } from "../transcripts/json.ts";
-import { CLOUD_FILES, usersCloudFiles, usersLogin, usersProviderSettings } from "./home.ts";
+import { usersLogin } from "./home.ts";
+import { isPersonal, type Provider } from "./provider.ts";
 import { mcpServersIn, settingsIn } from "./settings.ts";
 
-/** The user's own settings of Claude Code, except those that say how to reach a real model. */
-const LEFT_BEHIND = /^(?:CLAUDE(?!_CODE_(?:OAUTH_TOKEN$|USE_|SKIP_\w+_AUTH$|CLIENT_))|OTEL_|MCP_|ENABLE_TOOL_SEARCH$)/;
 const LEFT_BEHIND_BY_SCRIPTS = /^(?:CLAUDE|ANTHROPIC_|OTEL_|MCP_|ENABLE_TOOL_SEARCH$)/;
 const KEYS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS"];
-const CLOUD_PROVIDER = /^CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_\w+)$/;
+/** Besides a key, these tell Claude Code how to get one. */
+const IDENTITIES = ["ANTHROPIC_PROFILE", "ANTHROPIC_FEDERATION_RULE_ID"];
 
 /** What every trial needs, whatever the project's settings say. */
 export const FIXED_VARIABLES = {
@@ -38,41 +37,38 @@ export function scriptedVariables(url: string): Record<string, string> {
   };
 }
 
-/** What one trial's Claude Code gets of the user's environment. A real model gets their login, if it has no key. */
+/** What one trial's Claude Code gets of the user's environment. A real model has a `provider`. */
 export function usersEnvironment(
   { project, secrets, bare, prompt }: DriverOptions,
   { layout: laid, model }: ConversationRequest,
+  provider?: Provider,
 ): NodeJS.ProcessEnv {
   const layout = bare ? prompt : laid;
-  const { billed } = traitsOf(model);
   const [settings, servers] = [settingsIn(layout, project), mcpServersIn(layout, project)];
   const environment = inheritedEnvironment(
     { models: [model], secrets },
     {
-      leftBehind: billed ? LEFT_BEHIND : LEFT_BEHIND_BY_SCRIPTS,
+      leftBehind: provider ? { test: isPersonal } : LEFT_BEHIND_BY_SCRIPTS,
+      variables: provider?.variables,
       settings: [...settings.map(({ env }) => env), ...Object.values(servers).map(withoutReferences)],
       isAskedFor: (name) => new RegExp(`\\$\\{${name.replace(/\W/g, ".")}[:}]`).test(JSON.stringify(servers)),
     },
   );
-  if (!billed) return environment;
-  const own = usersProviderSettings();
-  const variables = Object.assign({}, environment, own.env, ...settings.map(({ env }) => objectOf(env)));
-  const isSet = (test: (name: string) => boolean): boolean =>
-    Object.keys(variables).some((name) => test(name) && variables[name]);
-  const inCloud = isSet((name) => CLOUD_PROVIDER.test(name));
+  if (!provider) return environment;
+  const variables = Object.assign({}, ...settings.map(({ env }) => objectOf(env)), provider.settled);
   const hasKey =
-    inCloud ||
-    isSet((name) => KEYS.includes(name)) ||
-    [own.helpers, ...settings].some(({ apiKeyHelper }) => apiKeyHelper);
+    provider.inCloud ||
+    [...KEYS, ...IDENTITIES].some((name) => variables[name]) ||
+    [provider.settings, ...settings].some(({ apiKeyHelper }) => apiKeyHelper);
   const login = hasKey ? {} : usersLogin();
   if (!hasKey && Object.keys(login).length === 0)
     throw new InputError(
       `Claude Code has no key for "${model}". Set ANTHROPIC_API_KEY, or set CLAUDE_CODE_OAUTH_TOKEN to what \`claude setup-token\` prints.`,
     );
-  for (const given of [login, own.env]) secrets.addEnvironment(given, undefined);
+  secrets.addEnvironment(login, undefined);
   for (const header of String(variables.ANTHROPIC_CUSTOM_HEADERS ?? "").split("\n"))
     secrets.addSettings(Object.fromEntries([header.split(/:\s*/, 2)]));
-  return { ...(inCloud && usersCloudFiles()), ...environment, ...own.env, ...login };
+  return { ...environment, ...withoutProxy(variables), ...login };
 }
 
 /** `${NAME}` stands for a secret, and is none. */
@@ -82,7 +78,7 @@ function withoutReferences(server: unknown): unknown {
 
 /** The variables that Claude Code has and its shell commands must not. */
 export function withheldVariables(secretVariables: Iterable<string>): string[] {
-  return [...KEYS, ...Object.keys(CLOUD_FILES), ...secretVariables].filter((name) => /^[a-z_]\w*$/i.test(name));
+  return [...KEYS, ...secretVariables].filter((name) => /^[a-z_]\w*$/i.test(name));
 }
 
 /** Bash passes over its start-up file when its input is a socket, as it is here. Once read, that file unsets its name. */

@@ -16,7 +16,7 @@ import {
 import type { ConversationRequest, IntentSupport } from "../runtime.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 import type { QueryOptions } from "./sdk.ts";
-import { jsonAt, MCP_FILE, SETTINGS_FILE } from "./settings.ts";
+import { allowing, jsonAt, MCP_FILE, SETTINGS_FILE } from "./settings.ts";
 
 export const CLAUDE_SELECT_TOOL = `mcp__${INTENT_SERVER}__${SELECT_TOOL}`;
 const RUNTIME = "claude-code";
@@ -67,7 +67,7 @@ export function withIntents(options: QueryOptions, request: ConversationRequest)
       disableAllHooks: false,
       hooks: { ...hooks, ...Object.fromEntries(all) },
       permissions: { ...permissions, allow: added(permissions.allow, CLAUDE_SELECT_TOOL) },
-      allowedMcpServers: added(settings.allowedMcpServers, { serverName: INTENT_SERVER }),
+      allowedMcpServers: added(settings.allowedMcpServers, allowing({ ...program.server })),
     },
   };
 }

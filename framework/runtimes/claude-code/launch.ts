@@ -7,8 +7,8 @@ import { type Layout, textAt } from "../../base/files/layout.ts";
 import { foldersOf } from "../../base/files/paths.ts";
 import type { Confinement } from "../../base/system/sandbox.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { mergeDeeply } from "../../base/text/merge.ts";
 import { type Agent, listAgents, promptOf, settingOf } from "../agents.ts";
-import { isBilled } from "../environment.ts";
 import { hooksIn, isRemote, remoteServers } from "../hooks-and-servers.ts";
 import type { ConversationRequest, DriverOptions, RuntimeSettings, TrialFolders } from "../runtime.ts";
 import { scriptUses } from "../script.ts";
@@ -21,16 +21,15 @@ import {
   usersEnvironment,
   withheldVariables,
 } from "./environment.ts";
-import { KEY_HELPERS, usersCloudFiles, usersProviderSettings } from "./home.ts";
 import { programFolders } from "./installation.ts";
+import { type Provider, providerPart } from "./provider.ts";
 import { SCRIPTED_MODEL } from "./scripted-model.ts";
 import type { QueryOptions } from "./sdk.ts";
-import { mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
+import { allowing, mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
 import { agentFilesIn } from "./setup-contents.ts";
 
 /** The others would take decisions out of the approval strategy's hands, or ask a second model for them. */
 const KEPT_MODES = ["acceptEdits", "plan", "dontAsk"];
-const PROVIDER_SETTINGS = [...KEY_HELPERS, "modelOverrides"];
 const INSTRUCTIONS_ABOVE = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"];
 
 /** What `~/.claude` is in daily work. It holds the trial's session files. */
@@ -38,24 +37,28 @@ export function configFolderOf({ folder }: TrialFolders): string {
   return join(folder, "claude-code");
 }
 
-/** Writes the trial's configuration folder, and returns how to start on it. `scriptedUrl` is the scripted model's. */
+/** Writes the trial's configuration folder, and returns how to start on it, with the scripted model or a real one. */
 export function prepareLaunch(
   driver: DriverOptions,
   request: ConversationRequest,
-  scriptedUrl?: string,
+  { scriptedUrl, provider }: { scriptedUrl?: string; provider?: Provider },
 ): Pick<Launch, "options" | "prefix"> {
   const { project, secrets, keepAgentModels } = driver;
-  const { folders, layout } = request;
-  const inherited = usersEnvironment(driver, request);
+  const { folders } = request;
+  const inherited = usersEnvironment(driver, request, provider);
   const config = configFolderOf(folders);
   const preamble = join(config, "shell.sh");
   mkdirSync(config, { recursive: true });
   writeFileSync(preamble, shellPreamble(secrets.variables, folders.shellEnvironment));
+  writeFileSync(join(config, "settings.json"), JSON.stringify(provider?.own ?? {}));
   // Without trust, the project's `permissions.allow` would be passed over.
   const projects = { [folders.root]: { hasTrustDialogAccepted: true } };
   writeFileSync(join(config, ".claude.json"), JSON.stringify({ projects }));
 
-  const confined = confine(driver, folders);
+  // Its commands keep the trial's home, which has no login.
+  const cloudHome = provider?.inCloud ? join(driver.folder, "claude-code-home") : undefined;
+  if (cloudHome) provider?.clouds.lendTo(cloudHome);
+  const confined = confine(driver, folders, provider && cloudHome ? [cloudHome, ...provider.clouds.paths] : []);
   const model = scriptedUrl ? SCRIPTED_MODEL : request.model;
   const keepsModels = keepAgentModels && !scriptedUrl;
   const fixed = {
@@ -63,29 +66,33 @@ export function prepareLaunch(
     ...(scriptedUrl ? scriptedVariables(scriptedUrl) : project.baseURL && { ANTHROPIC_BASE_URL: project.baseURL }),
     ...(!keepsModels && { CLAUDE_CODE_SUBAGENT_MODEL: model, CLAUDE_CODE_SUBAGENT_MODEL_FORCE: "1" }),
     NO_PROXY: inherited.NO_PROXY,
+    no_proxy: inherited.no_proxy,
     CLAUDE_ENV_FILE: preamble,
     ...(confined && { CLAUDE_CODE_SHELL: confined.shell(process.env.SHELL?.endsWith("zsh") ? "zsh" : "bash") }),
   };
   const { settings, ...options } = driver.bare
     ? bareOptions(driver, request)
     : trialOptions(project, request, Boolean(scriptedUrl));
-  const helpers = Object.entries(scriptedUrl ? {} : usersProviderSettings().helpers).filter(
-    ([key]) => !settingsIn(layout, project).some((each) => each[key]),
-  );
   const query: QueryOptions = {
     ...options,
     model,
     cwd: folders.root,
-    env: { ...inherited, ...folders.shellEnvironment, ...fixed, CLAUDE_CONFIG_DIR: config },
+    env: {
+      ...inherited,
+      ...folders.shellEnvironment,
+      ...fixed,
+      ...(cloudHome && { HOME: cloudHome }),
+      CLAUDE_CONFIG_DIR: config,
+    },
     // These outrank the workspace's own.
     settings: {
-      ...Object.fromEntries(helpers),
       // Its memory would be empty in each trial, and its path would make each trial's prompt differ.
       autoMemoryEnabled: false,
       // A command or a skill may name another model.
       ...(!keepsModels && { availableModels: [model] }),
       ...settings,
-      env: { ...objectOf(settings?.env), ...fixed },
+      ...provider?.settings,
+      env: { ...objectOf(settings?.env), ...objectOf(provider?.settings.env), ...fixed },
     },
     // On the command line, other users of the machine could read them.
     settingsDelivery: "initialize",
@@ -94,8 +101,7 @@ export function prepareLaunch(
   return { options: query, prefix: confined?.prefix ?? [] };
 }
 
-function confine(driver: DriverOptions, { folder }: TrialFolders): Confinement | undefined {
-  const keyFiles = isBilled(driver) ? Object.values(usersCloudFiles()) : [];
+function confine(driver: DriverOptions, { folder }: TrialFolders, keyFiles: string[]): Confinement | undefined {
   return driver.sandbox?.confine(
     { writable: [folder], readable: [...programFolders(driver.project), ...keyFiles] },
     // A shell that only unsets a key still shows it in /proc.
@@ -119,15 +125,15 @@ function trialOptions(
   const searches = scripted && (scriptUses(script, "glob") || scriptUses(script, "grep"));
   return {
     ...instructionsOf(layout, project, agent),
-    settingSources: ["project"],
+    settingSources: ["user", "project"],
     permissionMode: KEPT_MODES.find((kept) => kept === mode) ?? "default",
     // It offers its search tools only when they are asked for.
     extraArgs: searches ? { allowedTools: "Glob,Grep" } : {},
     settings: {
       // It looks for .mcp.json in every folder above, too.
-      allowedMcpServers: Object.keys(mcpServersIn(layout, project))
-        .filter((name) => !remote.includes(name))
-        .map((serverName) => ({ serverName })),
+      allowedMcpServers: Object.entries(mcpServersIn(layout, project))
+        .filter(([name]) => !remote.includes(name))
+        .map(([, server]) => allowing(objectOf(server))),
       ...project.settings,
       ...(scripted && { allowedHttpHookUrls: localHooks.flatMap(({ url }) => textOf(url) ?? []) }),
       claudeMdExcludes: [...excluded, ...listOf(project.settings.claudeMdExcludes)],
@@ -137,16 +143,14 @@ function trialOptions(
 
 /** For the grader: no tools, no set-up, and of the settings only those that lead to a provider. */
 function bareOptions({ prompt, project }: DriverOptions, request: ConversationRequest): Partial<QueryOptions> {
-  const all = settingsIn(prompt, project);
-  const kept = all.flatMap((settings) => Object.entries(settings).filter(([key]) => PROVIDER_SETTINGS.includes(key)));
   return {
     systemPrompt: request.instructions ?? "",
     tools: [],
-    settingSources: [],
+    settingSources: ["user"],
     strictMcpConfig: true,
     // Its text is data: a slash or an @ in it must not run a command or attach a file.
     verbatimPrompts: true,
-    settings: { ...Object.fromEntries(kept), env: Object.assign({}, ...all.map(({ env }) => objectOf(env))) },
+    settings: settingsIn(prompt, project).map(providerPart).reduce(mergeDeeply),
   };
 }
 

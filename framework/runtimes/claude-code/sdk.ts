@@ -3,6 +3,9 @@ import type { ChildProcess } from "node:child_process";
 import type { Json } from "../transcripts/json.ts";
 
 export interface Sdk {
+  /** How the messages begin that say that an allowance is spent or withdrawn. */
+  USAGE_LIMIT_ERROR_PREFIXES: readonly string[];
+  ORG_POLICY_LIMIT_PREFIXES: readonly string[];
   query(request: { prompt: string | AsyncIterable<Json>; options: QueryOptions }): Query;
 }
 
@@ -24,7 +27,7 @@ export interface QueryOptions {
   mcpServers?: Record<string, { command: string; args: string[] }>;
   strictMcpConfig?: boolean;
   systemPrompt?: string | { type: "preset"; preset: "claude_code"; append?: string };
-  settingSources?: "project"[];
+  settingSources?: ("user" | "project")[];
   settings?: Json;
   settingsDelivery?: "initialize";
   permissionMode?: string;

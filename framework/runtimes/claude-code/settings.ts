@@ -38,6 +38,11 @@ export function mcpServersIn(layout: Layout, { root }: RuntimeSettings): Json {
   return Object.assign({}, ...files.map((path) => objectOf(jsonAt(layout, path).mcpServers)));
 }
 
+/** A server's entry in `allowedMcpServers`. An entry by name cannot hold every name, such as one with a dot. */
+export function allowing({ command, args, url }: Json): Json {
+  return command ? { serverCommand: [command, ...listOf(args)] } : { serverUrl: url };
+}
+
 /** A server's name, as it stands in the names of its tools. */
 export function toolPrefixOf(server: string): string {
   return server.replace(/[^\w-]/g, "_");

@@ -4,30 +4,36 @@ import { stringify } from "smol-toml";
 import { type Layout, layered, textEntry } from "../../base/files/layout.ts";
 import { InputError } from "../../base/input/problem.ts";
 import type { Confinement } from "../../base/system/sandbox.ts";
+import { CloudLogins } from "../cloud-logins.ts";
 import { inheritedEnvironment, isBilled } from "../environment.ts";
+import { KeyHelpers } from "../key-helpers.ts";
 import { traitsOf } from "../models.ts";
 import type { Conversation, ConversationRequest, Driver, DriverOptions } from "../runtime.ts";
 import { repositoryOf } from "../setup-files.ts";
-import { type Json, objectOf, objectsOf } from "../transcripts/json.ts";
+import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { AppServer } from "./app-server.ts";
 import { bareSettings, bareThread } from "./bare.ts";
-import { CallHook } from "./call-hook.ts";
+import { CallHook, HOOK_SERVER } from "./call-hook.ts";
 import { ROLES_FOLDER, scriptedProvider, threadParameters, writeHomeSettings } from "./configuration.ts";
 import { CodexConversation } from "./conversation.ts";
+import { usersVariables } from "./home.ts";
 import { codexProgram } from "./installation.ts";
 import { intentArguments } from "./intents.ts";
-import { type Login, usersLogin } from "./login.ts";
-import { type Provider, providerOf } from "./provider.ts";
+import { type Login, missingLogin, usersLogin } from "./login.ts";
+import { type Provider, providerOf, withRelayedHelpers } from "./provider.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { agentFiles, mcpServersIn, settingsIn, tomlAt } from "./settings.ts";
 
 /** A server keeps every thread in memory. */
 const TRIALS_PER_SERVER = 100;
-const LEFT_BEHIND = /^(?:CODEX_(?!CA_CERTIFICATE$)|OPENAI_BASE_URL$|RUST_LOG$)/;
+const LEFT_BEHIND = /^(?:CODEX_(?!CA_CERTIFICATE$|OSS_)|OPENAI_BASE_URL$|RUST_LOG$)/;
 /** What a server reads once for each folder. */
 const CACHED = /(?:^|\/)\.(?:codex|agents)(?:\/|$)/;
 /** In Codex's home: its own skills, and its `apply_patch` command. */
 const NEEDED_BY_COMMANDS = ["skills", "tmp"];
+
+/** The harness sees calls through a hook, so the project's settings may not turn hooks off. */
+const HOOKS_ON = ["-c", "features.hooks=true"];
 
 interface Started {
   server: AppServer;
@@ -44,6 +50,8 @@ export class CodexDriver implements Driver {
   readonly #environment: NodeJS.ProcessEnv;
   /** Absent when only the scripted model plays, so that nothing of the user's is read. */
   readonly #provider?: Provider;
+  readonly #clouds: CloudLogins;
+  readonly #keyHelpers: KeyHelpers;
   readonly #scripted = new ScriptedModel();
   readonly #hook = new CallHook();
   readonly #servers = new Set<AppServer>();
@@ -60,7 +68,7 @@ export class CodexDriver implements Driver {
     mkdirSync(codexHome, { recursive: true });
     writeHomeSettings(codexHome, [
       models.some((model) => traitsOf(model).followsScript) ? scriptedProvider(await driver.#scripted.start()) : {},
-      driver.#provider?.settings ?? {},
+      await withRelayedHelpers(driver.#provider?.settings ?? {}, driver.#keyHelpers),
       bare ? bareSettings(driver.#program.command, codexHome) : await driver.#hook.start(),
     ]);
     secrets.add(driver.#hook.token);
@@ -72,14 +80,18 @@ export class CodexDriver implements Driver {
     this.#codexHome = join(options.folder, "codex");
     this.#program = codexProgram(options.project);
     this.#provider = isBilled(options) ? providerOf(options.project) : undefined;
+    const variables = this.#provider ? usersVariables() : process.env;
+    this.#clouds = new CloudLogins(this.#provider?.name ?? "", variables, options.secrets);
+    this.#keyHelpers = new KeyHelpers(options.secrets);
     for (const name of this.#provider?.variables ?? []) {
       options.secrets.variables.add(name);
-      options.secrets.add(process.env[name]);
+      options.secrets.add(variables[name]);
     }
     const servers = Object.values(objectOf(settingsIn(options.prompt, options.project).mcp_servers)).map(objectOf);
     const askedFor = JSON.stringify(servers);
     this.#environment = inheritedEnvironment(options, {
       leftBehind: LEFT_BEHIND,
+      variables,
       settings: [this.#provider?.keys, ...servers.map(({ env, http_headers }) => [env, http_headers])],
       isAskedFor: (name) => askedFor.includes(`"${name}"`),
     });
@@ -131,7 +143,7 @@ export class CodexDriver implements Driver {
 
   async stop(): Promise<void> {
     await Promise.all([...this.#servers].map((server) => this.#stop(server)));
-    await Promise.all([this.#scripted.stop(), this.#hook.stop()]);
+    await Promise.all([this.#scripted.stop(), this.#hook.stop(), this.#keyHelpers.stop()]);
   }
 
   async #serverFor(request: ConversationRequest): Promise<Started> {
@@ -149,6 +161,7 @@ export class CodexDriver implements Driver {
     const login = this.#login();
     if (this.#homeFilled) await this.#homeFilled;
     const home = join(this.#options.folder, `codex-${++this.#serversMade}`);
+    this.#clouds.lendTo(home);
     const confined = this.#confine(home, folder);
     // Codex looks in PATH for a shell that the model names.
     const shells = confined && { PATH: [confined.shells, this.#environment.PATH].join(delimiter) };
@@ -156,9 +169,9 @@ export class CodexDriver implements Driver {
       command: [...(confined?.prefix ?? []), this.#program.command],
       codexHome: this.#codexHome,
       home,
-      environment: { ...this.#environment, ...shells },
+      environment: { ...this.#environment, ...this.#keyHelpers.variables, ...shells },
       trusted: repositoryOf(root),
-      flags: intentArguments(request),
+      flags: [...HOOKS_ON, ...intentArguments(request)],
     });
     this.#servers.add(server);
     const initialized = server.initialize(signal);
@@ -167,6 +180,7 @@ export class CodexDriver implements Driver {
       await initialized;
       if (login) await server.request("account/login/start", login, signal);
       const [found] = objectsOf((await server.request("hooks/list", { cwds: [root] }, signal)).data);
+      if (!this.#options.bare) requireCallHook(objectsOf(found?.hooks));
       const hashes = objectsOf(found?.hooks).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
       return { server, hookState: Object.fromEntries(hashes), trials: 0 };
     } catch (fault) {
@@ -178,12 +192,14 @@ export class CodexDriver implements Driver {
   /** The home that servers share holds every trial's session file. */
   #confine(home: string, workspace: string): Confinement | undefined {
     const codexHome = this.#codexHome;
+    const catalog = textOf(this.#provider?.settings.model_catalog_json) ?? [];
+    const keyFiles = [this.#clouds.paths, textOf(this.#provider?.keys.credential_file) ?? []].flat();
     return this.#options.sandbox?.confine(
       {
         writable: [home, codexHome, workspace, join(this.#options.folder, ROLES_FOLDER)],
-        readable: [this.#program.folder],
+        readable: [this.#program.folder, catalog, keyFiles].flat(),
       },
-      { paths: [home, codexHome], except: NEEDED_BY_COMMANDS.map((name) => join(codexHome, name)) },
+      { paths: [home, codexHome, ...keyFiles], except: NEEDED_BY_COMMANDS.map((name) => join(codexHome, name)) },
     );
   }
 
@@ -191,11 +207,19 @@ export class CodexDriver implements Driver {
     const need = this.#provider?.login ?? "none";
     const login = need === "none" ? undefined : usersLogin(this.#options.secrets);
     if (login || need !== "needed") return login;
-    throw new InputError("Codex has no key or login that Conduct can read. Set OPENAI_API_KEY, or run: codex login");
+    throw missingLogin();
   }
 
   async #stop(server: AppServer): Promise<void> {
     await server.stop();
     this.#servers.delete(server);
   }
+}
+
+/** Codex skips a hook in silence, and a call that the harness would refuse would then run. */
+function requireCallHook(hooks: Json[]): void {
+  if (hooks.some(({ server, enabled }) => server === HOOK_SERVER && enabled)) return;
+  throw new InputError(
+    "Codex will not run Conduct's hook, so a call that a scenario denies would run. This machine's managed requirements forbid it, with allow_managed_hooks_only or by turning hooks off. Ask their administrator, or run on another machine.",
+  );
 }

@@ -1,5 +1,6 @@
 import type { Runtime } from "../runtime.ts";
-import { codexVersion, leftOutOfHome } from "./installation.ts";
+import { leftOutOfHome } from "./home.ts";
+import { codexVersion } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { setup } from "./setup.ts";
 import { cannotPlay } from "./unplayable.ts";

@@ -1,10 +1,12 @@
 // The same projects are played in Conduct and in plain OpenCode, and the model must be sent the same requests.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { rgPath } from "@vscode/ripgrep";
 import { expect, onTestFinished, test } from "vitest";
+import { shippedFile } from "../../base/files/shipped.ts";
 import { freePort } from "../../base/system/loopback.ts";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { calling, STAND_IN_MODEL, standIn } from "../../dev/testing/stand-in.ts";
@@ -29,10 +31,11 @@ const EVERYTHING = {
   ".opencode/agents/helper.md": "---\nmode: subagent\ndescription: Helps\n---\nHelp.\n",
   ".opencode/tools/rate.ts": `import { tool } from "@opencode-ai/plugin";
     import { RATE } from "../../lib/rate";
-    export default tool({ description: "Gives the rate", args: {}, execute: async () => RATE });`,
-  "lib/rate.ts": 'export const RATE = "20%";\n',
+    export default tool({ description: "Gives the rate", args: { year: tool.schema.number().optional() }, execute: async () => RATE });`,
+  "lib/rate.ts": 'import { parse } from "smol-toml";\nexport const RATE = parse(`rate = "20%"`).rate;\n',
+  "package.json": "{}",
+  ".gitignore": "node_modules\n",
   ...under(".opencode", installedMarkers()),
-  ".opencode/node_modules/@opencode-ai/plugin/index.js": "export const tool = (definition) => definition;\n",
   "opencode.jsonc": JSON.stringify({
     instructions: ["docs/rules/*.md"],
     skills: { paths: ["kit"] },
@@ -94,6 +97,10 @@ test.each([
     ...files,
     ...under(folder, { "conduct.yaml": { opencode: model.opencode, model: STAND_IN_MODEL }, ...scenarios(played) }),
   });
+  if (files === EVERYTHING) {
+    install(project, ".opencode", ["@opencode-ai/plugin", "zod"]);
+    install(project, ".", ["smol-toml"]);
+  }
   execFileSync("sh", ["-c", "git init --quiet && git add --all"], { cwd: project.root });
 
   const { code, stdout, stderr } = await project.start(["run", "--concurrency=1"], { cwd: folder }).done;
@@ -105,6 +112,15 @@ test.each([
   expect(inConduct).toEqual(plain);
   expect(reached.filter((text) => !JSON.stringify(plain).includes(text))).toEqual([]);
 });
+
+/** Copies real packages from Conduct's own, to where npm would put them. */
+function install(project, folder, names) {
+  const places = ["node_modules/@opencode-ai/plugin/node_modules", "node_modules"];
+  for (const name of names) {
+    const source = places.map((place) => shippedFile(`${place}/${name}`)).find(existsSync);
+    cpSync(source, project.path(`${folder}/node_modules/${name}`), { recursive: true });
+  }
+}
 
 function withoutPaths({ body }, { root }) {
   const text = JSON.stringify(body)

@@ -24,13 +24,13 @@ import { OpenCodeConversation, openCodeModelOf } from "./conversation.ts";
 import { mendedFiles } from "./front-matter.ts";
 import { installedMarkers } from "./installation.ts";
 import { LoadedWorkspace } from "./loaded-workspace.ts";
+import { moduleFolders, packageLinks } from "./packages.ts";
 import { ProviderAccess } from "./provider-access.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { OpenCodeServer } from "./server.ts";
 import { ServerPool } from "./server-pool.ts";
 import { serverConfig, serverEnvironment } from "./server-settings.ts";
 import { settingsIn } from "./settings.ts";
-import { moduleFolders } from "./setup-review.ts";
 import { isLostConnection } from "./turn-ending.ts";
 
 /** A request fails before the server's exit is reported, on a busy machine by more than a moment. */
@@ -61,7 +61,7 @@ export class OpenCodeDriver implements Driver {
     this.#options = options;
     this.#access = new ProviderAccess(options);
     this.#bridge = new Bridge(this.#access.logins);
-    // The project's tools and plugins import from these.
+    // For what the project's tools and plugins load as they run, which `packageLinks` cannot foresee.
     const modules = moduleFolders(options.project);
     const NODE_PATH = [...modules, process.env.NODE_PATH ?? []].flat().join(delimiter);
     this.#environment = { ...serverEnvironment(options, this.#access.providers), NODE_PATH };
@@ -76,7 +76,12 @@ export class OpenCodeDriver implements Driver {
           ([path, text]) => [`${folder}/${path}`, textEntry(text)] as const,
         ),
       );
-    return layered(layout, mendedFiles(layout, this.#options.project), markers);
+    return layered(
+      layout,
+      mendedFiles(layout, this.#options.project),
+      markers,
+      packageLinks(layout, this.#options.project),
+    );
   }
 
   async open(request: ConversationRequest): Promise<Conversation> {

@@ -36,11 +36,15 @@ function read(file: string): Record<string, unknown> {
 /** What the user's configuration says of these providers. A file that it includes is named from anywhere. */
 export function globalProviders(names: string[]): Record<string, unknown> {
   if (names.length === 0) return {};
-  const each = settingsFiles().map((file): Record<string, unknown> => {
-    const wanted = Object.entries(read(file).provider ?? {}).filter(([name]) => names.includes(name));
+  const sources = [
+    ...settingsFiles().map((file) => ({ folder: dirname(file), settings: read(file) })),
+    { folder: ".", settings: parseJsonc(process.env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT") },
+  ];
+  const each = sources.map(({ folder, settings }): Record<string, unknown> => {
+    const wanted = Object.entries(settings.provider ?? {}).filter(([name]) => names.includes(name));
     const rooted = JSON.stringify(Object.fromEntries(wanted)).replace(
       /\{file:(?!~\/)([^}]+)\}/g,
-      (_, path: string) => `{file:${resolve(dirname(file), path)}}`,
+      (_, path: string) => `{file:${resolve(folder, path)}}`,
     );
     return JSON.parse(rooted);
   });

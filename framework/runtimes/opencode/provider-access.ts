@@ -3,18 +3,13 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { staysInWorkspace } from "../../base/files/layout.ts";
+import { CloudLogins } from "../cloud-logins.ts";
 import { traitsOf } from "../models.ts";
 import type { DriverOptions } from "../runtime.ts";
+import { objectOf } from "../transcripts/json.ts";
 import { globalProviders } from "./global-config.ts";
 import { Logins } from "./logins.ts";
 import { settingsIn } from "./settings.ts";
-
-/** Where the libraries of cloud providers look for credentials in the home folder, and the variables that move them. */
-const CLOUDS = [
-  { provider: /bedrock/, folder: ".aws", variables: ["AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"] },
-  { provider: /vertex/, folder: ".config/gcloud", variables: ["GOOGLE_APPLICATION_CREDENTIALS"] },
-  { provider: /azure/, folder: ".azure", variables: [] },
-];
 
 /** What a server needs from the user's home to reach a run's providers, since it has a home of its own. */
 export class ProviderAccess {
@@ -23,6 +18,7 @@ export class ProviderAccess {
   readonly providers: Record<string, unknown>;
   /** The user's files that the server must be able to read. */
   readonly readable: string[];
+  readonly #clouds: CloudLogins;
   /** Paths in the home folder. */
   readonly #linked: string[];
   readonly #blank: string[];
@@ -33,28 +29,20 @@ export class ProviderAccess {
     this.providers = globalProviders(names);
     const all = [this.providers, ...settingsIn(prompt, project).map(({ provider }) => ({ ...(provider as object) }))];
     const used = all.flatMap((each) => Object.entries(each).filter(([name]) => names.includes(name)));
-    const clouds = CLOUDS.filter(({ provider }) => provider.test(JSON.stringify([names, used])));
+    const packages = used.map(([, provider]) => objectOf(provider).npm);
+    this.#clouds = new CloudLogins(JSON.stringify([names, packages]), process.env, secrets);
     const keyFiles = includedFiles(used).filter((path) => existsSync(fromHome(path)));
 
-    this.#linked = [...clouds.map(({ folder }) => folder), ...inHome(keyFiles)];
+    this.#linked = inHome(keyFiles);
     // OpenCode refuses settings that include a missing file, even for a provider that is not used.
     this.#blank = inHome(includedFiles(all));
-    this.readable = [
-      ...clouds.flatMap(({ folder, variables }) => [
-        `~/${folder}`,
-        ...variables.flatMap((name) => process.env[name] ?? []),
-      ]),
-      ...keyFiles,
-    ].map(fromHome);
+    this.readable = [...this.#clouds.paths, ...keyFiles.map(fromHome)];
     for (const file of keyFiles) secrets.add(textOf(fromHome(file)));
-    if (this.#linked.includes(".aws")) {
-      const credentials = textOf(process.env.AWS_SHARED_CREDENTIALS_FILE ?? fromHome("~/.aws/credentials"));
-      for (const [, value] of credentials.matchAll(/^\s*aws_\w+\s*=(.+)/gim)) secrets.add(value);
-    }
   }
 
   furnish(home: string): void {
     this.logins.copyTo(home);
+    this.#clouds.lendTo(home);
     writeFileAtomically(join(home, ".config/opencode/opencode.json"), JSON.stringify({ provider: this.providers }));
     for (const path of [...this.#linked, ...this.#blank]) {
       const [source, target] = [join(homedir(), path), join(home, path)];

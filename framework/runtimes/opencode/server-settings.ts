@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
+import { inheritedEnvironment, isBilled } from "../environment.ts";
 import { SCRIPTED, traitsOf } from "../models.ts";
 import type { DriverOptions, RuntimeSettings } from "../runtime.ts";
 import { usersModelList } from "./installation.ts";
@@ -8,9 +9,8 @@ import { providersOf } from "./provider-access.ts";
 import { SCRIPTED_MODELS } from "./scripted-model.ts";
 import { settingsIn } from "./settings.ts";
 
-/** The user's own OpenCode, git and npm settings, which would make a trial depend on the machine or the checkout. */
-const LEFT_BEHIND =
-  /^(?:OPENCODE(?!_API_KEY)|XDG_|GIT_|npm_|INIT_CWD$|PWD$|OLDPWD$|NODE_OPTIONS$|BASH_ENV$|ENV$|ZDOTDIR$)/;
+/** The user's own switches of OpenCode, which would make a trial depend on the machine. These two are for providers. */
+const LEFT_BEHIND = /^OPENCODE(?!_API_KEY|_EXPERIMENTAL_OUTPUT_TOKEN_MAX)/;
 
 /** OpenCode's configuration for a run on these models. */
 export function serverConfig(
@@ -42,16 +42,10 @@ export function serverEnvironment(
   globalProviders: object,
 ): NodeJS.ProcessEnv {
   const settings = [globalProviders, ...settingsIn(prompt, project)];
-  secrets.addSettings(settings);
-  secrets.addEnvironment(process.env, settings);
-  const real = models.some((model) => traitsOf(model).billed);
   const referenced = JSON.stringify(settings);
-  const needed = (name: string): boolean =>
-    real || !secrets.variables.has(name) || referenced.includes(`{env:${name}}`);
-  const inherited = Object.entries(process.env).filter(([name]) => !LEFT_BEHIND.test(name) && needed(name));
-  const noProxy = ["127.0.0.1", "localhost", process.env.NO_PROXY ?? process.env.no_proxy].filter(Boolean).join(",");
-  const environment = { ...Object.fromEntries(inherited), NO_PROXY: noProxy, no_proxy: noProxy };
-  if (!real) return environment;
+  const isAskedFor = (name: string): boolean => referenced.includes(`{env:${name}}`);
+  const environment = inheritedEnvironment({ models, secrets }, { leftBehind: LEFT_BEHIND, settings, isAskedFor });
+  if (!isBilled({ models })) return environment;
   // OpenCode's default plugins handle logins, and adjust some providers' requests.
   return {
     ...environment,

@@ -1,14 +1,14 @@
 // What is amiss with a set-up on OpenCode: files that it passes over, and tools that it could not load.
-import { existsSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import type { Problem } from "../../base/input/problem.ts";
 import { settingOf } from "../agents.ts";
 import { importedPackages, modulesReached } from "../imports.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { descriptionOf, type Ignored, type SetupReview } from "../setup-contents.ts";
-import { atEachLevel, canBeLaid, filesIn, filesMatching, levelsOf, SKILL_FILE } from "../setup-files.ts";
+import { canBeLaid, filesIn, filesMatching, levelsOf, SKILL_FILE } from "../setup-files.ts";
 import { isReadable } from "./front-matter.ts";
+import { installedPackage } from "./packages.ts";
 import { instructionsOf, isRelative, settingsAt, settingsFilesIn, settingsIn, skillSourcesOf } from "./settings.ts";
 import { contents, INSTRUCTION_NAMES, instructionFiles, modulesIn, skillFiles } from "./setup-contents.ts";
 
@@ -47,13 +47,6 @@ export function review(layout: Layout, project: RuntimeSettings, candidates: str
       ...missingPackages(layout, project),
     ],
   };
-}
-
-/** The folders of packages that the project's own tools and plugins may import from. */
-export function moduleFolders({ root }: RuntimeSettings): string[] {
-  return atEachLevel(levelsOf(root), [".opencode/node_modules", "node_modules"])
-    .map((path) => resolve(root, path))
-    .filter((path) => existsSync(path));
 }
 
 function passedOver(file: string, layout: Layout, read: string[]): Ignored[] {
@@ -104,14 +97,12 @@ function unexpandedImports(file: string, layout: Layout, { root }: RuntimeSettin
 
 /** Plain OpenCode installs these when it starts. A trial does not, since that needs the network. */
 function missingPackages(layout: Layout, project: RuntimeSettings): Problem[] {
-  const folders = moduleFolders(project);
-  const isInstalled = (name: string): boolean => folders.some((folder) => existsSync(join(folder, name)));
   // OpenCode drops in silence a plugin that it cannot load, so the trials would pass without it.
   const own = [...modulesIn(layout, project, "tool"), ...modulesIn(layout, project, "plugin")];
   const missingIn = (modules: string[]): string[] =>
     [
       ...new Set(modulesReached(layout, modules).flatMap((path) => importedPackages(textAt(layout, path) ?? ""))),
-    ].filter((name) => !isInstalled(name));
+    ].filter((name) => !installedPackage(name, project));
   const first = own.find((path) => missingIn([path]).length > 0);
   if (first === undefined) return [];
   const names = missingIn(own);
