@@ -8,7 +8,8 @@ const cache = `${filename}.${process.version}-${process.arch}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const script = new Script(`(function (require) {${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
 
-if (!cachedData || script.cachedDataRejected) {
+// The cache holds only code that has run, and the MCP server runs none of a hook's.
+if ((!cachedData || script.cachedDataRejected) && process.argv.at(-1) !== "serve") {
   process.once("exit", () => {
     try {
       writeFileSync(`${cache}.${process.pid}`, script.createCachedData());

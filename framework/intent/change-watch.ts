@@ -7,7 +7,7 @@ import { type Authorship, authorshipOf, type CommandPlan, type OwnChange } from 
 import type { Repository } from "./git/repository.ts";
 import { NO_STATUS, readTreeState, statusOf, type TreeState } from "./git/tree-state.ts";
 
-/** A call that began this many milliseconds before another is not beside it: it may have been refused, and never end. */
+/** Two calls count as running together only if they began within this many milliseconds. An older one may have been refused. */
 const LONGEST_LEAD = 10_000;
 
 /** A call that is under way, as plain data. */
@@ -16,7 +16,7 @@ export interface Watched {
   plan: CommandPlan;
   named: Set<string>;
   before: TreeState;
-  /** It seems never to have run, so the files that it names are not kept for it. */
+  /** Set when the call seems to have been refused. A change to a file that it names then counts as another call's. */
   doubted?: boolean;
 }
 

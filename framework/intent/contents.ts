@@ -42,7 +42,7 @@ export function hashNow(file: string): string | undefined {
   return stats?.isFile() ? hashOf(readFileSync(file)) : undefined;
 }
 
-/** A hash of the lines removed and added, each run with the line above and below it, and without their positions. */
+/** Identifies a change wherever in the file it moves to: it hashes the lines removed and added, with one line of context. */
 export function changeHash(base: FileContent | undefined, after: FileContent | undefined): string | undefined {
   if (!base?.bytes || !after?.bytes) return undefined;
   const parts = diffArrays(linesOf(base), linesOf(after), { maxEditLength: MAX_EDITS }) ?? [];

@@ -121,7 +121,7 @@ export class Gatekeeper {
     );
   }
 
-  /** Only a folder is taken for build output. An ignored file, such as `.env`, may be the only copy there is. */
+  /** Suggests `alwaysAllow` for a path in an ignored folder. Never for an ignored file, since a `.env` cannot be built again. */
   #aboutBuildOutput([path = ""]: string[]): string {
     const { root, repository } = this.#place;
     if (isOutside(path)) return "";

@@ -1,4 +1,4 @@
-// `agent-conduct/intent`: the parts of the plugin, for tools of your own.
+// `agent-conduct/intent`: the parts of the gatekeeper, for tools of your own.
 
 export type { Intent, TracedFile, TracedRange, TraceRecord } from "../record/intents.ts";
 export { Gatekeeper, type GatekeeperDecision as GateDecision } from "./gatekeeper.ts";

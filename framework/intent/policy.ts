@@ -61,8 +61,8 @@ export class Allowances {
   }
 
   /**
-   * Whether all of a call is allowed, given the files that it changes. An allowed command's redirect is not.
-   * `fromRoot` respells the call's own paths, where it works in a folder below the root.
+   * Whether all of a call is allowed, given the files that it changes. With `ls` allowed, `ls > a.txt` also needs `a.txt` to be.
+   * `fromRoot` turns a path as the call wrote it into one from the project's root.
    */
   coversCall(
     { operations, undecoded }: Effects,

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import pLimit from "p-limit";
 import { normalizePath } from "../base/files/paths.ts";
 import { messageOf } from "../base/input/problem.ts";
 import { effectsOf } from "../record/effects.ts";
@@ -11,16 +10,15 @@ import { ChangeWatch, type Watched } from "./change-watch.ts";
 import { LEDGER_FILE } from "./folder.ts";
 import { Gatekeeper, NO_PLAIN_TEXT } from "./gatekeeper.ts";
 import { planOf } from "./git/authorship.ts";
-import type { GitUse } from "./git/commands.ts";
 import { intentIfListed } from "./intents-file.ts";
 import { recipientProblem } from "./ledger/recipients.ts";
-import { isMutationClass, type MutationClass } from "./ledger/record.ts";
+import { isMutationClass } from "./ledger/record.ts";
 import { followStashes, putBack, setAside } from "./ledger/set-aside.ts";
 import type { Origin } from "./ledger/writer.ts";
 import { readNotes } from "./local-state.ts";
 import type { IntentOptions } from "./options.ts";
 import { blockMessage, commandOnlyLooks } from "./policy.ts";
-import { Recorder } from "./recorder.ts";
+import { type Admission, Recorder } from "./recorder.ts";
 import type { Choice } from "./selection.ts";
 import { type TargetPlace, targetsOf } from "./targets.ts";
 import { undoneBy } from "./undoing.ts";
@@ -38,22 +36,6 @@ export interface GatedCall {
 
 export type CallKey = Pick<GatedCall, "sessionID" | "callID">;
 
-/** What was settled about a call before it ran. */
-export interface Admission {
-  tool: string;
-  intentId?: string;
-  /** As the intents file had it then. A checkout may replace that file. */
-  intent?: Intent;
-  mutationClass?: MutationClass;
-  reqId?: string;
-  undone: Set<string>;
-  git: GitUse;
-  /** For a line that uses the stash: the stash commits before it. */
-  stashes?: string[];
-  warning?: string;
-  ledgerSize: number;
-}
-
 /** The calls under way, as plain data. */
 export interface OpenCalls {
   admitted: Map<string, Admission>;
@@ -63,7 +45,7 @@ export interface OpenCalls {
 /** The gatekeeper's refusal of a call. */
 export class Blocked extends Error {}
 
-/** The gatekeeper and the ledger, around each call of a tool that can change files. */
+/** The gatekeeper and the ledger, around each call of a tool that can change files. Use one method at a time. */
 export class Protocol {
   readonly #place: TargetPlace;
   readonly #options: IntentOptions;
@@ -71,8 +53,6 @@ export class Protocol {
   readonly #recorder: Recorder;
   readonly #watch: ChangeWatch;
   readonly #admitted: Map<string, Admission>;
-  /** Calls are watched and recorded one at a time, so that a file's last record holds its last content. */
-  readonly #inTurn = pLimit(1);
 
   constructor(
     place: TargetPlace,
@@ -104,67 +84,59 @@ export class Protocol {
       ? undoneBy(attempt, effects, this.#place, readNotes(repository, "strays"))
       : new Set<string>();
     const key = keyOf(call);
-    await this.#inTurn(async () => {
-      const usesGit = effects.operations.some(({ command }) => command?.program === "git");
-      await putBack(repository, key, (age) => (usesGit && !looks) || age > LONGEST_CALL).catch(() => {});
-      this.#admitted.set(key, {
-        tool,
-        intent,
-        undone,
-        warning,
-        git: plan.git,
-        intentId: choice?.intentId,
-        stashes: plan.git.usesStash ? await repository.stashes() : undefined,
-        mutationClass: isMutationClass(declared) ? declared : undefined,
-        reqId: isFileTool(tool) ? textInput(attempt, "req_id") : undefined,
-        ledgerSize: this.#ledgerSize(),
-      });
-      if (!looks) await this.#watch.start(key, tool, targetsOf(attempt, effects, this.#place), plan);
-      // Where this fails, git meets the ledger as it would without us, and says so itself.
-      if (plan.git.needsCleanLedger) await setAside(repository, key, plan.git).catch(() => {});
+    const usesGit = effects.operations.some(({ command }) => command?.program === "git");
+    await putBack(repository, key, (age) => (usesGit && !looks) || age > LONGEST_CALL).catch(() => {});
+    this.#admitted.set(key, {
+      tool,
+      intent,
+      undone,
+      warning,
+      git: plan.git,
+      intentId: choice?.intentId,
+      stashes: plan.git.usesStash ? await repository.stashes() : undefined,
+      mutationClass: isMutationClass(declared) ? declared : undefined,
+      reqId: isFileTool(tool) ? textInput(attempt, "req_id") : undefined,
+      ledgerSize: this.#ledgerSize(),
     });
+    if (!looks) await this.#watch.start(key, tool, targetsOf(attempt, effects, this.#place), plan);
+    // If this fails, the command still runs, and git itself complains of the uncommitted ledger.
+    if (plan.git.needsCleanLedger) await setAside(repository, key, plan.git).catch(() => {});
   }
 
   /** Records what the call changed, and returns what the model should be told besides the tool's result. */
-  after(call: CallKey, origin: Pick<Origin, "runtime" | "model" | "reqId">): Promise<string[]> {
-    return this.#inTurn(async () => {
-      const key = keyOf(call);
-      const admission = this.#admitted.get(key);
-      this.#admitted.delete(key);
-      if (!admission) return [];
-      const { tool, warning, git, stashes, ledgerSize } = admission;
-      const notices = warning ? [warning] : [];
-      try {
-        if (stashes) await followStashes(this.#place.repository, key, stashes, git);
-        await putBack(this.#place.repository, key, () => false);
-        const seen = await this.#watch.finish(key);
-        const usedGit = git.needsCleanLedger || (seen && seen.status.head !== seen.before.status.head);
-        if (!warning && !usedGit && this.#ledgerSize() < ledgerSize && this.#noneSetAside())
-          notices.push(
-            `Intent warning (protected-path): this call removed records from ${LEDGER_FILE}. Tell the user.`,
-          );
-        const by = {
-          ...origin,
-          tool,
-          session: call.sessionID,
-          call: call.callID,
-          reqId: admission.reqId || origin.reqId,
-        };
-        if (seen) notices.push(...(await this.#recorder.record(admission, seen, { ...by, contributor: "ai" })));
-      } catch (error) {
-        notices.push(`The call ran, but is not recorded in ${LEDGER_FILE}: ${messageOf(error)}. Tell the user.`);
-      }
-      return notices;
-    });
+  async after(call: CallKey, origin: Pick<Origin, "runtime" | "model" | "reqId">): Promise<string[]> {
+    const key = keyOf(call);
+    const admission = this.#admitted.get(key);
+    this.#admitted.delete(key);
+    if (!admission) return [];
+    const { tool, warning, git, stashes, ledgerSize } = admission;
+    const notices = warning ? [warning] : [];
+    try {
+      if (stashes) await followStashes(this.#place.repository, key, stashes, git);
+      await putBack(this.#place.repository, key, () => false);
+      const seen = await this.#watch.finish(key);
+      const usedGit = git.needsCleanLedger || (seen && seen.status.head !== seen.before.status.head);
+      if (!warning && !usedGit && this.#ledgerSize() < ledgerSize && this.#noneSetAside())
+        notices.push(`Intent warning (protected-path): this call removed records from ${LEDGER_FILE}. Tell the user.`);
+      const by = {
+        ...origin,
+        tool,
+        session: call.sessionID,
+        call: call.callID,
+        reqId: admission.reqId || origin.reqId,
+      };
+      if (seen) notices.push(...(await this.#recorder.record(admission, seen, { ...by, contributor: "ai" })));
+    } catch (error) {
+      notices.push(`The call ran, but is not recorded in ${LEDGER_FILE}: ${messageOf(error)}. Tell the user.`);
+    }
+    return notices;
   }
 
   /** For a call that never ran, or a file tool that failed. */
   forget(call: CallKey): Promise<void> {
-    return this.#inTurn(() => {
-      this.#admitted.delete(keyOf(call));
-      this.#watch.forget(keyOf(call));
-      return putBack(this.#place.repository, keyOf(call), () => false);
-    });
+    this.#admitted.delete(keyOf(call));
+    this.#watch.forget(keyOf(call));
+    return putBack(this.#place.repository, keyOf(call), () => false);
   }
 
   /** For a call that seems never to have run. If it ends after all, it is still recorded. */

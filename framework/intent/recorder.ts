@@ -1,19 +1,37 @@
 import { join } from "node:path";
 import pLimit from "p-limit";
+import type { Intent } from "../record/intents.ts";
 import { isFileTool, runsCommands } from "../record/tools.ts";
 import type { SeenChanges } from "./change-watch.ts";
 import { changeHash, hashNow } from "./contents.ts";
 import type { Gatekeeper } from "./gatekeeper.ts";
 import type { OwnChange } from "./git/authorship.ts";
+import type { GitUse } from "./git/commands.ts";
 import type { Repository } from "./git/repository.ts";
+import type { MutationClass } from "./ledger/record.ts";
 import { appendRecords, derivedClass, type Mutation, type Origin, recipientsOf, tracedFile } from "./ledger/writer.ts";
 import { addNotes, readNotes } from "./local-state.ts";
 import type { IntentOptions } from "./options.ts";
 import { Allowances } from "./policy.ts";
-import type { Admission } from "./protocol.ts";
 import { straysAmong } from "./undoing.ts";
 
 const MAX_READS_AT_ONCE = 8;
+
+/** What was settled about a call before it ran. */
+export interface Admission {
+  tool: string;
+  intentId?: string;
+  /** The intent as it was before the call, since a checkout may replace the intents file. */
+  intent?: Intent;
+  mutationClass?: MutationClass;
+  reqId?: string;
+  undone: Set<string>;
+  git: GitUse;
+  /** For a command that uses git's stash: the stash commits that there were before it. */
+  stashes?: string[];
+  warning?: string;
+  ledgerSize: number;
+}
 
 /** Those of the files that are build output: the project lists them in `alwaysAllow`, and git ignores them. */
 export function buildOutputAmong(
@@ -24,7 +42,7 @@ export function buildOutputAmong(
   return repository.ignored(paths.filter((path) => allowances.coversPath(path)));
 }
 
-/** Enters a finished call's changes in the ledger, and holds them against the scope. */
+/** Enters a finished call's changes in the ledger, and checks them against the scope. */
 export class Recorder {
   readonly #repository: Repository;
   readonly #options: IntentOptions;

@@ -17,7 +17,7 @@ import { isProtected } from "./scope.ts";
 
 const COPIERS = ["cp", "mv", "ln", "install", "rsync"];
 
-/** `directory` is where the agent works; `root` holds `.orchestration`, and paths are told from there. */
+/** `directory` is where the agent works; `root` holds `.orchestration`, and results are relative to it. */
 export interface TargetPlace {
   root: string;
   directory: string;
@@ -84,7 +84,7 @@ function listingFor(command: GitCommand, repository: Repository): string[] | und
     return ["diff", ...flags, ...listOf(restoring.source), "--", ...restoring.paths];
   }
   if (subcommand !== "clean" || options.has("n", "dry-run")) return undefined;
-  // Otherwise it enters no untracked folder.
+  // Without -d or a path, `git clean` enters no untracked folder.
   const whole = options.has("d") || options.operands.length > 0 ? [] : ["--directory"];
   const kept = options.values("e", "exclude").map((pattern) => `--exclude=${pattern}`);
   const ignored = options.has("x") ? [] : ["--exclude-standard", ...(options.has("X") ? ["--ignored"] : [])];

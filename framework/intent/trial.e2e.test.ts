@@ -20,7 +20,11 @@ const patch = (...lines) => ({
 });
 const delegate = (...script) => ({ task: { subagent_type: "general", description: "Work", prompt: "Work." }, script });
 const play = (script, intent = true) => ({
-  ...{ intent, script, prompt: "Go.", agent: "build", fixture: "fixture" },
+  intent,
+  script,
+  prompt: "Go.",
+  agent: "build",
+  fixture: "fixture",
   behavior: { requiresContext: false },
 });
 const hash = (text) => `sha256:${sha256(text)}`;

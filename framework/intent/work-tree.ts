@@ -1,4 +1,4 @@
-// Holding a work tree against the ledger.
+// Checks that the ledger has a record of each change in a work tree.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "../base/input/problem.ts";
@@ -61,7 +61,7 @@ export async function verifyChanges(
     .map(({ path, intents, hash = null, state }) => ({ path, intents, hash, state }));
 }
 
-/** The last record of a file's present content decides its state. A file in no scope is read only once one strays. */
+/** The last record of a file's present content decides its state. A file in no scope is hashed only if a record calls it a stray. */
 async function consult(
   records: AsyncIterable<TraceRecord>,
   entries: Map<string, Entry>,

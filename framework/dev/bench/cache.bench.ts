@@ -80,8 +80,10 @@ async function layCheckout(root: string, baseURL: string): Promise<void> {
   const skill = "---\nname: carts\ndescription: How carts add up\n---\nAdd with care.\n";
   const files = {
     "conduct.yaml": JSON.stringify({ fixture: ".", opencode: { provider: { "stand-in": provider } }, runtimes }),
-    ...{ "AGENTS.md": "Be brief.\n", "CLAUDE.md": "Be brief.\n" },
-    ...{ ".claude/skills/carts/SKILL.md": skill, ".agents/skills/carts/SKILL.md": skill },
+    "AGENTS.md": "Be brief.\n",
+    "CLAUDE.md": "Be brief.\n",
+    ".claude/skills/carts/SKILL.md": skill,
+    ".agents/skills/carts/SKILL.md": skill,
     ...Object.fromEntries(PROMPTS.map((prompt, id) => [`evals/${id}.yaml`, JSON.stringify({ id: `s${id}`, prompt })])),
   };
   layPrompt(root);

@@ -44,7 +44,9 @@ function asOpenCode(conversation: SampleConversation): string {
     (text) => [{ info: { role: "user" }, parts: [{ type: "text", text }] }],
     (acts, step) => {
       const parts = acts.map(toolOf).map(([tool, input, output, metadata], index) => ({
-        ...{ type: "tool", tool, callID: `call_${step}_${index}` },
+        type: "tool",
+        tool,
+        callID: `call_${step}_${index}`,
         state: { status: "completed", input, output, metadata, time: { start: 1, end: 2 } },
       }));
       const info = { role: "assistant", agent: "build", providerID: "acme", modelID: "model" };

@@ -26,7 +26,10 @@ export class Workday {
       [INTENTS_FILE]: [{ id: "SRC", scope: ["src"] }],
       ...(ledger === "tracked" && { [LEDGER_FILE]: '{"id":"old"}\n' }),
       ...(ledger === "ignored" && { ".gitignore": "*.jsonl\n" }),
-      ...{ "src/a.ts": lines("1"), "src/b.ts": "b\n", "docs/d.md": "d\n", ...files },
+      "src/a.ts": lines("1"),
+      "src/b.ts": "b\n",
+      "docs/d.md": "d\n",
+      ...files,
     };
     const placed = Object.entries(all).map(([path, content]) => [posix.join(folder, path), content]);
     const project = new TestProject(Object.fromEntries(placed));

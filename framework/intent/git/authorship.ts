@@ -15,10 +15,10 @@ const MAX_READS_AT_ONCE = 8;
 /** How the reflog describes a commit of what was in the work tree. */
 const OWN_COMMIT = /^(?:commit|am|(?:rebase|pull)[^:]*\(continue\))(?: \(\w+\))?:/;
 
-/** What a line can do, as plain data. */
+/** What a shell command can do to files, as plain data. */
 export interface CommandPlan {
   git: GitUse;
-  /** The files and globs that it names for writing itself. */
+  /** The files and globs that it writes by name, other than by having git restore them. */
   writes: string[];
 }
 
@@ -38,7 +38,7 @@ export interface Authorship {
   status: Status;
 }
 
-/** `fromRoot` respells the line's own paths, where it works in a folder below the root. */
+/** `fromRoot` turns a path as the command wrote it into one from the project's root. */
 export function planOf(effects: Effects, fromRoot: (path: string) => string = (path) => path): CommandPlan {
   const written = effects.operations.filter(mayAuthor).flatMap(({ changes }) => changes);
   return { git: gitUseOf(effects), writes: written.map(({ path }) => fromRoot(path)) };
@@ -84,19 +84,19 @@ async function movesOf(
   now: Status,
   { git }: CommandPlan,
 ): Promise<{ commit: string; own: boolean }[]> {
-  // A line that commits on one branch and returns to another leaves HEAD where it was.
+  // A command that commits on one branch and returns to another leaves HEAD where it was.
   if (now.head === head && !(git.brings && git.authors)) return [];
   const args = ["log", "-g", "-z", `-${MAX_MOVES}`, "--date=unix", "--format=%H %gd %gs", "HEAD", "--"];
   const entries = (await repository.paths(args).catch((): string[] => [])).map((entry) => {
     const [, commit = "", time = "", subject = ""] = /^(\w+) \S*\{(\d+)\} (.*)/s.exec(entry) ?? [];
     return { commit, own: OWN_COMMIT.test(subject), isOld: (Number(time) + 1) * 1000 <= takenAt };
   });
-  // The log counts in seconds. The entry that brought HEAD to where the call found it ends the call's own.
+  // The reflog's times are whole seconds, so also stop at the entry that put HEAD where it was before the call.
   const start = entries.findIndex(({ commit, isOld, own }, index) => isOld || (commit === head && (own || index > 0)));
   return entries.slice(0, start < 0 ? undefined : start).reverse();
 }
 
-/** The files as they are now, less those that hold what they held. */
+/** The files whose content now differs from what it was before the call. */
 async function changesOnDisk(
   repository: Repository,
   before: TreeState,
@@ -120,7 +120,7 @@ async function changesStored(
   const changes: OwnChange[] = [];
   const untracked = (await repository.idsOf(stashes.map((stash) => `${stash}^3`))).flatMap((id) => id ?? []);
   for (const commit of [...commits, ...stashes, ...untracked]) {
-    // Of a merge, only the files that differ from every parent.
+    // For a merge commit, `-c` lists only the files that differ from every parent.
     const range = stashes.includes(commit) ? [`${commit}^`, commit] : ["--root", "-c", "--no-commit-id", commit];
     const listed = await repository.paths([
       "diff-tree",
@@ -166,7 +166,7 @@ class Sources {
   readonly #repository: Repository;
   readonly #staged: Status["uncommitted"];
   readonly #trees: string[];
-  /** How many of the first trees hold a whole project, so that a file's absence from one says something. */
+  /** The first this many trees are whole commits, so a file that one lacks may have been deleted by git. The rest are stashes. */
   readonly #whole: number;
 
   static async of(repository: Repository, before: TreeState, { revisions }: GitUse): Promise<Sources> {
@@ -187,7 +187,7 @@ class Sources {
     this.#whole = whole.length;
   }
 
-  /** Those of the files whose blob, or whose absence, some source has. */
+  /** The files that are exactly as one of these trees has them. A deleted file matches a tree that lacks it. */
   async holding(blobs: Map<string, string | undefined>): Promise<Set<string>> {
     const known = await this.#repository.blobsAt(this.#trees, [...blobs.keys()]);
     const held = [...blobs].filter(([path, blob]) => {

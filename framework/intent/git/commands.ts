@@ -25,7 +25,7 @@ export interface GitCommand {
   subcommand: string;
   options: Options;
   args: string[];
-  /** Where it runs, from where the line started. */
+  /** The folder that it runs in, relative to where the shell command started. */
   folder: string;
   /** Its output goes to a file. */
   writesFile: boolean;
@@ -38,7 +38,7 @@ export interface GitUse {
   onlyFromCommits: boolean;
   /** It may refuse to run over an uncommitted ledger, or take it away. */
   needsCleanLedger: boolean;
-  /** It commits before that. */
+  /** It commits before it needs the clean ledger, as `git commit && git switch main` does. */
   commitsFirst: boolean;
   stages: boolean;
   usesStash: boolean;
@@ -46,7 +46,7 @@ export interface GitUse {
   unstashes: number[];
   /** Some part of the line may write content of its own. */
   authors: boolean;
-  /** The words that may name what it brings from. */
+  /** The arguments that may name the commits that it takes files from. */
   revisions: string[];
 }
 

@@ -15,7 +15,7 @@ export interface Status {
   uncommitted: Map<string, { stagedBlob?: string; conflicted: boolean }>;
 }
 
-/** The git repository that a project lies in. Paths are told from the project's folder. */
+/** The git repository that a project lies in. Paths are relative to the project's folder. */
 export class Repository {
   readonly root: string;
   /** The project's folder from the top of the repository, with a closing slash. Empty at the top. */
@@ -38,7 +38,7 @@ export class Repository {
     const place = observer
       ? { ...observer, GIT_COMMON_DIR: observer.GIT_DIR, GIT_DIR: this.gitFolder, GIT_OBJECT_DIRECTORY: objects }
       : { ...process.env, ...(top && { GIT_DIR: undefined, GIT_WORK_TREE: undefined }) };
-    // Looking must take no lock, which a git command of the agent's may want.
+    // Otherwise `git status` locks the index, and the agent's own git command could fail.
     this.#environment = { ...place, GIT_OPTIONAL_LOCKS: "0" };
   }
 

@@ -24,13 +24,13 @@ export interface TreeState {
   files: Map<string, FileState>;
 }
 
-/** A missing file has neither. One that was not kept has only a stamp. */
+/** A missing file has no stamp and no content. A file past the limits on what is kept has only a stamp. */
 export interface FileState {
   stamp?: string;
   content?: FileContent;
 }
 
-/** With the uncommitted files of nested repositories in place of their folders. */
+/** Git's status, in which each nested repository is replaced by its own uncommitted files. */
 export async function statusOf(repository: Repository): Promise<Status> {
   const status = await repository.status();
   for (const path of [...status.uncommitted.keys()]) {

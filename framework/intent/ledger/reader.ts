@@ -29,7 +29,7 @@ export interface LedgerQuery {
   file?: string;
   /** Files of age private keys, which open sealed records. */
   identities?: string[];
-  /** Told of each sealed record that stays shut, even if `file` then leaves it out. */
+  /** Told of each sealed record that no key opens, even if `file` then leaves it out. */
   onSealed?: (record: TraceRecord) => void;
   /** Told of each record that cannot be read. The rest are read all the same. */
   onProblem?: (problem: Problem) => void;
@@ -124,7 +124,7 @@ export function* recordsIn(
   }
 }
 
-/** The longest piece of a name that every JSON writer leaves unescaped, and that every match of it as a glob holds. */
+/** Text that any line about this name must hold, so others can be skipped unparsed. It has no wildcard, and nothing that JSON escapes. */
 function plainPartOf(name: string): string | undefined {
   const [literal = ""] = name.split(/[[{(!]/);
   return literal.match(/[\w-]+/g)?.sort((a, b) => b.length - a.length)[0];

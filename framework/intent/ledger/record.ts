@@ -18,7 +18,7 @@ export function isMutationClass(value: unknown): value is MutationClass {
   return MUTATION_CLASSES.some((name) => name === value);
 }
 
-/** Reads one JSON value of the ledger. As text, why it is no record. */
+/** Reads one JSON value of the ledger. If it is no record, returns the reason as a string. */
 export function toRecord(value: unknown, line: number): TraceRecord | string {
   const [stored] = Array.isArray(value) ? [] : mapsIn(value);
   if (!stored) return "a record must be a JSON object";
@@ -141,7 +141,7 @@ function hashIn(maps: Fields[]): string | undefined {
   return textIn(maps, HASH_KEYS)?.replace(/^(?:sha256:)?([\da-f]{64})$/i, (_, hex) => `sha256:${hex.toLowerCase()}`);
 }
 
-/** Counted in seconds, this is past the year 5000; in milliseconds, it is in 1973. */
+/** Tells a time in seconds from one in milliseconds: as seconds this is past the year 5000, and as milliseconds it is in 1973. */
 const FIRST_MILLISECOND_TIME = 1e11;
 
 function timeOf(value: unknown): string | undefined {

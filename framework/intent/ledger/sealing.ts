@@ -15,7 +15,7 @@ export async function sealOf(record: object, file: TracedFile, recipients: strin
   for (const recipient of recipients) encrypter.addRecipient(recipient);
   const { path, content_hash = null, change_hash, out_of_scope } = file;
   const salt = randomBytes(16).toString("hex");
-  // A new or deleted file has no hash of its change, and must look like any other.
+  // A new or deleted file has no change hash. It gets one anyway, so that a sealed record does not reveal which kind it is.
   const change_digest = digestOf(salt, path, change_hash ?? randomUUID());
   // Given text in place of a stream, the library loads Node's HTTP client to collect the result, which slows a hook.
   const encrypted = await encrypter.encrypt(new Blob([`${JSON.stringify(record)}\n`]).stream());

@@ -54,7 +54,7 @@ export async function setAside(repository: Repository, call: string, use: GitUse
   const pending = [...present].filter((line) => !safe.has(line));
   const wasOnlyAddedTo = own.every((line) => present.has(line)) && pending.every((line) => ONE_RECORD.test(line));
   if (pending.length === 0 || !wasOnlyAddedTo) return;
-  // In the middle of a merge, the index holds git's own work on the ledger.
+  // During a merge the staged ledger is git's merged version, so it must stay staged.
   const unstages = staged !== committed && merging.length === 0;
   writeFileAtomically(unstages ? asideFile + STAGED : asideFile, `${pending.join("\n")}\n`);
   if (unstages) await repository.run(["reset", "--quiet", "--", LEDGER_FILE]);
@@ -110,14 +110,14 @@ async function appendMissing({ root }: Repository, file: string): Promise<void> 
     await appendLines(root, areWhole ? missing : lines.filter((line) => !(present.has(line) && ONE_RECORD.test(line))));
 }
 
-/** They are part of the ledger for whoever reads it meanwhile, such as a pre-commit hook. */
+/** The files of records that are set aside now. A reader, such as a pre-commit hook, must count them as part of the ledger. */
 export function filesSetAside(repository: Repository): string[] {
   const folder = folderOf(repository);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => !name.endsWith(".tmp")) : [];
   return names.map((name) => join(folder, name));
 }
 
-/** Two branches that both add records would conflict, in a file that no agent may edit. */
+/** Has git merge the ledger by union. Otherwise two branches that add records conflict, in a file that no agent may edit. */
 async function mergeByUnion(repository: Repository): Promise<void> {
   const [, , driver] = await repository.paths(["check-attr", "-z", "merge", "--", LEDGER_FILE]);
   if (driver !== "unspecified") return;

@@ -18,8 +18,14 @@ const bash = (command, workdir) => ({ bash: { command, workdir } });
 const save = (path, fails = false) => ({ notes_save: { path, fails } });
 const delegate = (...script) => ({ task: { subagent_type: "general", description: "Work", prompt: "Work." }, script });
 const play = (script, more = {}) => ({
-  ...{ script, intent: true, looking: "free", prompt: "Go.", fixture: "fixture", timeout: 150_000 },
-  ...{ behavior: { requiresContext: false }, ...more },
+  script,
+  intent: true,
+  looking: "free",
+  prompt: "Go.",
+  fixture: "fixture",
+  timeout: 150_000,
+  behavior: { requiresContext: false },
+  ...more,
 });
 
 const notes = { command: "node", args: ["notes.cjs"] };
