@@ -1,8 +1,7 @@
-import type { IncomingHttpHeaders } from "node:http";
-import { type LoopbackServer, serveLoopback } from "../../base/system/loopback.ts";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { type ResponseCall, type ResponsesRequest, streamResponse } from "../responses-protocol.ts";
-import type { ScriptStep } from "../script.ts";
-import { ScriptCursors, SUMMARY } from "../script-cursors.ts";
+import { SUMMARY } from "../script-cursors.ts";
+import { ScriptServer } from "../script-server.ts";
 import type { SentRequest } from "../setup-contents.ts";
 import { decoded, type Json, objectsOf, textOf, textsOf } from "../transcripts/json.ts";
 import { readResult } from "./results.ts";
@@ -19,63 +18,52 @@ interface Answer {
   compact?: boolean;
 }
 
-/** One trial's threads. */
+/** What one trial's threads wait for. */
 interface Family {
-  place: ScriptPlace;
-  first?: ResponsesRequest;
   /** The calls and messages that each thread's waiting has already taken into account. */
   seen: Set<unknown>;
   /** What each thread has started and not yet heard the end of: commands by number, and sub-agents by path. */
   awaited: Map<string, Set<number | string>>;
 }
 
-/** A model on loopback that answers each thread with the next step of its script. */
-export class ScriptedModel {
-  readonly #cursors = new ScriptCursors();
-  readonly #families = new Map<string, Family>();
-  #server?: LoopbackServer;
+export class ScriptedModel extends ScriptServer<ResponsesRequest, ScriptPlace, string> {
+  readonly #families = new WeakMap<object, Family>();
 
-  /** Returns its address. */
-  async start(): Promise<string> {
-    this.#server = await serveLoopback<ResponsesRequest>((request, response, { headers }) => {
-      const answer = this.#answer(request, headers);
-      streamResponse(response, answer, { input: answer.compact ? FULL_CONTEXT : 0, output: 0 });
-    });
-    return this.#server.url;
+  protected addressAt(url: string): string {
+    return url;
   }
 
-  /** Gives a thread the steps of its next turn. */
-  load(thread: string, steps: ScriptStep[], place: ScriptPlace): void {
-    if (!this.#families.has(thread)) this.#families.set(thread, { place, seen: new Set(), awaited: new Map() });
-    this.#cursors.load(thread, steps);
+  protected answer(request: ResponsesRequest, response: ServerResponse, { headers }: IncomingMessage): void {
+    const answer = this.#next(request, headers);
+    streamResponse(response, answer, { input: answer.compact ? FULL_CONTEXT : 0, output: 0 });
   }
 
-  firstRequest(thread: string): SentRequest | undefined {
-    const request = this.#families.get(thread)?.first;
-    return request && sentIn(request);
+  /** Codex sends instructions as messages, in the developer's name and the user's, before the user's own. */
+  protected sentIn({ instructions, input, tools = [] }: ResponsesRequest): SentRequest {
+    const texts = input.slice(0, -1).flatMap(({ content }) => textsOf(content));
+    const offered = [...tools, ...input.flatMap((item) => objectsOf(item.tools))];
+    return {
+      system: [instructions ?? [], texts].flat().join("\n\n"),
+      skills: Array.from(texts.join("\n").matchAll(LISTED_SKILL), ([, name = ""]) => name),
+      tools: offered
+        .flatMap((tool) => (tool.type === "namespace" ? objectsOf(tool.tools) : [tool]))
+        .map((tool) => ({ name: `${tool.name ?? tool.type}`, definition: JSON.stringify(tool) })),
+    };
   }
 
-  forget(thread: string): void {
-    this.#families.delete(thread);
-    this.#cursors.forget(thread);
-  }
-
-  async stop(): Promise<void> {
-    await this.#server?.close();
-  }
-
-  #answer(request: ResponsesRequest, headers: IncomingHttpHeaders): Answer {
+  #next(request: ResponsesRequest, headers: IncomingHttpHeaders): Answer {
     const { session_id, thread_id, parent_thread_id, request_kind } = decoded(headers["x-codex-turn-metadata"]) ?? {};
     const [thread, parent] = [`${thread_id}`, textOf(parent_thread_id)];
-    const family = this.#families.get(`${session_id}`);
-    if (!family) throw new Error(`No script is loaded for the thread ${thread}`);
-    family.first ??= request;
+    const loaded = this.loaded(`${session_id}`);
+    loaded.first ??= request;
+    const family = this.#families.get(loaded) ?? { seen: new Set(), awaited: new Map() };
+    this.#families.set(loaded, family);
     const waits = waitsOf(family, thread, request.input);
     if (request_kind === "compaction") return { say: SUMMARY, calls: [] };
     if (waits.length > 0) return { calls: waits };
     const prompt = textOf(objectsOf(request.input.at(-1)?.content).at(-1)?.encrypted_content);
-    const step = this.#cursors.next(thread, parent ? { parent, prompt } : undefined);
-    return { ...step, calls: step.calls.map((call) => inCodexWords(call, family.place)) };
+    const step = this.cursors.next(thread, parent ? { parent, prompt } : undefined);
+    return { ...step, calls: step.calls.map((call) => inCodexWords(call, loaded.place)) };
   }
 }
 
@@ -103,17 +91,4 @@ function waitsOf({ seen, awaited }: Family, thread: string, input: Json[]): Resp
   return open.size > 0
     ? [{ tool: "wait_agent", namespace: "collaboration", input: { timeout_ms: 10 * LONGEST_WAIT } }]
     : [];
-}
-
-/** Codex sends instructions as messages, in the developer's name and the user's, before the user's own. */
-function sentIn({ instructions, input, tools = [] }: ResponsesRequest): SentRequest {
-  const texts = input.slice(0, -1).flatMap(({ content }) => textsOf(content));
-  const offered = [...tools, ...input.flatMap((item) => objectsOf(item.tools))];
-  return {
-    system: [instructions ?? [], texts].flat().join("\n\n"),
-    skills: Array.from(texts.join("\n").matchAll(LISTED_SKILL), ([, name = ""]) => name),
-    tools: offered
-      .flatMap((tool) => (tool.type === "namespace" ? objectsOf(tool.tools) : [tool]))
-      .map((tool) => ({ name: `${tool.name ?? tool.type}`, definition: JSON.stringify(tool) })),
-  };
 }
