@@ -3,6 +3,7 @@
 packages=()
 command -v chromium > /dev/null || command -v google-chrome > /dev/null || packages+=(chromium)
 command -v bwrap > /dev/null || packages+=(bubblewrap)
+command -v nsenter > /dev/null || packages+=(util-linux)
 command -v age > /dev/null || packages+=(age)
 if ((${#packages[@]} > 0)); then
   as_root=(env DEBIAN_FRONTEND=noninteractive)

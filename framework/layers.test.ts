@@ -43,7 +43,9 @@ test("a folder imports only from those listed before it", () => {
 
 test("nothing outside runtimes/ imports anything of one runtime's own, but its adapter for hooks", () => {
   const isOwn = (from) =>
-    /^runtimes\/(?!transcripts\/|hooks\/)[^/]+\/|^(?:@opencode-ai|opencode-ai|@anthropic-ai|@openai)\b/.test(from);
+    /^runtimes\/(?!transcripts\/|hooks\/)[^/]+\/|^(?:@opencode-ai|opencode-ai|@anthropic-ai\/claude|@openai)\b/.test(
+      from,
+    );
   expect(importsWhere((_, from) => isOwn(from)).length).toBeGreaterThan(0);
   const mayImport = (folder, from) =>
     folder === "runtimes" || (folder === "hooks" && from.endsWith("/hook-adapter.ts"));

@@ -84,6 +84,8 @@ export function withTrialFlags(command: Command): Command {
     )
     .option("--budget <dollars>", "start no more trials once this is spent", parseDollars)
     .option("--max-trials <n>", "start no more than this many trials", wholeNumber())
+    .option("--sandbox", "confine the agent's commands, or refuse to run (the default on a real model)")
+    .option("--no-sandbox", "let the agent's commands run with your rights")
     .option("--keep", "store a copy of each trial's final workspace")
     .option("--json", "print one JSON document");
 }
@@ -165,6 +167,7 @@ export function settingsOf(flags: PlayFlags): RunSettings {
     concurrency,
     budget,
     maxTrials,
+    sandbox: flags.sandbox,
     keep: keep ?? debug,
     evaluators,
   };

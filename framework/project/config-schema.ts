@@ -1,9 +1,12 @@
 import type { Static } from "@sinclair/typebox";
 import { amount, keys, mapOf, oneOf, orPlain, Type, text, textOrTexts, texts } from "../base/input/schema-parts.ts";
+import { HOST_PATTERN } from "../base/system/sandbox/hosts.ts";
 import { matcherDefinitions, oneMatcherSchema, userRuleSchema } from "../rules/language/schema.ts";
 import { DEFAULT_RUNTIME, RUNTIMES } from "../runtimes/index.ts";
 
 const RUNTIME_NAMES = RUNTIMES.map(({ name }) => name);
+
+const variableName = Type.String({ pattern: "^[A-Za-z_]\\w*$", description: "the name of a variable" });
 
 const runtimeSchema = keys({
   command: text("The program, in place of the installed package's"),
@@ -32,6 +35,22 @@ export const sharedKeys = {
   fixture: text('The folder that the workspace starts from; "." is the tracked files of this repository'),
   setup: textOrTexts("Shell commands to run in the workspace before the first turn; conduct.yaml's come first"),
   timeout: amount("Milliseconds for each turn", 1),
+  sandbox: Type.Boolean({
+    description:
+      "Confine the agent's commands. Default: always on a real model, and where possible on the scripted one",
+  }),
+  network: Type.Unsafe<string[] | boolean>({
+    type: ["array", "boolean"],
+    items: Type.String({ pattern: HOST_PATTERN, description: "HOST, *.HOST or HOST:PORT" }),
+    description: "The hosts that commands may reach, or true for any. Default: none",
+  }),
+  env: Type.Unsafe<Record<string, string | number | boolean>>({
+    type: "object",
+    propertyNames: variableName,
+    additionalProperties: { type: ["string", "number", "boolean"] },
+    description: "Variables to set for the trial's commands",
+  }),
+  passEnv: Type.Array(variableName, { description: "Further variables to pass on from your environment" }),
   approvalStrategy: approvalStrategySchema,
   rules: Type.Array(orPlain(userRuleSchema, "string"), {
     description: "Names of rules to turn on, and rules of your own",
@@ -64,7 +83,6 @@ export const configSchema = keys(
       keys(Object.fromEntries(RUNTIME_NAMES.map((name) => [name, runtimeSchema]))),
     ),
     plugins: Type.Boolean({ description: "Load the project's own OpenCode plugins in trials" }),
-    sandbox: Type.Boolean({ description: "Run the runtime under bubblewrap" }),
     evaluators: text("A module whose default export is a list of evaluators"),
     taskTypes: mapOf(
       keys(

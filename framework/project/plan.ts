@@ -15,6 +15,7 @@ import { type ChosenGrader, graderOf } from "./grader-choice.ts";
 import type { Project } from "./project.ts";
 import { filesOfCommands, readPromptFiles } from "./prompt/prompt-files.ts";
 import { type Revision, revised } from "./prompt/revision.ts";
+import { type Reach, reachOf } from "./reach.ts";
 import { agentsIn, type ChosenRuntime, chooseRuntime, modelProblem } from "./runtime-choice.ts";
 import { agentOfFolder } from "./scenarios/agent-folders.ts";
 import type { Scenario } from "./scenarios/scenario.ts";
@@ -29,6 +30,8 @@ export interface Overrides {
   grader?: string;
   /** Puts `.opencode/prompts/<group>/<agent>/NAME.md` in place of the agent's prompt, in the workspace only. */
   promptVariant?: string;
+  /** Whether commands are confined. */
+  sandbox?: boolean;
 }
 
 /** A scenario with every choice settled, ready to play. */
@@ -47,6 +50,7 @@ export interface Plan {
   strategy: ApprovalStrategy;
   /** Shell commands to run before the first turn. */
   setup: string[];
+  reach: Reach;
   stopWhen?: Matchers;
   grader?: ChosenGrader;
   expectations: Expectations;
@@ -148,6 +152,7 @@ function planScenario(
     timeout: overrides.timeout ?? written.timeout ?? config.timeout ?? DEFAULT_TIMEOUT,
     strategy: written.approvalStrategy ?? config.approvalStrategy ?? {},
     setup: [...listOf(config.setup), ...listOf(written.setup)],
+    reach: reachOf(config, written, { model, sandbox: overrides.sandbox }, runtime, laid),
     stopWhen: written.stopWhen && matchersWithAgentNames(written.stopWhen, agents),
     grader: graderOf(project, overrides.grader),
     skip:

@@ -25,6 +25,8 @@ export interface Timeline extends Offer {
   overran?: string;
   /** Set when the scenario's `stopWhen` ended the trial. */
   stoppedEarly?: boolean;
+  /** The connections that the sandbox refused, each as the entry of `network` that would allow it. */
+  refusedConnections?: string[];
   gaps?: Gap[];
   /** What the scenario's `setup` and `verify` gave. */
   setup?: CommandResult[];

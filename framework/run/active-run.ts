@@ -21,6 +21,7 @@ import { type GraderAllowance, mostGraderCalls } from "./grader-allowance.ts";
 import { withoutSecrets } from "./redaction.ts";
 import { callsWrittenAsText } from "./trial/calls-as-text.ts";
 import type { Recording } from "./trial/live-trial.ts";
+import { refusalWarning } from "./trial/refused-connections.ts";
 import { TrialPlayer } from "./trial/trial-player.ts";
 
 export const INTERRUPTED = "Interrupted";
@@ -125,11 +126,15 @@ export class ActiveRun {
       grader: grader?.usage.calls ? grader.usage : undefined,
       events: events.length,
       incomplete: Boolean(unplayed) || undefined,
+      refusedConnections: timeline?.refusedConnections,
     };
     saveTrial(this.run, trial, timeline, this.#secrets.redact(events));
-    const written = timeline && callsWrittenAsText(timeline, scenario.file);
-    if (written && !this.run.problems.some(({ message }) => message === written.message))
-      this.run.problems.push(written);
+    const noticed = timeline
+      ? [callsWrittenAsText(timeline, scenario.file), refusalWarning(timeline, scenario.file)]
+      : [];
+    for (const problem of noticed)
+      if (problem && !this.run.problems.some(({ message }) => message === problem.message))
+        this.run.problems.push(problem);
     const warning = this.#budget.charge(trial, this.run.settings);
     if (warning) this.#listener.onNote?.(warning);
     if (fault instanceof FatalFault) this.#stop(trial.reason ?? fault.message);

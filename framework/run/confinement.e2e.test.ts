@@ -36,8 +36,8 @@ test.skipIf(lacksBubblewrap())("in the sandbox, a program cannot write outside o
   expect(trials.plugin.calls()).toMatchObject([{ status: "ok" }]);
   expect(trials.probe.calls()).toMatchObject([
     { status: "ok", changes: [{ path: "inside" }] },
-    { status: "failed", output: expect.stringContaining("EROFS") },
-    { status: "failed", output: expect.stringContaining("EROFS") },
+    { status: "failed", output: expect.stringMatching(/EROFS|ENOENT/) },
+    { status: "failed", output: expect.stringMatching(/EROFS|ENOENT/) },
     { status: "failed", output: expect.stringContaining("ENOENT") },
   ]);
   expect([readdirSync(outside), readdirSync(project.temp)]).toEqual([[], []]);

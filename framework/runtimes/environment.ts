@@ -45,8 +45,3 @@ export function withoutProxy({ NO_PROXY, no_proxy }: NodeJS.ProcessEnv): Record<
 export function namesWith(words: string): RegExp {
   return new RegExp(words.trim().split(/\s+/).join("|"), "i");
 }
-
-/** What a scenario's own commands get of the user's environment. */
-export function keylessEnvironment(secrets: DriverOptions["secrets"]): NodeJS.ProcessEnv {
-  return inheritedEnvironment({ models: [], secrets }, { settings: {}, isAskedFor: () => false });
-}

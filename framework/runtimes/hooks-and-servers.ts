@@ -9,8 +9,6 @@ const REPOSITORY = "$(git rev-parse --show-toplevel)";
 const SCRIPT = /^(?![~/$-])(?!.*node_modules\/)(?:.*\/[^/]+|.+\.(?:[cm]?[jt]s|py|rb|(?:ba)?sh))$/;
 const LOOPBACK = /^\w+:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/;
 
-export const NOT_CONTACTED = "under the scripted model, no server on the network is contacted";
-
 /** Every hook of some settings, whatever its event. */
 export function hooksIn(settings: Json): Json[] {
   return Object.values(objectOf(settings.hooks))
@@ -29,12 +27,8 @@ export function scriptsOf(programs: Json[], root: string): string[] {
   return [...new Set(words.filter((word) => SCRIPT.test(word)).map(posix.normalize))];
 }
 
-/** Whether a hook or an MCP server is reached over the network. */
+/** Whether a hook is reached over the network. */
 export function isRemote(declared: unknown): boolean {
   const url = textOf(objectOf(declared).url);
   return url !== undefined && !LOOPBACK.test(url);
-}
-
-export function remoteServers(byName: unknown): string[] {
-  return Object.entries(objectOf(byName)).flatMap(([name, server]) => (isRemote(server) ? name : []));
 }

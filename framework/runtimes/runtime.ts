@@ -1,14 +1,15 @@
 // All that the rest of Conduct knows of a runtime: the program that an agent runs in.
 
 import type { Layout, LayoutEntry } from "../base/files/layout.ts";
-import type { Sandbox } from "../base/system/sandbox.ts";
+import type { Sandbox } from "../base/system/sandbox/sandbox.ts";
 import type { Secrets } from "../base/system/secrets.ts";
 import type { IntentOptions } from "../intent/options.ts";
 import type { Looking, Offer, Session } from "../record/timeline.ts";
 import type { Expectations } from "../rules/expectations.ts";
 import type { Agent } from "./agents.ts";
 import type { ScriptStep } from "./script.ts";
-import type { Ignored, SentRequest, SetupContents, SetupReview } from "./setup-contents.ts";
+import type { DeclaredServer, Ignored, SentRequest, SetupContents, SetupReview } from "./setup-contents.ts";
+import type { Surroundings } from "./surroundings.ts";
 
 export interface Runtime {
   /** As conduct.yaml spells it. */
@@ -82,6 +83,7 @@ export interface Setup {
   includedFiles?(layout: Layout, project: RuntimeSettings): string[];
   /** The skills, commands, tools and nested instruction files of a workspace. */
   contents(layout: Layout, project: RuntimeSettings): SetupContents;
+  servers(layout: Layout, project: RuntimeSettings): DeclaredServer[];
   /**
    * What is amiss with a set-up. `candidates` are the project's files that look meant for some agent. One that is
    * not in `layout` is reported as ignored in any case, so only better reasons than "it is not read" need be given.
@@ -110,7 +112,7 @@ export interface DriverOptions {
   bare?: boolean;
   /** Must learn every key and password that the driver handles. */
   secrets: Secrets;
-  /** Under `sandbox: true`. Each process of the runtime must then be confined to one workspace. */
+  /** Set when some trial will be confined. */
   sandbox?: Sandbox;
 }
 
@@ -131,13 +133,15 @@ export interface TrialFolders {
   root: string;
   home: string;
   temp: string;
-  /** What to change in the environment of the agent's shell commands. */
+  /** The variables that name these folders, and mark a process as the trial's. */
   shellEnvironment: Record<string, string>;
 }
 
 export interface ConversationRequest {
   title: string;
   folders: TrialFolders;
+  /** Absent on a `bare` driver, which starts no programs. */
+  surroundings?: Surroundings;
   layout: Layout;
   /** The paths that had to be written or removed to reset the workspace, for a runtime that caches what it has read. */
   rewritten: string[];

@@ -22,6 +22,17 @@ export interface Offered {
   attaches?: string[];
 }
 
+/** An MCP server that the project's settings turn on. */
+export interface DeclaredServer {
+  name: string;
+  /** Where it is declared, as in `.mcp.json#tracker`. */
+  file: string;
+  /** Absent for one that the runtime starts. */
+  url?: string;
+  /** The user's variables that its declaration asks for. */
+  variables: string[];
+}
+
 /** Something that looks meant for the model, and does not reach it. */
 export interface Ignored {
   file: string;

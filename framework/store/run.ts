@@ -84,6 +84,8 @@ export interface Trial extends Verdict, TrialCounts {
   kept?: boolean;
   /** Set when it was not played to its end, so that judging it again cannot make it a pass or a failure. */
   incomplete?: boolean;
+  /** As in its timeline. */
+  refusedConnections?: string[];
   expectations: Expectations;
   /** What the grader was asked for it, if anything. `usage` is the agent's alone. */
   grader?: GraderUsage;

@@ -1,10 +1,12 @@
 // Installed dependencies name the folder that they were installed in. Left so, `pip install` would change the user's.
-import { delimiter, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { repositoryOf } from "../base/files/git.ts";
 import type { Layout } from "../base/files/layout.ts";
 import { isWithin, normalizePath } from "../base/files/paths.ts";
+import { SEARCH_PATHS } from "../base/system/variables.ts";
 import type { Installed } from "../project/installed.ts";
-
-const SEARCH_PATHS = ["PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "PYTHONPATH", "NODE_PATH"];
 
 /** The installed files, with launchers and editable installs that lead into `repository`. */
 export function relocatedFiles({ top, layout }: Installed, repository: string): Layout {
@@ -21,18 +23,27 @@ export function relocatedFiles({ top, layout }: Installed, repository: string): 
   );
 }
 
-/** The variables that lead into the user's checkout, as `npx` and an active virtual environment leave them. */
-export function relocatedEnvironment({ top, places }: Installed, repository: string): Record<string, string> {
-  const changed = SEARCH_PATHS.flatMap((name) => {
-    const value = process.env[name] ?? "";
-    const relocate = (folder: string): string => {
-      if (!isWithin(folder, top)) return folder;
-      const path = normalizePath(top, folder);
-      // PATH may also name the user's own programs, in a folder of which the workspace has no copy.
-      return name !== "PATH" || places.some((place) => isWithin(path, place)) ? join(repository, path) : folder;
-    };
-    const relocated = value.split(delimiter).map(relocate).join(delimiter);
-    return relocated === value ? [] : [[name, relocated]];
+/** The folder of the user's own work. A repository of dotfiles is none, since it holds the user's tools. */
+export function checkoutOf(root: string): string | undefined {
+  return [repositoryOf(root), root].find((folder) => folder && folder !== "/" && !isWithin(homedir(), folder));
+}
+
+/**
+ * Variables in which no search path leads into the checkout of the project at `root`, as `npx` and an active virtual
+ * environment leave them. Such an entry leads into `copy` instead, or is dropped where a trial has no copy.
+ */
+export function outOfCheckout(variables: Record<string, string>, root: string, copy?: string): Record<string, string> {
+  const top = checkoutOf(root);
+  const relocate = (entry: string): string[] => {
+    const spellings = isAbsolute(entry) ? [resolve(entry), existsSync(entry) ? realpathSync(entry) : entry] : [];
+    const inside = top && spellings.find((path) => isWithin(path, top));
+    if (!inside) return [entry];
+    return copy ? [join(copy, normalizePath(top, inside))] : [];
+  };
+  const entries = Object.entries(variables).flatMap(([name, value]) => {
+    if (!SEARCH_PATHS.includes(name)) return [[name, value]];
+    const folders = value.split(delimiter).flatMap(relocate);
+    return folders.length > 0 ? [[name, folders.join(delimiter)]] : [];
   });
-  return Object.fromEntries(changed);
+  return Object.fromEntries(entries);
 }

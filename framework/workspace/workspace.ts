@@ -8,7 +8,7 @@ import type { Installed } from "../project/installed.ts";
 import type { TrialFolders } from "../runtimes/runtime.ts";
 import { History } from "./history.ts";
 import { ignoredFiles } from "./ignored-files.ts";
-import { relocatedEnvironment, relocatedFiles } from "./relocate.ts";
+import { relocatedFiles } from "./relocate.ts";
 
 /** What stays the same for all the trials of a workspace. */
 export interface WorkspaceShape {
@@ -33,6 +33,8 @@ export class Workspace implements TrialFolders {
   readonly shellEnvironment: Record<string, string>;
   /** Where the project's installed dependencies lie. */
   readonly installed: string[];
+  /** Under `fixture: .`, the repository. */
+  readonly copyOfCheckout?: string;
   readonly #place: string;
   readonly #dependencies: Layout;
   readonly #surroundings: LaidFolder;
@@ -47,13 +49,13 @@ export class Workspace implements TrialFolders {
     this.temp = join(folder, "tmp");
     this.shellStartUp = join(folder, "shell", "start-up.sh");
     this.shellEnvironment = {
-      ...(installed && relocatedEnvironment(installed, this.repository)),
       ...ownedBy(folder),
       HOME: this.home,
       TMPDIR: this.temp,
       BASH_ENV: this.shellStartUp,
     };
     this.installed = installed?.places.map((path) => join(this.repository, path)) ?? [];
+    this.copyOfCheckout = installed && this.repository;
     this.#place = place;
     this.#dependencies = installed ? relocatedFiles(installed, this.repository) : new Map();
     // A driver may keep the packages of the project's custom tools in node_modules.

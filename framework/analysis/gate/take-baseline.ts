@@ -57,6 +57,14 @@ export async function playBaseline(
 /** Why a run would make a baseline with holes in it, if it would. */
 export function whyIncomplete(run: Run): string | undefined {
   if (run.stopped) return run.stopped;
+  const cutOff = ratesOf(run).filter(
+    ({ played }) => played.filter(({ refusedConnections }) => refusedConnections).length > played.length / 2,
+  );
+  if (cutOff.length > 0) {
+    const hosts = new Set(cutOff.flatMap(({ played }) => played.flatMap((trial) => trial.refusedConnections ?? [])));
+    const scenarios = someOf(cutOff.map(({ scenario }) => scenario));
+    return `Most trials of ${scenarios} were refused a connection, so it would measure the sandbox. Add ${someOf([...hosts])} to \`network\``;
+  }
   const lost = ratesOf(run).filter(({ played, errors }) => {
     const { trials } = countedIn(played);
     return played.filter(passedUndecided).length > trials || (trials === 0 && errors > 0);

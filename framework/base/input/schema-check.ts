@@ -25,7 +25,9 @@ const ajv = new Ajv({
 export function checkSchema<Schema extends TSchema>(raw: unknown, schema: Schema, report: Reporter): Static<Schema> {
   const value = respell(raw ?? {}, schema as SchemaNode, [], { report, root: schema as SchemaNode });
   const validate = ajv.compile(schema);
-  for (const error of validate(value) ? [] : (validate.errors ?? [])) report.error(pathOf(error), explain(error));
+  // A bad name of a key is reported once more, without the reason.
+  const errors = validate(value) ? [] : (validate.errors ?? []).filter(({ keyword }) => keyword !== "propertyNames");
+  for (const error of errors) report.error(pathOf(error), explain(error));
   report.throwOnErrors();
   return value;
 }
@@ -109,6 +111,8 @@ function explain(error: ErrorObject): string {
       const hint = needsQuotes ? ". Put it in quotes." : quoted ? ". Leave out the quotes." : "";
       return `${place} must be ${types.map((type) => TYPE_NAMES[type] ?? type).join(" or ")}${hint}`;
     }
+    case "pattern":
+      return `${place} has "${error.data}", which is not ${error.parentSchema?.description}`;
     case "minItems":
     case "minLength":
     case "minProperties":

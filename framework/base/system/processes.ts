@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
  * Every process that Conduct starts carries this variable, and passes it on to its own children. Its value is a
  * folder of the run, which finds them again even after they have left their process group or lost their parent.
  */
-const OWNER_VARIABLE = "CONDUCT_OWNER";
+export const OWNER_VARIABLE = "CONDUCT_OWNER";
 const MAX_SWEEPS = 10;
 /** A flag in /proc/PID/stat. Such threads are most of a small machine's processes, and failing to read each is slow. */
 const KERNEL_THREAD = 0x200000;

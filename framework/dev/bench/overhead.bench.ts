@@ -5,10 +5,21 @@ import type { BareWorkload } from "../../runtimes/script.ts";
 import { whyMissing } from "../installed.ts";
 import { type Timed, timeConduct, timeNode } from "./command.ts";
 import { atMost, type Benchmark, figure, type Measurement, median } from "./measurement.ts";
-import { AGENT, layProject, layPrompt, PROMPT, READS_FIRST, requirePasses, serveReadsFirst } from "./workload.ts";
+import {
+  AGENT,
+  layProject,
+  layPrompt,
+  PROMPT,
+  READS_FIRST,
+  RUNS_A_COMMAND,
+  requirePasses,
+  serveReadsFirst,
+} from "./workload.ts";
 
 const TARGETS: Record<string, number> = { opencode: 1.15 };
 const OTHERS_TARGET = 1.25;
+const CONFINED_TARGETS: Record<string, number> = { opencode: 1.25 };
+const OTHERS_CONFINED_TARGET = 1.1;
 
 /** One way to play the trials, with and without Conduct. */
 interface Setting {
@@ -22,6 +33,8 @@ const overhead: Benchmark = {
   async run(folder, { trials = 48, rounds = 5, runtime: only }): Promise<Measurement[]> {
     const { model, provider, close } = await serveReadsFirst();
     layProject(folder, Array(trials).fill(READS_FIRST), { opencode: { provider } });
+    const withCommands = join(folder, "commands");
+    layProject(withCommands, Array(trials).fill(RUNS_A_COMMAND));
     const files = join(folder, "bare");
     layPrompt(files);
     const workload = { files, trials, agent: AGENT, prompt: PROMPT, script: READS_FIRST, writes: "src/math.ts" };
@@ -35,6 +48,8 @@ const overhead: Benchmark = {
         const missing = whyMissing(setting.runtime);
         if (missing) measurements.push({ name: `${setting.title} is not measured.`, value: missing });
         else measurements.push(...(await measure(setting, rounds, folder)));
+        if (!missing && !setting.workload.standIn)
+          measurements.push(...(await measureConfinement(setting, rounds, withCommands)));
       }
     } finally {
       await close();
@@ -50,6 +65,7 @@ async function measure({ runtime, title, workload }: Setting, rounds: number, fo
     "--runtime",
     runtime,
     "--concurrency=1",
+    "--no-sandbox",
     ...(workload.standIn ? ["--model", workload.standIn.model] : []),
   ];
   const alone: Timed[] = [];
@@ -69,6 +85,26 @@ async function measure({ runtime, title, workload }: Setting, rounds: number, fo
     figure("    in the best round", Math.min(...ratios)),
     figure("    in the worst round", Math.max(...ratios)),
     atMost("  The harness's own peak memory", Math.max(...conduct.map((each) => each.peakMegabytes)), 200, " MB"),
+  ];
+}
+
+async function measureConfinement(
+  { runtime, workload }: Setting,
+  rounds: number,
+  folder: string,
+): Promise<Measurement[]> {
+  const time = async (flag: string): Promise<number> => {
+    const timed = await timeConduct(["run", "--json", "--runtime", runtime, "--concurrency=4", flag], folder);
+    return requirePasses(timed, workload.trials).seconds;
+  };
+  const pairs: { plain: number; confined: number }[] = [];
+  for (let round = 0; round < rounds; round++)
+    pairs.push({ plain: await time("--no-sandbox"), confined: await time("--sandbox") });
+  const ratios = pairs.map(({ plain, confined }) => confined / plain);
+  return [
+    figure("  With a command in each trial, four at once: plain", median(pairs.map(({ plain }) => plain)), " s"),
+    figure("    confined", median(pairs.map(({ confined }) => confined)), " s"),
+    atMost("    Confined to plain", median(ratios), CONFINED_TARGETS[runtime] ?? OTHERS_CONFINED_TARGET),
   ];
 }
 

@@ -13,11 +13,13 @@ export const AGENT = "openagent";
 export const PROMPT = "Create src/math.ts.";
 const READ = { calls: [{ tool: "read", input: { filePath: ".opencode/context/core/standards/code.md" } }] };
 const WRITE = { calls: [{ tool: "write", input: { filePath: "src/math.ts", content: "export {};\n" } }] };
+const COMMAND = { calls: [{ tool: "bash", input: { command: "git status --short" } }] };
 const ANSWER = { say: "Done.", calls: [] };
 
 /** A trial of three model steps that keeps the rule, and one that breaks it. */
 export const READS_FIRST: ScriptStep[] = [READ, WRITE, ANSWER];
 export const WRITES_FIRST: ScriptStep[] = [WRITE, READ, ANSWER];
+export const RUNS_A_COMMAND: ScriptStep[] = [READ, WRITE, COMMAND, ANSWER];
 
 export interface StandIn {
   model: string;

@@ -1,4 +1,5 @@
 // What in a project looks meant for the model and would not reach it, and what its set-up lacks.
+
 import { posix, resolve } from "node:path";
 import { type Layout, layered, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
@@ -9,6 +10,7 @@ import { filesIn, filesMatching, findSetupFiles, levelsOf } from "../../runtimes
 import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
 import { fixturePromptFiles, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
+import { rulesOnLeftOutServers } from "../reach.ts";
 
 /** The files that one coding agent or another reads by itself. Only a top folder's may be in another letter case. */
 const INSTRUCTION_LIKE = [
@@ -29,7 +31,8 @@ const USUAL_PLACES = [
 const TEST_DATA = /(?:^|\/)(?:_*fixtures?_*|testdata)\//;
 const MOST_SINGLE_WARNINGS = 3;
 
-type Planned = Pick<Plan, "runtime" | "prompt"> & { scenario: { fixture?: string } };
+type Planned = Pick<Plan, "runtime" | "prompt"> &
+  Partial<Pick<Plan, "reach" | "expectations">> & { scenario: { file?: string; fixture?: string } };
 
 /** The files of a project, or of a fixture, that look meant for some agent, by their paths in a workspace. */
 export function instructionLikeFiles(root: string, config: Config, fixture: string = "."): Layout {
@@ -54,9 +57,14 @@ export function reviewSetup(config: Config, plans: Planned[]): SetupReview {
   const unique = <Item>(items: Item[]): Item[] => [
     ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
   ];
+  const leftOut = plans.flatMap(({ reach }) => reach?.leftOut ?? []);
+  const servers = leftOut.map(({ file, why }) => ({ file, why: `this MCP server is left out, since ${why}` }));
+  const unfailing = plans.flatMap(({ scenario: { file }, reach, expectations }) =>
+    file && reach && expectations ? rulesOnLeftOutServers(file, reach, expectations) : [],
+  );
   return {
-    ignored: unique(reviews.flatMap(({ ignored }) => ignored)),
-    problems: unique(reviews.flatMap(({ problems }) => problems)),
+    ignored: unique([...reviews.flatMap(({ ignored }) => ignored), ...servers]),
+    problems: unique([...reviews.flatMap(({ problems }) => problems), ...unfailing]),
   };
 }
 

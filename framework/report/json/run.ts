@@ -52,6 +52,7 @@ function trialAsJson(trial: AuditTrial, { dir }: Run): object {
   return {
     ...pick(trial, "scenario", "name", "file", "attempt", "folder", "model", "agent"),
     ...pick(trial, "durationMs", "events", "turns", "toolCalls", "approvals", "outcome", "reason", "incomplete"),
+    refusedConnections: trial.refusedConnections,
     usage: usageAsJson([trial]),
     grader: graderAsJson([trial]),
     violations: trial.violations.map(violationAsJson),

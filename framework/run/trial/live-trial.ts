@@ -20,7 +20,9 @@ import { SimulatedUser } from "../user/simulated-user.ts";
 import { type UserTurn, userTurns } from "../user/turns.ts";
 import { CallNotes } from "../watch/call-notes.ts";
 import { TrialWatch } from "../watch/trial-watch.ts";
+import type { TrialSurroundings } from "./confinement.ts";
 import { EarlyStop } from "./early-stop.ts";
+import { saidByCommands } from "./refused-connections.ts";
 import { runSetup, runVerify, type SetupResults } from "./scenario-commands.ts";
 import { faultOfScenario } from "./scenario-faults.ts";
 import type { Shell } from "./shell-command.ts";
@@ -43,6 +45,7 @@ export interface Recording {
 export interface TrialMeans {
   driver: Driver;
   workspace: Workspace;
+  surroundings: TrialSurroundings;
   signal: AbortSignal;
   /** For the scenario's own commands. */
   shell(): Shell;
@@ -67,11 +70,12 @@ export class LiveTrial {
   #ranCommands = false;
 
   static async play(plan: Plan, means: TrialMeans): Promise<Recording> {
-    const { driver, workspace } = means;
+    const { driver, workspace, surroundings } = means;
     const { scenario, model, agent, expectations } = plan;
     const layout = plan.layout();
     const rewritten = await workspace.reset(driver.completeLayout(layout));
-    const setup = await runSetup(plan, workspace, means.shell);
+    surroundings.furnishHome();
+    const setup = await surroundings.withNetwork(() => runSetup(plan, workspace, means.shell));
     const trial = new LiveTrial(plan, layout, setup.changed, means);
     const signal = AbortSignal.any([means.signal, trial.#failing.signal, ...listOf(trial.#stop?.signal)]);
     trial.#conversation = await driver.open({
@@ -79,6 +83,7 @@ export class LiveTrial {
       rewritten: [...rewritten, ...setup.changed],
       title: scenario.id,
       folders: workspace,
+      surroundings,
       script: scenario.prompts.flatMap(({ script = [] }) => script),
       intent: expectations.intent,
       hooks: trial.#hooks(),
@@ -150,7 +155,7 @@ export class LiveTrial {
     );
   }
 
-  async #record(setup: SetupResults, { shell, signal }: TrialMeans): Promise<Recording> {
+  async #record(setup: SetupResults, { shell, signal, surroundings }: TrialMeans): Promise<Recording> {
     const thrown: unknown = await this.#converse().catch((error: unknown) => error);
     const stoppedEarly = this.#stop?.signal.aborted && !signal.aborted;
     const firstRequest = this.#conversation.firstRequest?.();
@@ -166,6 +171,8 @@ export class LiveTrial {
     if (setup.results.length > 0) timeline.setup = setup.results;
     const fault = (overran ? undefined : ending) ?? this.#faultOf(timeline);
     if (!fault) timeline.verification = await runVerify(this.#plan, this.#workspace, shell);
+    const refused = surroundings.refusedConnections(() => saidByCommands(timeline, this.#plan.reach.env));
+    if (refused.length > 0) timeline.refusedConnections = refused.sort();
     const sessionFiles = (): Layout | undefined => this.#conversation.sessionFiles?.();
     return { timeline, sessionFiles, events: this.#conversation.events, firstRequest, fault, settled };
   }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { trialShell } from "../../base/system/programs.ts";
 import type { CommandResult } from "../../record/end-state.ts";
 
 /** Of a longer output, this much is kept from each end. */
@@ -11,19 +12,20 @@ const LAST_OUTPUT_DEADLINE = 500;
 /** Where and how a scenario's own commands run. */
 export interface Shell {
   cwd: string;
-  env: NodeJS.ProcessEnv;
-  /** The words that confine a command. */
-  prefix: string[];
+  /** Starts the shell, with the trial's variables and in its sandbox. */
+  launcher: string;
   /** In milliseconds, for each command. */
   timeout: number;
   signal: AbortSignal;
 }
 
 /** Runs a command, which fails at its first line that fails. What it leaves running is the caller's to end. */
-export async function runCommand(run: string, { cwd, env, prefix, timeout, signal }: Shell): Promise<CommandResult> {
-  const [program = "", ...words] = [...prefix, "bash", "-c", 'exec bash -e -c "$0" 2>&1', run];
-  const child = spawn(program, words, {
-    ...{ cwd, env, timeout, signal },
+export async function runCommand(run: string, { cwd, launcher, timeout, signal }: Shell): Promise<CommandResult> {
+  const child = spawn(launcher, ["-c", 'exec "$1" -e -c "$0" 2>&1', run, trialShell()], {
+    cwd,
+    env: {},
+    timeout,
+    signal,
     killSignal: "SIGKILL",
     detached: true,
     stdio: ["ignore", "pipe", "ignore"],

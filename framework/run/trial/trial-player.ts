@@ -1,18 +1,16 @@
-import { join, resolve } from "node:path";
-import { isWithin } from "../../base/files/paths.ts";
+import { join } from "node:path";
 import { shippedFile } from "../../base/files/shipped.ts";
-import { Sandbox } from "../../base/system/sandbox.ts";
+import type { Sandbox } from "../../base/system/sandbox/sandbox.ts";
 import { makeScratch, type Scratch } from "../../base/system/scratch.ts";
 import type { Secrets } from "../../base/system/secrets.ts";
 import type { GraderCalls } from "../../grader/grader.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
-import { keylessEnvironment } from "../../runtimes/environment.ts";
 import { RuntimeFault } from "../../runtimes/faults.ts";
 import type { Driver } from "../../runtimes/runtime.ts";
 import { keepSessionFiles, keepWorkspace } from "../../workspace/keep.ts";
 import { WorkspacePool } from "../../workspace/pool.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { Confinement } from "./confinement.ts";
 import { LiveTrial, type Recording } from "./live-trial.ts";
 import type { Shell } from "./shell-command.ts";
 
@@ -32,7 +30,7 @@ export class TrialPlayer {
   readonly #scratch: Scratch = makeScratch();
   readonly #drivers = new Map<string, Promise<Driver>>();
   readonly #workspaces: WorkspacePool;
-  #sandbox?: Sandbox;
+  #confinement?: Promise<Confinement>;
 
   /** `plans` are all that it may be asked to play. */
   constructor(project: Project, plans: Plan[], keepAgentModels: boolean, secrets: Secrets) {
@@ -51,17 +49,29 @@ export class TrialPlayer {
 
   async close(): Promise<void> {
     for (const driver of this.#drivers.values()) await (await driver.catch(() => undefined))?.stop();
+    (await this.#confinement?.catch(() => undefined))?.close();
     this.#scratch.remove();
   }
 
   async #attempt(plan: Plan, { signal, keepAt, grader }: Occasion): Promise<Recording> {
-    const starting = this.#drivers.get(plan.runtime.name) ?? this.#start(plan);
+    this.#confinement ??= Confinement.open(this.#project, this.#plans, this.#scratch.folder);
+    const confinement = await this.#confinement;
+    const starting = this.#drivers.get(plan.runtime.name) ?? this.#start(plan, confinement.sandbox);
     this.#drivers.set(plan.runtime.name, starting);
     const driver = await starting;
     try {
       const { workspace, layout, release } = await this.#workspaces.lease(plan, signal);
-      const shell = (): Shell => ({ ...this.#shellIn(workspace), timeout: plan.timeout, signal });
-      const means = { driver, workspace, signal, shell, grader };
+      const surroundings = await confinement.surroundingsOf(plan, workspace, layout);
+      const shell = (): Shell => {
+        const variables = { CONDUCT_BIN: shippedFile("dist/cli/main.js") };
+        const launcher = surroundings.launcher("scenario", {
+          role: "command",
+          program: [surroundings.shell],
+          variables,
+        });
+        return { cwd: workspace.root, launcher, timeout: plan.timeout, signal };
+      };
+      const means = { driver, workspace, surroundings, signal, shell, grader };
       const recording = await LiveTrial.play({ ...plan, layout: () => layout }, means);
       if (keepAt) {
         keepWorkspace(workspace, keepAt, this.#secrets);
@@ -75,28 +85,9 @@ export class TrialPlayer {
     }
   }
 
-  #shellIn({ folder, root, shellEnvironment }: Workspace): Pick<Shell, "cwd" | "env" | "prefix"> {
-    return {
-      cwd: root,
-      env: { ...keylessEnvironment(this.#secrets), CONDUCT_BIN: shippedFile("dist/cli/main.js"), ...shellEnvironment },
-      prefix: this.#sandbox?.prefix({ writable: [folder] }) ?? [],
-    };
-  }
-
-  /** Scenarios hold the answers, and stored runs other trials' work. */
-  #makeSandbox(): Sandbox {
-    const { root, scenarioFolder } = this.#project;
-    const hidden = [scenarioFolder, ".conduct"].map((folder) => resolve(root, folder));
-    return new Sandbox(
-      this.#scratch.folder,
-      hidden.filter((folder) => !isWithin(root, folder)),
-    );
-  }
-
-  async #start({ runtime: { name, project, start }, prompt }: Plan): Promise<Driver> {
+  async #start({ runtime: { name, project, start }, prompt }: Plan, sandbox?: Sandbox): Promise<Driver> {
     const plans = this.#plans.filter(({ runtime }) => runtime.name === name);
     const { folder } = this.#scratch;
-    if (this.#project.config.sandbox) this.#sandbox ??= this.#makeSandbox();
     return start({
       project,
       prompt,
@@ -105,7 +96,7 @@ export class TrialPlayer {
       keepAgentModels: this.#keepAgentModels,
       intents: plans.some(({ expectations }) => expectations.intent),
       secrets: this.#secrets,
-      sandbox: this.#sandbox,
+      sandbox: plans.some(({ reach }) => reach.sandbox) ? sandbox : undefined,
     });
   }
 }

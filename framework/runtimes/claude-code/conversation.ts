@@ -22,7 +22,6 @@ import { faultOf } from "./turn-ending.ts";
 export interface Launch {
   sdk: Sdk;
   options: QueryOptions;
-  prefix: string[];
   mcpServers: string[];
   /** The folders outside the workspace that the agent may use. */
   openFolders: string[];
@@ -62,7 +61,7 @@ export class ClaudeCodeConversation implements Conversation {
       sessionStore: { append: async (_key, records) => this.#log.addRecords(records), load: async () => null },
       sessionStoreFlush: "eager",
     };
-    this.#process = new ClaudeCodeProcess(launch.sdk, options, launch.prefix, (message) => this.#onMessage(message));
+    this.#process = new ClaudeCodeProcess(launch.sdk, options, (message) => this.#onMessage(message));
   }
 
   get events(): unknown[] {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Layout } from "../../base/files/layout.ts";
+import { type Layout, layered } from "../../base/files/layout.ts";
 import { isBilled } from "../environment.ts";
 import { KeyHelpers } from "../key-helpers.ts";
 import { traitsOf } from "../models.ts";
@@ -11,6 +11,7 @@ import { configFolderOf, prepareLaunch } from "./launch.ts";
 import { usersProvider } from "./provider.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { additionalFolders, mcpServersIn } from "./settings.ts";
+import { filesWithShellHooks } from "./shell-form.ts";
 
 /** Where Claude Code saves long outputs and plans, which it then tells the model to read or write. */
 const OWN_FOLDERS = ["projects", "plans"];
@@ -24,7 +25,7 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
   const scripted = new ScriptedModel();
   const scriptedUrl = await scripted.start();
   return {
-    completeLayout: (layout: Layout): Layout => layout,
+    completeLayout: (layout: Layout): Layout => layered(layout, filesWithShellHooks(layout)),
 
     async open(request: ConversationRequest): Promise<Conversation> {
       const { folders, layout, model } = request;
@@ -33,8 +34,7 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
       return new ClaudeCodeConversation(request, {
         sdk,
         mcpServers: Object.keys(mcpServersIn(layout, project)),
-        options: withIntents(launch.options, request),
-        prefix: launch.prefix,
+        options: withIntents(launch, request),
         scripted: followsScript ? scripted : undefined,
         openFolders: [
           folders.temp,

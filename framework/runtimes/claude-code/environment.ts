@@ -1,5 +1,4 @@
 import { InputError } from "../../base/input/problem.ts";
-import { joinWords } from "../../base/text/escape.ts";
 import { MAX_RETRIES } from "../deadline.ts";
 import { inheritedEnvironment, withoutProxy } from "../environment.ts";
 import type { ConversationRequest, DriverOptions } from "../runtime.ts";
@@ -9,7 +8,12 @@ import { isPersonal, type Provider } from "./provider.ts";
 import { mcpServersIn, settingsIn } from "./settings.ts";
 
 const LEFT_BEHIND_BY_SCRIPTS = /^(?:CLAUDE|ANTHROPIC_|OTEL_|MCP_|ENABLE_TOOL_SEARCH$)/;
-const KEYS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS"];
+export const KEYS = [
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_AUTH_TOKEN",
+  "CLAUDE_CODE_OAUTH_TOKEN",
+  "ANTHROPIC_CUSTOM_HEADERS",
+];
 /** Besides a key, these tell Claude Code how to get one. */
 const IDENTITIES = ["ANTHROPIC_PROFILE", "ANTHROPIC_FEDERATION_RULE_ID"];
 
@@ -74,20 +78,4 @@ export function usersEnvironment(
 /** `${NAME}` stands for a secret, and is none. */
 function withoutReferences(server: unknown): unknown {
   return JSON.parse(JSON.stringify(server), (_key, value) => (String(value).includes("${") ? undefined : value));
-}
-
-/** The variables that Claude Code has and its shell commands must not. */
-export function withheldVariables(secretVariables: Iterable<string>): string[] {
-  return [...KEYS, ...secretVariables].filter((name) => /^[a-z_]\w*$/i.test(name));
-}
-
-/** Bash passes over its start-up file when its input is a socket, as it is here. Once read, that file unsets its name. */
-const START_UP = '[ -z "$BASH_VERSION" ] || [ -z "$BASH_ENV" ] || . "$BASH_ENV"; unset BASH_ENV\n';
-
-/** The script that Claude Code runs before each shell command. It takes the keys away. */
-export function shellPreamble(secretVariables: Iterable<string>, shellEnvironment: Record<string, string>): string {
-  const hidden = withheldVariables(secretVariables);
-  const { BASH_ENV: _, ...variables } = shellEnvironment;
-  const exports = Object.entries(variables).map(([name, value]) => `export ${name}=${joinWords([value])}\n`);
-  return `unset ${hidden.join(" ")}\n${exports.join("")}${START_UP}`;
 }

@@ -5,28 +5,21 @@ import { join } from "node:path";
 import { escapePath } from "tinyglobby";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import { foldersOf } from "../../base/files/paths.ts";
-import type { Confinement } from "../../base/system/sandbox.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import { type Agent, listAgents, promptOf, settingOf } from "../agents.ts";
-import { hooksIn, isRemote, remoteServers } from "../hooks-and-servers.ts";
+import { hooksIn, isRemote } from "../hooks-and-servers.ts";
 import type { ConversationRequest, DriverOptions, RuntimeSettings, TrialFolders } from "../runtime.ts";
 import { scriptUses } from "../script.ts";
 import { objectOf, textOf } from "../transcripts/json.ts";
-import type { Launch } from "./conversation.ts";
-import {
-  FIXED_VARIABLES,
-  scriptedVariables,
-  shellPreamble,
-  usersEnvironment,
-  withheldVariables,
-} from "./environment.ts";
-import { programFolders } from "./installation.ts";
+import { FIXED_VARIABLES, scriptedVariables, usersEnvironment } from "./environment.ts";
+import { launcherVariables } from "./launchers.ts";
 import { type Provider, providerPart } from "./provider.ts";
 import { SCRIPTED_MODEL } from "./scripted-model.ts";
 import type { QueryOptions } from "./sdk.ts";
 import { allowing, mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
 import { agentFilesIn } from "./setup-contents.ts";
+import { withShellHooks } from "./shell-form.ts";
 
 /** The others would take decisions out of the approval strategy's hands, or ask a second model for them. */
 const KEPT_MODES = ["acceptEdits", "plan", "dontAsk"];
@@ -42,14 +35,12 @@ export function prepareLaunch(
   driver: DriverOptions,
   request: ConversationRequest,
   { scriptedUrl, provider }: { scriptedUrl?: string; provider?: Provider },
-): Pick<Launch, "options" | "prefix"> {
-  const { project, secrets, keepAgentModels } = driver;
+): QueryOptions {
+  const { project, keepAgentModels } = driver;
   const { folders } = request;
   const inherited = usersEnvironment(driver, request, provider);
   const config = configFolderOf(folders);
-  const preamble = join(config, "shell.sh");
   mkdirSync(config, { recursive: true });
-  writeFileSync(preamble, shellPreamble(secrets.variables, folders.shellEnvironment));
   writeFileSync(join(config, "settings.json"), JSON.stringify(provider?.own ?? {}));
   // Without trust, the project's `permissions.allow` would be passed over.
   const projects = { [folders.root]: { hasTrustDialogAccepted: true } };
@@ -58,7 +49,6 @@ export function prepareLaunch(
   // Its commands keep the trial's home, which has no login.
   const cloudHome = provider?.inCloud ? join(driver.folder, "claude-code-home") : undefined;
   if (cloudHome) provider?.clouds.lendTo(cloudHome);
-  const confined = confine(driver, folders, provider && cloudHome ? [cloudHome, ...provider.clouds.paths] : []);
   const model = scriptedUrl ? SCRIPTED_MODEL : request.model;
   const keepsModels = keepAgentModels && !scriptedUrl;
   const fixed = {
@@ -67,13 +57,12 @@ export function prepareLaunch(
     ...(!keepsModels && { CLAUDE_CODE_SUBAGENT_MODEL: model, CLAUDE_CODE_SUBAGENT_MODEL_FORCE: "1" }),
     NO_PROXY: inherited.NO_PROXY,
     no_proxy: inherited.no_proxy,
-    CLAUDE_ENV_FILE: preamble,
-    ...(confined && { CLAUDE_CODE_SHELL: confined.shell(process.env.SHELL?.endsWith("zsh") ? "zsh" : "bash") }),
+    ...launcherVariables(driver, request, config, inherited, provider?.clouds.paths ?? []),
   };
   const { settings, ...options } = driver.bare
     ? bareOptions(driver, request)
     : trialOptions(project, request, Boolean(scriptedUrl));
-  const query: QueryOptions = {
+  return {
     ...options,
     model,
     cwd: folders.root,
@@ -98,15 +87,6 @@ export function prepareLaunch(
     settingsDelivery: "initialize",
     pathToClaudeCodeExecutable: project.command,
   };
-  return { options: query, prefix: confined?.prefix ?? [] };
-}
-
-function confine(driver: DriverOptions, { folder }: TrialFolders, keyFiles: string[]): Confinement | undefined {
-  return driver.sandbox?.confine(
-    { writable: [folder], readable: [...programFolders(driver.project), ...keyFiles] },
-    // A shell that only unsets a key still shows it in /proc.
-    { paths: keyFiles, variables: withheldVariables(driver.secrets.variables) },
-  );
 }
 
 function trialOptions(
@@ -117,7 +97,7 @@ function trialOptions(
   const { folders, layout, script, agent } = request;
   const above = ["", ...foldersOf(folders.folder), folders.folder];
   const excluded = above.flatMap((folder) => INSTRUCTIONS_ABOVE.map((name) => `${escapePath(folder)}/${name}`));
-  const remote = scripted ? remoteServers(mcpServersIn(layout, project)) : [];
+  const leftOut = request.surroundings?.leftOutServers ?? [];
   const localHooks = settingsIn(layout, project)
     .flatMap(hooksIn)
     .filter((hook) => !isRemote(hook));
@@ -132,9 +112,11 @@ function trialOptions(
     settings: {
       // It looks for .mcp.json in every folder above, too.
       allowedMcpServers: Object.entries(mcpServersIn(layout, project))
-        .filter(([name]) => !remote.includes(name))
+        .filter(([name]) => !leftOut.includes(name))
         .map(([, server]) => allowing(objectOf(server))),
-      ...project.settings,
+      ...withShellHooks(project.settings),
+      // One that is allowed may have the same command.
+      disabledMcpjsonServers: [...leftOut, ...listOf(project.settings.disabledMcpjsonServers)],
       ...(scripted && { allowedHttpHookUrls: localHooks.flatMap(({ url }) => textOf(url) ?? []) }),
       claudeMdExcludes: [...excluded, ...listOf(project.settings.claudeMdExcludes)],
     },

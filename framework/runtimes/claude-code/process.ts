@@ -21,9 +21,8 @@ export class ClaudeCodeProcess {
   #inTurn = false;
   #output = "";
 
-  /** `prefix` is the words to put before the command, such as a sandbox's. */
-  constructor(sdk: Sdk, options: QueryOptions, prefix: string[], listener: (message: Json) => void) {
-    const spawnClaudeCodeProcess = (request: SpawnRequest): ChildProcess => this.#spawn(request, prefix);
+  constructor(sdk: Sdk, options: QueryOptions, listener: (message: Json) => void) {
+    const spawnClaudeCodeProcess = (request: SpawnRequest): ChildProcess => this.#spawn(request);
     this.#query = sdk.query({ prompt: this.#input, options: { ...options, spawnClaudeCodeProcess } });
     this.gone = this.#follow(listener)
       .then(() => "it closed its output", messageOf)
@@ -57,10 +56,9 @@ export class ClaudeCodeProcess {
     }
   }
 
-  #spawn({ command, args, cwd, env }: SpawnRequest, prefix: string[]): ChildProcess {
-    const [program = command, ...words] = [...prefix, command, ...args];
+  #spawn({ command, args, cwd, env }: SpawnRequest): ChildProcess {
     // In a process group of its own, so that Ctrl-C reaches the harness alone.
-    const child = spawn(program, words, { cwd, env, detached: true });
+    const child = spawn(command, args, { cwd, env, detached: true });
     child.stderr.on("data", (chunk: Buffer) => {
       this.#output = (this.#output + chunk).slice(-KEPT_OUTPUT);
     });

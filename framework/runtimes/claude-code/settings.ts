@@ -4,11 +4,13 @@ import { parseJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { hooksIn, scriptsOf } from "../hooks-and-servers.ts";
 import type { RuntimeSettings } from "../runtime.ts";
+import type { DeclaredServer } from "../setup-contents.ts";
 import { atEachLevel, levelsOf } from "../setup-files.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 
 export const SETTINGS_FILE = ".claude/settings.json";
 export const MCP_FILE = ".mcp.json";
+const REFERENCE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 /** The keys of one of a workspace's JSON files, or none where it is absent. */
 export function jsonAt(layout: Layout, path: string): Json {
@@ -41,6 +43,27 @@ export function mcpServersIn(layout: Layout, { root }: RuntimeSettings): Json {
 /** A server's entry in `allowedMcpServers`. An entry by name cannot hold every name, such as one with a dot. */
 export function allowing({ command, args, url }: Json): Json {
   return command ? { serverCommand: [command, ...listOf(args)] } : { serverUrl: url };
+}
+
+/** A declaration asks for a variable as `${NAME}`, or as `${NAME:-default}`, which does without it. */
+export function servers(layout: Layout, project: RuntimeSettings): DeclaredServer[] {
+  const given = ["CLAUDE_PROJECT_DIR", ...settingsIn(layout, project).flatMap(({ env }) => Object.keys(objectOf(env)))];
+  const disabled = settingsIn(layout, project).flatMap((settings) => listOf(settings.disabledMcpjsonServers));
+  return Object.entries(mcpServersIn(layout, project))
+    .filter(([name]) => !disabled.includes(name))
+    .map(([name, server]) => ({
+      name,
+      file: `${MCP_FILE}#${name}`,
+      url: textOf(objectOf(server).url)?.replace(
+        REFERENCE,
+        (all, variable, other) => process.env[variable] ?? other ?? all,
+      ),
+      variables: [...JSON.stringify(server).matchAll(REFERENCE)]
+        .filter(
+          ([, variable = "", other]) => !given.includes(variable) && (other === undefined || variable in process.env),
+        )
+        .map(([, variable = ""]) => variable),
+    }));
 }
 
 /** A server's name, as it stands in the names of its tools. */

@@ -2,13 +2,12 @@
 import { entryAt, type Layout, textAt } from "../../base/files/layout.ts";
 import { foldersOf } from "../../base/files/paths.ts";
 import { settingOf } from "../agents.ts";
-import { NOT_CONTACTED, remoteServers } from "../hooks-and-servers.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { descriptionOf, type Ignored, type SetupReview } from "../setup-contents.ts";
 import { atEachLevel, filesIn, levelsOf } from "../setup-files.ts";
 import { PERSONAL } from "./home.ts";
 import { importsOf, instructionFiles, isExcluded, MAX_IMPORT_HOPS, mentionsIn, nestedFiles } from "./instructions.ts";
-import { jsonAt, mcpServersIn, SETTINGS_FILE } from "./settings.ts";
+import { jsonAt, SETTINGS_FILE } from "./settings.ts";
 import { markdownIn, SKILL_FILE } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [
@@ -30,11 +29,6 @@ export function review(layout: Layout, project: RuntimeSettings, candidates: str
     ...read.flatMap((file) => unfollowedImports(file, layout, project, read)),
     ...markdownIn(layout, project, "agents").flatMap(({ path }) => unusableAgent(path, layout)),
     ...pluginsLeftOut(project),
-    ...remoteServers(mcpServersIn(layout, project)).map((name) => ({
-      file: `.mcp.json#${name}`,
-      why: NOT_CONTACTED,
-      quiet: true,
-    })),
   ];
   return { ignored, problems: [] };
 }

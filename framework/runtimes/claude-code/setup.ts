@@ -4,7 +4,7 @@ import { textOf } from "../transcripts/json.ts";
 import { instructionFiles } from "./instructions.ts";
 import { removeGatekeeper } from "./intents.ts";
 import { promptFiles } from "./prompt-files.ts";
-import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, settingsIn } from "./settings.ts";
+import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
 import { agentFilesIn, contents } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
 
@@ -13,6 +13,7 @@ const BUILT_IN_AGENTS = ["general-purpose", "Explore", "Plan"];
 export const setup: Setup = {
   places: [".claude/", "CLAUDE.md", MCP_FILE],
   ...{ promptFiles, instructionFiles, includedFiles, contents, review },
+  servers,
 
   adapt(layout, { plugins }, intent) {
     if (!plugins || intent) removeGatekeeper(layout);

@@ -7,16 +7,15 @@ import { fingerprint } from "../../base/files/hash.ts";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import { type Agent, listAgents, promptOf, settingOf } from "../agents.ts";
-import { remoteServers } from "../hooks-and-servers.ts";
 import { SCRIPTED, traitsOf } from "../models.ts";
 import type { ConversationRequest, DriverOptions } from "../runtime.ts";
-import { type Json, objectOf, textOf } from "../transcripts/json.ts";
+import { type Json, textOf } from "../transcripts/json.ts";
 import { choosing } from "./provider.ts";
 import { SCRIPTED_MODEL } from "./scripted-model.ts";
 import { tomlAt } from "./settings.ts";
 
 /** In the run's folder. */
-export const ROLES_FOLDER = "codex-agents";
+const ROLES_FOLDER = "codex-agents";
 
 /** Nothing is contacted but the model, and no login is written to disk. */
 const OFFLINE = {
@@ -63,31 +62,21 @@ export function writeHomeSettings(codexHome: string, settings: Json[]): void {
 /** The parameters of `thread/start`. `settings` are the workspace's. */
 export function threadParameters(
   { folders, layout, model, agent }: Pick<ConversationRequest, "folders" | "layout" | "model" | "agent">,
-  { project, folder, secrets }: Pick<DriverOptions, "project" | "folder" | "secrets">,
+  { project, folder }: Pick<DriverOptions, "project" | "folder">,
   settings: Json,
+  launchers: Json,
 ): { config: Json } & Json {
   const { followsScript } = traitsOf(model);
-  const excluded = [
-    objectOf(settings.shell_environment_policy).exclude ?? [],
-    ...secrets.variables,
-    "CODEX_HOME",
-    "CODEX_SQLITE_HOME",
-  ];
-  const own = {
-    shell_environment_policy: { exclude: excluded.flat(), set: folders.shellEnvironment },
-    agents: rolesFor(layout, join(folder, ROLES_FOLDER)),
-  };
-  const remote = remoteServers(settings.mcp_servers).map((name) => [name, { enabled: false }]);
-  const local = remote.length > 0 ? { mcp_servers: Object.fromEntries(remote) } : {};
-  // The home's settings hold the provider.
-  const { model_provider, model_providers, ...chosen } = project.settings;
+  const own = { ...launchers, agents: rolesFor(layout, join(folder, ROLES_FOLDER)) };
+  // The home's settings hold the provider, and `launchers` the servers.
+  const { model_provider, model_providers, mcp_servers, ...chosen } = project.settings;
   const instructions = [textOf(settings.developer_instructions), agent && instructionsOf(agent, layout)];
   return {
     cwd: folders.root,
     model: followsScript ? SCRIPTED_MODEL : model,
     developerInstructions: instructions.filter(Boolean).join("\n\n") || undefined,
     experimentalRawEvents: true,
-    config: [chosen, WATCHED, own, ...(followsScript ? [OFFLINE, SCRIPTED_THREAD, local] : [])].reduce(mergeDeeply),
+    config: [chosen, WATCHED, own, ...(followsScript ? [OFFLINE, SCRIPTED_THREAD] : [])].reduce(mergeDeeply),
   };
 }
 

@@ -1,9 +1,8 @@
 import { mkdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { type Layout, layered, textEntry } from "../../base/files/layout.ts";
 import { InputError } from "../../base/input/problem.ts";
-import type { Confinement } from "../../base/system/sandbox.ts";
 import { CloudLogins } from "../cloud-logins.ts";
 import { inheritedEnvironment, isBilled } from "../environment.ts";
 import { KeyHelpers } from "../key-helpers.ts";
@@ -14,11 +13,12 @@ import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { AppServer } from "./app-server.ts";
 import { bareSettings, bareThread } from "./bare.ts";
 import { CallHook, HOOK_SERVER } from "./call-hook.ts";
-import { ROLES_FOLDER, scriptedProvider, threadParameters, writeHomeSettings } from "./configuration.ts";
+import { scriptedProvider, threadParameters, writeHomeSettings } from "./configuration.ts";
 import { CodexConversation } from "./conversation.ts";
 import { usersVariables } from "./home.ts";
 import { codexProgram } from "./installation.ts";
 import { intentArguments } from "./intents.ts";
+import { launcherProcess, launcherSettings, linkTools } from "./launchers.ts";
 import { type Login, missingLogin, usersLogin } from "./login.ts";
 import { type Provider, providerOf, withRelayedHelpers } from "./provider.ts";
 import { ScriptedModel } from "./scripted-model.ts";
@@ -29,8 +29,6 @@ const TRIALS_PER_SERVER = 100;
 const LEFT_BEHIND = /^(?:CODEX_(?!CA_CERTIFICATE$|OSS_)|OPENAI_BASE_URL$|RUST_LOG$)/;
 /** What a server reads once for each folder. */
 const CACHED = /(?:^|\/)\.(?:codex|agents)(?:\/|$)/;
-/** In Codex's home: its own skills, and its `apply_patch` command. */
-const NEEDED_BY_COMMANDS = ["skills", "tmp"];
 
 /** The harness sees calls through a hook, so the project's settings may not turn hooks off. */
 const HOOKS_ON = ["-c", "features.hooks=true"];
@@ -40,6 +38,7 @@ interface Started {
   /** The settings under which Codex runs the workspace's hooks. Without them it skips each in silence. */
   hookState: Json;
   trials: number;
+  confined?: boolean;
 }
 
 /** Gives each workspace a Codex of its own, with a thread for each trial. To end a trial early is to end that process. */
@@ -111,6 +110,11 @@ export class CodexDriver implements Driver {
     const { folders, layout, signal } = request;
     const { project, secrets, bare } = this.#options;
     const settings = bare ? {} : settingsIn(layout, project);
+    const launchers = launcherSettings(request, settings, {
+      home: this.#codexHome,
+      programFolder: this.#program.folder,
+      keyFiles: [this.#clouds.paths, textOf(this.#provider?.keys.credential_file) ?? []].flat(),
+    });
     const started = await this.#serverFor(request);
     const release = async (clean: boolean): Promise<void> => {
       // A thread's MCP servers live as long as Codex does.
@@ -120,7 +124,7 @@ export class CodexDriver implements Driver {
     };
     try {
       const { server, hookState } = started;
-      const parameters = bare ? bareThread(request) : threadParameters(request, this.#options, settings);
+      const parameters = bare ? bareThread(request) : threadParameters(request, this.#options, settings, launchers);
       parameters.config["hooks.state"] = hookState;
       const thread = objectOf((await server.request("thread/start", parameters, signal)).thread);
       const [scripted, hook, codexHome] = [this.#scripted, this.#hook, this.#codexHome];
@@ -148,28 +152,35 @@ export class CodexDriver implements Driver {
 
   async #serverFor(request: ConversationRequest): Promise<Started> {
     const {
-      folders: { folder, root },
+      folders: { root },
+      surroundings,
       rewritten,
       signal,
       intent,
     } = request;
     const idle = this.#idle.get(root);
     this.#idle.delete(root);
-    if (idle && !intent && !idle.server.gone.aborted && !rewritten.some((path) => CACHED.test(path))) return idle;
+    const confined = surroundings?.confined;
+    if (
+      idle &&
+      idle.confined === confined &&
+      !intent &&
+      !idle.server.gone.aborted &&
+      !rewritten.some((path) => CACHED.test(path))
+    )
+      return idle;
     if (idle) await this.#stop(idle.server);
 
     const login = this.#login();
     if (this.#homeFilled) await this.#homeFilled;
     const home = join(this.#options.folder, `codex-${++this.#serversMade}`);
     this.#clouds.lendTo(home);
-    const confined = this.#confine(home, folder);
-    // Codex looks in PATH for a shell that the model names.
-    const shells = confined && { PATH: [confined.shells, this.#environment.PATH].join(delimiter) };
+    const { prefix, environment } = launcherProcess(surroundings, this.#options.sandbox);
     const server = new AppServer({
-      command: [...(confined?.prefix ?? []), this.#program.command],
+      command: [...prefix, this.#program.command],
       codexHome: this.#codexHome,
       home,
-      environment: { ...this.#environment, ...this.#keyHelpers.variables, ...shells },
+      environment: { ...this.#environment, ...this.#keyHelpers.variables, ...environment },
       trusted: repositoryOf(root),
       flags: [...HOOKS_ON, ...intentArguments(request)],
     });
@@ -178,29 +189,16 @@ export class CodexDriver implements Driver {
     this.#homeFilled ??= initialized.catch(() => {});
     try {
       await initialized;
+      linkTools(this.#codexHome);
       if (login) await server.request("account/login/start", login, signal);
       const [found] = objectsOf((await server.request("hooks/list", { cwds: [root] }, signal)).data);
       if (!this.#options.bare) requireCallHook(objectsOf(found?.hooks));
       const hashes = objectsOf(found?.hooks).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
-      return { server, hookState: Object.fromEntries(hashes), trials: 0 };
+      return { server, hookState: Object.fromEntries(hashes), trials: 0, confined };
     } catch (fault) {
       await this.#stop(server);
       throw fault;
     }
-  }
-
-  /** The home that servers share holds every trial's session file. */
-  #confine(home: string, workspace: string): Confinement | undefined {
-    const codexHome = this.#codexHome;
-    const catalog = textOf(this.#provider?.settings.model_catalog_json) ?? [];
-    const keyFiles = [this.#clouds.paths, textOf(this.#provider?.keys.credential_file) ?? []].flat();
-    return this.#options.sandbox?.confine(
-      {
-        writable: [home, codexHome, workspace, join(this.#options.folder, ROLES_FOLDER)],
-        readable: [this.#program.folder, catalog, keyFiles].flat(),
-      },
-      { paths: [home, codexHome, ...keyFiles], except: NEEDED_BY_COMMANDS.map((name) => join(codexHome, name)) },
-    );
   }
 
   #login(): Login | undefined {

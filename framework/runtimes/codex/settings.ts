@@ -1,12 +1,15 @@
 // Codex's settings and agents, as a workspace's files and conduct.yaml give them.
+
 import { posix } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import { InputError } from "../../base/input/problem.ts";
+import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import type { RuntimeSettings } from "../runtime.ts";
+import type { DeclaredServer } from "../setup-contents.ts";
 import { filesUnder, levelsOf } from "../setup-files.ts";
-import { type Json, objectOf } from "../transcripts/json.ts";
+import { type Json, objectOf, textOf } from "../transcripts/json.ts";
 
 export const SETTINGS_FILE = ".codex/config.toml";
 
@@ -41,6 +44,15 @@ export function agentFiles(layout: Layout, project: RuntimeSettings): string[] {
 
 export function mcpServersIn(settings: Json): string[] {
   return Object.keys(objectOf(settings.mcp_servers));
+}
+
+export function servers(layout: Layout, project: RuntimeSettings): DeclaredServer[] {
+  return Object.entries(objectOf(settingsIn(layout, project).mcp_servers)).flatMap(([name, server]) => {
+    const { enabled, url, env_vars, bearer_token_env_var, env_http_headers } = objectOf(server);
+    const asked = [...listOf(env_vars), bearer_token_env_var, ...Object.values(objectOf(env_http_headers))];
+    const variables = asked.flatMap((each) => textOf(each) ?? textOf(objectOf(each).name) ?? []);
+    return enabled === false ? [] : { name, file: `${SETTINGS_FILE}#mcp_servers.${name}`, url: textOf(url), variables };
+  });
 }
 
 /** The folders outside the workspace that the settings open to the agent. */

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { entryAt, type Layout, layered, textAt } from "../../base/files/layout.ts";
 import { parseJsonc } from "../../base/input/jsonc.ts";
 import { type Agent, settingOf } from "../agents.ts";
-import { hooksIn, NOT_CONTACTED, remoteServers, scriptsOf } from "../hooks-and-servers.ts";
+import { hooksIn, scriptsOf } from "../hooks-and-servers.ts";
 import { withImportedFiles } from "../imports.ts";
 import type { RuntimeSettings, Setup } from "../runtime.ts";
 import type { Ignored, Offered } from "../setup-contents.ts";
@@ -11,7 +11,16 @@ import { filesIn, filesUnder, findSetupFiles, folderIn, levelsOf, linksAmong } f
 import { numberOf, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { removeGatekeeper } from "./intents.ts";
 import { INSTRUCTION_BYTES } from "./messages.ts";
-import { agentFiles, downTo, mcpServersIn, SETTINGS_FILE, settingsIn, tomlAt, writableRootsIn } from "./settings.ts";
+import {
+  agentFiles,
+  downTo,
+  mcpServersIn,
+  SETTINGS_FILE,
+  servers,
+  settingsIn,
+  tomlAt,
+  writableRootsIn,
+} from "./settings.ts";
 
 const INSTRUCTIONS = "AGENTS.md";
 const HOOKS_FILE = ".codex/hooks.json";
@@ -67,6 +76,8 @@ export const setup: Setup = {
 
   includedFiles,
 
+  servers,
+
   contents(layout, project) {
     const names = instructionNames(layout, project);
     return {
@@ -80,10 +91,7 @@ export const setup: Setup = {
   review(layout, project) {
     const { cut, passedOver } = chosenInstructions(layout, project);
     const tooLong = "Codex cuts instructions off at project_doc_max_bytes, so some or all of it is not sent";
-    const remote = remoteServers(settingsIn(layout, project).mcp_servers).map((name) => ({
-      ...{ file: `${SETTINGS_FILE}#mcp_servers.${name}`, why: NOT_CONTACTED, quiet: true },
-    }));
-    return { ignored: [...passedOver, ...cut.map((file) => ({ file, why: tooLong })), ...remote], problems: [] };
+    return { ignored: [...passedOver, ...cut.map((file) => ({ file, why: tooLong }))], problems: [] };
   },
 
   opensOutsidePaths: (layout, project) => writableRootsIn(settingsIn(layout, project)).length > 0,
@@ -127,8 +135,8 @@ function includedFiles(layout: Layout, project: RuntimeSettings): string[] {
     parseJsonc(textAt(layout, path) ?? "", layout.get(path)?.origin ?? path),
   );
   const settings = [...downTo(project, SETTINGS_FILE).map((path) => tomlAt(layout, path)), project.settings];
-  const servers = objectsOf(Object.values(objectOf(settingsIn(layout, project).mcp_servers)));
-  const programs = [...[...hookFiles, ...settings].flatMap(hooksIn), ...servers];
+  const declared = objectsOf(Object.values(objectOf(settingsIn(layout, project).mcp_servers)));
+  const programs = [...[...hookFiles, ...settings].flatMap(hooksIn), ...declared];
   return [...promptsNamed(layout, project), ...scriptsOf(programs, project.root)];
 }
 

@@ -4,13 +4,13 @@ import { shippedFile } from "../../base/files/shipped.ts";
 import { type LoopbackServer, serveLoopback } from "../../base/system/loopback.ts";
 import { mayChangeAnyFile } from "../../record/tools.ts";
 import type { PendingCall } from "../runtime.ts";
-import type { HarnessOptions, HookRequest, HookResponse, Surroundings } from "./harness-plugin.ts";
+import type { Briefing, HarnessOptions, HookRequest, HookResponse } from "./harness-plugin.ts";
 import type { Logins } from "./logins.ts";
 
 /** The harness's side of the plugin, for one workspace. */
 export interface CallHooks {
   /** The plugin has loaded. */
-  loaded(): Surroundings;
+  loaded(): Briefing;
   /** Returns why the call is refused, if it is. */
   before(call: PendingCall): Promise<string | undefined>;
   /** A call that may have changed any file has ended. */

@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
+import { mkdirSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Layout, layered, textAt, textEntry } from "../../base/files/layout.ts";
 import { shippedFile } from "../../base/files/shipped.ts";
 import { InputError } from "../../base/input/problem.ts";
-import type { Confinement } from "../../base/system/sandbox.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { FatalFault } from "../faults.ts";
 import { traitsOf } from "../models.ts";
@@ -23,6 +23,7 @@ import { Bridge } from "./bridge.ts";
 import { OpenCodeConversation, openCodeModelOf } from "./conversation.ts";
 import { mendedFiles } from "./front-matter.ts";
 import { installedMarkers } from "./installation.ts";
+import { briefingFor } from "./launchers.ts";
 import { LoadedWorkspace } from "./loaded-workspace.ts";
 import { moduleFolders, packageLinks } from "./packages.ts";
 import { ProviderAccess } from "./provider-access.ts";
@@ -30,7 +31,7 @@ import { ScriptedModel } from "./scripted-model.ts";
 import { OpenCodeServer } from "./server.ts";
 import { ServerPool } from "./server-pool.ts";
 import { serverConfig, serverEnvironment } from "./server-settings.ts";
-import { settingsIn } from "./settings.ts";
+import { openedFolders } from "./settings.ts";
 import { isLostConnection } from "./turn-ending.ts";
 
 /** A request fails before the server's exit is reported, on a busy machine by more than a moment. */
@@ -45,8 +46,8 @@ export class OpenCodeDriver implements Driver {
   readonly #bridge: Bridge;
   readonly #scripted = new ScriptedModel();
   readonly #workspaces = new Map<string, LoadedWorkspace>();
-  /** One for all workspaces. In a sandbox, one for each, by its folder. */
-  readonly #pools = new Map<string | undefined, ServerPool>();
+  /** One for the trials that are confined, and one for the others. */
+  readonly #pools = new Map<boolean, ServerPool>();
   readonly #environment: NodeJS.ProcessEnv;
   #config: Record<string, unknown> = {};
   #serversMade = 0;
@@ -86,7 +87,7 @@ export class OpenCodeDriver implements Driver {
 
   async open(request: ConversationRequest): Promise<Conversation> {
     const workspace = this.#workspaceAt(request.folders);
-    const servers = this.#poolFor(request.folders.folder);
+    const servers = this.#poolFor(request.surroundings?.confined ?? false);
     const server = servers.acquire();
     if (workspace.hasOtherCode(server, request.layout)) {
       await servers.release(server, false);
@@ -103,7 +104,9 @@ export class OpenCodeDriver implements Driver {
       return { ...closing, fault };
     };
     try {
-      const instance = await workspace.load(server, { ...request, signal });
+      const longOutputs = join(server.home, LONG_OUTPUTS);
+      const briefing = briefingFor(request.surroundings, { readable: [longOutputs], hidden: this.#access.readable });
+      const instance = await workspace.load(server, { ...request, signal }, briefing);
       instance.check(request.agent?.name, openCodeModelOf(request));
       workspace.hooks = request.hooks;
       return new OpenCodeConversation({ ...request, signal }, instance, this.#scripted, release);
@@ -125,31 +128,30 @@ export class OpenCodeDriver implements Driver {
       config.plugin = [...listOf(config.plugin), pathToFileURL(shippedFile("dist/hooks/trial-plugin.js")).href];
     secrets.add(this.#bridge.token);
     this.#config = config;
-    if (!this.#options.sandbox) this.#poolFor().prestart();
+    this.#poolFor(this.#options.sandbox !== undefined).prestart();
   }
 
-  #poolFor(workspace?: string): ServerPool {
-    const confinedTo = this.#options.sandbox && workspace;
+  #poolFor(confined: boolean): ServerPool {
     const pool =
-      this.#pools.get(confinedTo) ??
+      this.#pools.get(confined) ??
       new ServerPool(
-        () => this.#startServer(confinedTo),
+        () => this.#startServer(confined),
         ({ home }) => this.#access.logins.collectFrom(home),
       );
-    this.#pools.set(confinedTo, pool);
+    this.#pools.set(confined, pool);
     return pool;
   }
 
-  #startServer(confinedTo?: string): OpenCodeServer {
+  #startServer(confined: boolean): OpenCodeServer {
     const { folder, secrets } = this.#options;
     const home = join(folder, `server-${++this.#serversMade}`);
     this.#access.furnish(home);
-    const confined = confinedTo === undefined ? undefined : this.#confine(home, confinedTo);
+    mkdirSync(join(home, LONG_OUTPUTS), { recursive: true });
     const server = new OpenCodeServer({
       home,
-      config: { ...this.#config, ...(confined && { shell: confined.shell(this.#projectsShell()) }) },
+      config: this.#config,
       environment: this.#environment,
-      prefix: confined?.prefix,
+      prefix: confined ? this.#confinement() : [],
       command: this.#options.project.command,
     });
     secrets.add(server.password);
@@ -157,25 +159,18 @@ export class OpenCodeDriver implements Driver {
     return server;
   }
 
-  #confine(home: string, workspace: string): Confinement | undefined {
-    const { sandbox, project } = this.#options;
-    const keyFiles = this.#access.readable;
+  /** The project's custom tools, plugins and formatters run in the server itself, which serves every workspace. */
+  #confinement(): string[] | undefined {
+    const { sandbox, project, prompt, folder } = this.#options;
     const readable = [
       moduleFolders(project),
-      keyFiles,
+      this.#access.readable,
       this.#environment.OPENCODE_MODELS_PATH ?? [],
       project.command ?? [],
+      // The plugins that conduct.yaml names are loaded from the checkout.
+      project.settings.plugin ? project.root : [],
     ];
-    return sandbox?.confine(
-      { writable: [home, workspace], readable: readable.flat() },
-      { paths: [home, ...keyFiles], except: [join(home, LONG_OUTPUTS)] },
-    );
-  }
-
-  #projectsShell(): string | undefined {
-    return settingsIn(this.#options.prompt, this.#options.project)
-      .map(({ shell }) => shell)
-      .findLast((shell) => typeof shell === "string");
+    return sandbox?.around({ writable: folder, readable: readable.flat() }, openedFolders(prompt, project));
   }
 
   #workspaceAt(folders: TrialFolders): LoadedWorkspace {

@@ -38,16 +38,25 @@ export interface TempFolders {
 }
 
 /** What the plugin is told of its workspace. */
-export interface Surroundings {
-  /** What to change in the environment of shell commands; null removes a variable. */
-  shellEnvironment?: Record<string, string | null>;
+export interface Briefing {
+  /** The launchers of its commands and of its MCP servers, and the variable that tells them what else to keep. */
+  launchers?: { shell: string; helper: string; keep: string };
+  leftOutServers?: string[];
   temp?: TempFolders;
 }
 
-export interface HookResponse extends LoginRenewal, Surroundings {
+export interface HookResponse extends LoginRenewal, Briefing {
   refusal?: string;
   /** The harness wants to hear of this call's end. */
   watched?: boolean;
+}
+
+/** What the plugin changes in OpenCode's configuration. */
+interface Configuration {
+  shell?: string;
+  agent?: Record<string, { model?: string } | undefined>;
+  command?: Record<string, { model?: string } | undefined>;
+  mcp?: Record<string, { enabled?: boolean; command?: string[]; environment?: Record<string, string> }>;
 }
 
 type CallPlace = Omit<HookedCall, "args">;
@@ -92,22 +101,28 @@ async function server(
     return (await response.json()) as HookResponse;
   };
   if (renewsLogins) watchRenewals(ask);
-  const { shellEnvironment = {}, temp } = await ask({ hook: "loaded" });
+  const { launchers, leftOutServers = [], temp } = await ask({ hook: "loaded" });
   const watchedCalls = new Set<HookedCall>();
   const end = async (hasEnded: (call: HookedCall) => boolean): Promise<void> => {
     for (const call of [...watchedCalls].filter(hasEnded))
       if (watchedCalls.delete(call)) await ask({ hook: "after", call });
   };
   return {
-    async config({
-      agent,
-      command,
-    }: Record<string, Record<string, { model?: string } | undefined> | undefined>): Promise<void> {
+    async config(config: Configuration): Promise<void> {
+      const { agent, command, mcp = {} } = config;
+      if (launchers) config.shell = launchers.shell;
+      for (const [name, each] of Object.entries(mcp)) {
+        if (leftOutServers.includes(name)) each.enabled = false;
+        if (!launchers || !each.command || each.command[0] === launchers.helper) continue;
+        each.command = [launchers.helper, ...each.command];
+        each.environment = { ...each.environment, [launchers.keep]: Object.keys(each.environment ?? {}).join(" ") };
+      }
       if (keepAgentModels) return;
       for (const each of [...Object.values(agent ?? {}), ...Object.values(command ?? {})]) delete each?.model;
     },
     async "shell.env"(_input: unknown, { env }: { env: Record<string, string | undefined> }): Promise<void> {
-      for (const [name, value] of Object.entries(shellEnvironment)) env[name] = value ?? undefined;
+      // It holds what the project's own plugins have added.
+      if (launchers) env[launchers.keep] = Object.keys(env).join(" ");
     },
     // The folder stays the same for all the trials of a workspace, as does the working folder that the prompt names.
     async "tool.definition"({ toolID }: { toolID: string }, tool: { description: string }): Promise<void> {

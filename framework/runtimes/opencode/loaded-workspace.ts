@@ -10,13 +10,12 @@ import { optionsFileOf } from "../hooks/trial-options.ts";
 import { modulesReached } from "../imports.ts";
 import type { ConversationRequest, PendingCall, RuntimeSettings, TrialFolders, TrialHooks } from "../runtime.ts";
 import type { CallHooks } from "./bridge.ts";
-import type { Surroundings, TempFolders } from "./harness-plugin.ts";
+import type { Briefing, TempFolders } from "./harness-plugin.ts";
 import { Instance } from "./instance.ts";
 import type { OpenCodeServer } from "./server.ts";
 import { includedFiles } from "./settings.ts";
 import { modulesIn, skillFiles } from "./setup-contents.ts";
 
-const SERVER_SECRETS = ["OPENCODE_CONFIG_CONTENT", "OPENCODE_AUTH_CONTENT", "OPENCODE_SERVER_PASSWORD", "OPENCODE_DB"];
 const CONFIGURATION = /^(?:\.\.\/)*(?:opencode\.jsonc?$|\.(?:opencode|claude|agents)(?:\/|$))|(?:^|\/)SKILL\.md$/;
 
 /** What OpenCode has loaded for one workspace, kept from trial to trial because loading is slow. */
@@ -27,9 +26,9 @@ export class LoadedWorkspace implements CallHooks {
   readonly #secrets: Secrets;
   readonly #project: RuntimeSettings;
   /** `cached` is the files and folders that it has read once, besides those in the usual places. */
-  #loaded?: { server: OpenCodeServer; instance: Instance; intent?: string; cached: Set<string> };
+  #loaded?: { server: OpenCodeServer; instance: Instance; intent?: string; key?: string; cached: Set<string> };
   readonly #imported = new WeakMap<OpenCodeServer, Map<string, LayoutEntry | undefined>>();
-  #temp?: TempFolders;
+  #briefing: Briefing = {};
   #pluginLoaded = false;
 
   constructor(folders: TrialFolders, secrets: Secrets, project: RuntimeSettings) {
@@ -48,14 +47,16 @@ export class LoadedWorkspace implements CallHooks {
   /** Has OpenCode load the workspace anew only if its configuration differs. */
   async load(
     server: OpenCodeServer,
-    { layout, rewritten, signal, intent: options }: ConversationRequest,
+    { layout, rewritten, signal, intent: options, surroundings }: ConversationRequest,
+    briefing: Briefing,
   ): Promise<Instance> {
     const { root } = this.#folders;
     const loaded = this.#loaded?.server === server ? this.#loaded.instance : undefined;
     const intent = options && JSON.stringify(options);
     if (intent) writeFileSync(optionsFileOf(root), intent);
     const outdated = rewritten.some((path) => isConfiguration(path) || this.#loaded?.cached.has(path));
-    if (loaded && this.#loaded?.intent === intent && !outdated) return loaded;
+    if (loaded && this.#loaded?.intent === intent && this.#loaded?.key === surroundings?.key && !outdated)
+      return loaded;
 
     const project = this.#project;
     const modules = modulesReached(layout, [
@@ -69,26 +70,21 @@ export class LoadedWorkspace implements CallHooks {
     this.#loaded = undefined;
     this.#pluginLoaded = false;
     await loaded?.dispose();
-    this.#temp = { shared: server.sharedTemp, own: this.#folders.temp };
-    const instance = new Instance(await server.client(root), server.gone, this.#temp);
+    const temp: TempFolders = { shared: server.sharedTemp, own: this.#folders.temp };
+    this.#briefing = { ...briefing, temp };
+    const instance = new Instance(await server.client(root), server.gone, temp);
     for (const key of await instance.load(signal)) this.#secrets.add(key);
     if (!this.#pluginLoaded)
       throw new FatalFault("OpenCode did not load Conduct's harness plugin, so calls could not be watched");
     if (intent && !(await instance.tools()).includes(SELECT_TOOL))
       throw new TrialFault(`OpenCode did not load the intent plugin: it does not offer ${SELECT_TOOL}`);
-    this.#loaded = { server, instance, intent, cached };
+    this.#loaded = { server, instance, intent, key: surroundings?.key, cached };
     return instance;
   }
 
-  loaded(): Surroundings {
+  loaded(): Briefing {
     this.#pluginLoaded = true;
-    const hidden = [...SERVER_SECRETS, ...this.#secrets.variables].map((name) => [name, null]);
-    const shellEnvironment = {
-      ...Object.fromEntries(hidden),
-      NODE_PATH: process.env.NODE_PATH ?? null,
-      ...this.#folders.shellEnvironment,
-    };
-    return { shellEnvironment, temp: this.#temp };
+    return this.#briefing;
   }
 
   async before(call: PendingCall): Promise<string | undefined> {

@@ -2,10 +2,14 @@ import { posix } from "node:path";
 import { entryAt, type Layout, type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
 import { parseJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { mergeDeeply } from "../../base/text/merge.ts";
 import { ORCHESTRATION } from "../../intent/folder.ts";
 import type { RuntimeSettings } from "../runtime.ts";
+import type { DeclaredServer } from "../setup-contents.ts";
 import { levelsOf, workspacePath } from "../setup-files.ts";
+import { objectOf, textOf } from "../transcripts/json.ts";
 
+const VARIABLE = /\{env:([^}]+)\}/g;
 const SETTINGS_NAMES = ["opencode.json", "opencode.jsonc"];
 /** Where one folder keeps OpenCode's settings. */
 export const SETTINGS_FILES = [...SETTINGS_NAMES, ...SETTINGS_NAMES.map((name) => `.opencode/${name}`)];
@@ -77,6 +81,23 @@ export function skillSourcesOf(settings: Record<string, unknown>, key: "paths" |
   return listOf((settings.skills as Record<string, unknown> | undefined)?.[key]).filter(
     (each) => typeof each === "string",
   );
+}
+
+export function servers(layout: Layout, project: RuntimeSettings): DeclaredServer[] {
+  const declared = settingsIn(layout, project).map(({ mcp }) => objectOf(mcp));
+  return Object.entries(declared.reduce(mergeDeeply)).flatMap(([name, server]) => {
+    const { enabled, url } = objectOf(server);
+    const variables = Array.from(JSON.stringify(server).matchAll(VARIABLE), ([, variable = ""]) => variable);
+    const address = textOf(url)?.replace(VARIABLE, (all, variable) => process.env[variable] ?? all);
+    return enabled === false ? [] : { name, file: `opencode.json#mcp.${name}`, url: address, variables };
+  });
+}
+
+/** The folders outside the workspace that the settings allow by name. */
+export function openedFolders(layout: Layout, project: RuntimeSettings): string[] {
+  return settingsIn(layout, project)
+    .flatMap(({ permission }) => Object.entries(objectOf(objectOf(permission).external_directory)))
+    .flatMap(([pattern, action]) => (action === "allow" && /^\/[^*]+/.exec(pattern)?.[0].replace(/\/$/, "")) || []);
 }
 
 /** Whether an entry of the settings names a place of the project's, rather than of the machine or the web. */

@@ -4,7 +4,7 @@ import { type Agent, listAgents } from "../agents.ts";
 import type { RuntimeSettings, Setup } from "../runtime.ts";
 import { levelsOf } from "../setup-files.ts";
 import { promptFiles } from "./prompt-files.ts";
-import { includedFiles, removeIntentPlugins, removePlugins, SETTINGS_FILES, settingsIn } from "./settings.ts";
+import { includedFiles, removeIntentPlugins, removePlugins, SETTINGS_FILES, servers, settingsIn } from "./settings.ts";
 import { contents, instructionFiles } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
 
@@ -13,6 +13,7 @@ const BUILT_IN_AGENTS = ["build", "plan", "general", "explore"];
 export const setup: Setup = {
   places: [".opencode/", "AGENTS.md", ...SETTINGS_FILES],
   ...{ promptFiles, instructionFiles, includedFiles, contents, review },
+  servers,
 
   adapt(layout, project, intent) {
     if (!project.plugins) removePlugins(layout, project);
