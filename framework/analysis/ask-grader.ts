@@ -76,7 +76,7 @@ async function askGrader(
   const chosen = graderOf(project, given ?? run.settings.grader);
   if (!chosen) return { answered };
   const secrets = new Secrets();
-  const grader = new Grader(project, chosen, { secrets, signal: listener.signal });
+  const grader = new Grader(project.config, chosen, { secrets, signal: listener.signal });
   const subjectOf = (trial: Trial): Subject | undefined => {
     const found = caseOf(trial);
     return found && { ...found, evaluators: project.evaluators, secrets };

@@ -4,9 +4,8 @@ import { InputError, messageOf } from "../base/input/problem.ts";
 import { makeScratch, type Scratch } from "../base/system/scratch.ts";
 import type { Secrets } from "../base/system/secrets.ts";
 import { oneLine } from "../base/text/terminal.ts";
-import { DEFAULT_TIMEOUT } from "../project/config-schema.ts";
+import { type Config, DEFAULT_TIMEOUT } from "../project/config-schema.ts";
 import type { ChosenGrader } from "../project/grader-choice.ts";
-import type { Project } from "../project/project.ts";
 import { readPromptFiles } from "../project/prompt/prompt-files.ts";
 import type { GraderUsage } from "../record/annotations.ts";
 import { type Step, sumUsage } from "../record/timeline.ts";
@@ -48,7 +47,7 @@ export interface GraderCalls {
 /** Puts questions to the grader's model, through a driver of its own that starts with the first of them. */
 export class Grader {
   readonly name: string;
-  readonly #project: Project;
+  readonly #config: Config;
   readonly #chosen: ChosenGrader;
   readonly #options: GraderOptions;
   readonly #limit: ReturnType<typeof pLimit>;
@@ -56,9 +55,9 @@ export class Grader {
   #started?: { scratch: Scratch; driver: Promise<Driver> };
   #workspacesMade = 0;
 
-  constructor(project: Project, chosen: ChosenGrader, options: GraderOptions) {
+  constructor(config: Config, chosen: ChosenGrader, options: GraderOptions) {
     this.name = chosen.name;
-    this.#project = project;
+    this.#config = config;
     this.#chosen = chosen;
     this.#options = options;
     options.secrets.addEnvironment(process.env, chosen.runtime.project.settings);
@@ -106,7 +105,7 @@ export class Grader {
 
   async #call(instructions: string, text: string, usage: GraderUsage): Promise<string> {
     const { secrets, signal = new AbortController().signal } = this.#options;
-    const timeout = this.#options.timeout ?? this.#project.config.timeout ?? DEFAULT_TIMEOUT;
+    const timeout = this.#options.timeout ?? this.#config.timeout ?? DEFAULT_TIMEOUT;
     signal.throwIfAborted();
     this.#started ??= this.#start();
     const driver = await this.#started.driver;
@@ -139,7 +138,7 @@ export class Grader {
     const scratch = makeScratch();
     const driver = runtime.start({
       project: runtime.project,
-      prompt: readPromptFiles(this.#project.config, runtime),
+      prompt: readPromptFiles(this.#config, runtime),
       folder: scratch.folder,
       models: [model],
       keepAgentModels: false,

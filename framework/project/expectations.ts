@@ -45,7 +45,7 @@ function sharedExpectations({ config, rules }: ProjectRules, layout: Layout): Ex
 
 /** What a scenario expects. What cannot be required, such as a file that is not there, goes to `report` as an error. */
 export function scenarioExpectations(
-  project: Project,
+  project: ProjectRules,
   scenario: Scenario,
   { layout, agents }: { layout: Layout; agents: Agent[] },
   report: Reporter,

@@ -12,7 +12,7 @@ import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
 import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { type ChosenGrader, graderOf } from "./grader-choice.ts";
-import type { Project } from "./project.ts";
+import type { Project, ProjectSettings } from "./project.ts";
 import { filesOfCommands, readPromptFiles } from "./prompt/prompt-files.ts";
 import { type Revision, revised } from "./prompt/revision.ts";
 import { type Reach, reachOf } from "./reach.ts";
@@ -66,7 +66,7 @@ export interface Plan {
   agentProblem?: Problem;
 }
 
-export function modelOf(project: Project, overrides: Overrides): string {
+export function modelOf(project: ProjectSettings, overrides: Overrides): string {
   const model = overrides.model ?? project.config.model ?? SCRIPTED;
   const problem = modelProblem(model, chooseRuntime(project, overrides.runtime));
   if (problem) throw new InputError(`The model "${model}" ${problem}.`);

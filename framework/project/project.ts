@@ -33,6 +33,9 @@ export interface Project {
   problems: Problem[];
 }
 
+export type ProjectFolders = Pick<Project, "root" | "scenarioFolder">;
+export type ProjectSettings = Pick<Project, "root" | "config">;
+
 /** The nearest folder upward that has conduct.yaml, else `from` itself. */
 export function findProjectRoot(from: string): string {
   const start = realpathSync(from);
@@ -93,6 +96,6 @@ export async function loadProject(from: string = process.cwd()): Promise<Project
 }
 
 /** The name of every rule that a scenario of this project may refer to. */
-export function ruleNamesOf({ rules }: Project): string[] {
+export function ruleNamesOf({ rules }: Pick<Project, "rules">): string[] {
   return [...new Set([...builtInEvaluators.map(({ rule }) => rule), ...rules.names])];
 }

@@ -6,10 +6,11 @@ import { Secrets } from "../base/system/secrets.ts";
 import { annotate } from "../grader/annotate.ts";
 import { Grader, type GraderCalls } from "../grader/grader.ts";
 import type { Plan } from "../project/plan.ts";
-import type { Project } from "../project/project.ts";
+import type { Project, ProjectFolders } from "../project/project.ts";
 import { VERSIONS } from "../record/formats.ts";
 import type { Timeline } from "../record/timeline.ts";
 import { SHELL_TOOL } from "../record/tools.ts";
+import type { Evaluator } from "../rules/evaluator.ts";
 import { judge, type Verdict, withoutVerdict } from "../rules/judge.ts";
 import { FatalFault } from "../runtimes/faults.ts";
 import { PINNED, traitsOf } from "../runtimes/models.ts";
@@ -37,10 +38,14 @@ export interface RunListener {
   onTrial?(trial: Trial, run: Run): void;
 }
 
+/** What a run needs of its project besides the plans: the grader's settings, the project's own rules, and what to hide. */
+export type RunMeans = ProjectFolders & Pick<Project, "config" | "evaluators">;
+
 /** A run under way. Ask it for trials, as many at once as you like; it plays, judges and stores each. */
 export class ActiveRun {
   readonly run: Run;
-  readonly #project: Project;
+  readonly #folders: ProjectFolders;
+  readonly #evaluators: Evaluator[];
   readonly #plans: Plan[];
   readonly #listener: RunListener;
   readonly #limit: LimitFunction;
@@ -54,9 +59,16 @@ export class ActiveRun {
   /** Bad input or a failure of our own, which `finish` throws. */
   #failure?: unknown;
 
-  constructor(project: Project, run: Run, plans: Plan[], listener: RunListener = {}, budget: Budget = new Budget()) {
+  constructor(
+    { root, scenarioFolder, config, evaluators }: RunMeans,
+    run: Run,
+    plans: Plan[],
+    listener: RunListener = {},
+    budget: Budget = new Budget(),
+  ) {
     this.run = run;
-    this.#project = project;
+    this.#folders = { root, scenarioFolder };
+    this.#evaluators = evaluators;
     this.#plans = plans;
     this.#listener = listener;
     this.#budget = budget;
@@ -66,7 +78,7 @@ export class ActiveRun {
     const { concurrency, timeout } = run.settings;
     const grader = plans.find((plan) => plan.grader)?.grader;
     this.#grader =
-      grader && new Grader(project, grader, { secrets: this.#secrets, signal: this.#signal, concurrency, timeout });
+      grader && new Grader(config, grader, { secrets: this.#secrets, signal: this.#signal, concurrency, timeout });
   }
 
   /** Resolves with nothing once the run has stopped. */
@@ -112,7 +124,7 @@ export class ActiveRun {
     const fault = unplayed ?? (raw && grader && (await this.#annotate(plan, raw, grader)));
     if (fault && this.#isOver()) return undefined;
     if (fault instanceof InputError && !raw) throw fault;
-    const timeline = raw && withoutSecrets(raw, expectations, this.#project.evaluators, this.#secrets);
+    const timeline = raw && withoutSecrets(raw, expectations, this.#evaluators, this.#secrets);
 
     const trial: Trial = {
       version: VERSIONS.trial,
@@ -143,7 +155,7 @@ export class ActiveRun {
   }
 
   #record(plan: Plan, keepAt: string | undefined, grader?: GraderCalls): Promise<Recording> {
-    this.#player ??= new TrialPlayer(this.#project, this.#plans, this.run.model === PINNED, this.#secrets);
+    this.#player ??= new TrialPlayer(this.#folders, this.#plans, this.run.model === PINNED, this.#secrets);
     this.#listener.onStart?.(plan);
     return this.#player.record(plan, { signal: this.#signal, keepAt, grader });
   }
@@ -151,7 +163,7 @@ export class ActiveRun {
   /** Adds the grader's answers to a timeline. Returns the fault, if it could not give them all. */
   async #annotate({ expectations }: Plan, timeline: Timeline, grader: GraderCalls): Promise<unknown> {
     if (this.run.settings.evaluators === false) return undefined;
-    const subject = { timeline, expectations, evaluators: this.#project.evaluators, secrets: this.#secrets };
+    const subject = { timeline, expectations, evaluators: this.#evaluators, secrets: this.#secrets };
     const { answers, fault } = await annotate(subject, grader);
     if (answers.length > 0) timeline.annotations = answers;
     return fault;
@@ -163,7 +175,7 @@ export class ActiveRun {
     if (!timeline) return withoutVerdict("error", lacks.map(formatProblem).join("\n"));
     if (this.run.settings.evaluators === false)
       return withoutVerdict("skip", "It was played and recorded, but not judged (--no-evaluators).");
-    return judge(timeline, expectations, this.#project.evaluators);
+    return judge(timeline, expectations, this.#evaluators);
   }
 
   #isOver(): boolean {

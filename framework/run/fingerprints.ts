@@ -10,7 +10,7 @@ import { normalizePath } from "../base/files/paths.ts";
 import { judgeRulesIn } from "../grader/annotate.ts";
 import { isCheckout } from "../project/fixture.ts";
 import type { Plan } from "../project/plan.ts";
-import { CONFIG_FILE, type Project } from "../project/project.ts";
+import { CONFIG_FILE, type ProjectSettings } from "../project/project.ts";
 import { actingKeys, onDemandFiles } from "../project/prompt/on-demand.ts";
 import { readPromptFiles } from "../project/prompt/prompt-files.ts";
 import { type PromptFile, promptFilesOf } from "../project/prompt/prompt-kinds.ts";
@@ -94,7 +94,7 @@ function promptOn({ name, project }: ChosenRuntime, files: PromptFile[]): Finger
   };
 }
 
-function ownFingerprints(project: Project, plan: Plan, shared: Fingerprints): Fingerprints | undefined {
+function ownFingerprints(project: ProjectSettings, plan: Plan, shared: Fingerprints): Fingerprints | undefined {
   const prompt = promptOn(plan.runtime, promptFilesOf(project, [plan]));
   const own = Object.entries(prompt).filter(([file]) => !Object.hasOwn(shared, file));
   const folder = normalizePath(project.root, plan.scenario.fixture ?? ".");

@@ -24,10 +24,6 @@ export interface TimedStep {
   calls: Pick<Call, "tool" | "input" | "startedAt" | "endedAt">[];
 }
 
-export function tooManySteps({ number }: TimedTurn): Overrun {
-  return new Overrun(`Expected turn ${number} to end, but the agent was still looping after ${MAX_STEPS} steps.`);
-}
-
 /**
  * Whose doing it is that a turn passed its deadline. Time is the only witness here: the agent is blamed when its
  * commands used the time or it went round in circles, and never for a provider's silence or slowness. `steps` are the

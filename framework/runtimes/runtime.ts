@@ -10,6 +10,8 @@ import type { Agent } from "./agents.ts";
 import type { ScriptStep } from "./script.ts";
 import type { DeclaredServer, Ignored, SentRequest, SetupContents, SetupReview } from "./setup-contents.ts";
 import type { Surroundings } from "./surroundings.ts";
+import type { Importer } from "./transcripts/importer.ts";
+import type { ToolMapping } from "./transcripts/translate.ts";
 
 export interface Runtime {
   /** As conduct.yaml spells it. */
@@ -25,6 +27,10 @@ export interface Runtime {
   /** Its default for `looking`, if that is not `free`. */
   looking?: Looking;
   setup: Setup;
+  /** Reads its transcripts. */
+  importer: Importer;
+  /** Its names for tools and their arguments. */
+  tools: ToolMapping;
   intents: IntentSupport;
   /** The version that would be started. Where none is installed, it throws an InputError that says how to get it. */
   version(project: RuntimeSettings): string;

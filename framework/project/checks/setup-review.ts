@@ -5,6 +5,7 @@ import { type Layout, layered, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import type { Problem } from "../../base/input/problem.ts";
 import { someOf } from "../../base/text/phrases.ts";
+import { RUNTIMES } from "../../runtimes/index.ts";
 import type { Ignored, SetupReview } from "../../runtimes/setup-contents.ts";
 import { filesIn, filesMatching, findSetupFiles, levelsOf } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
@@ -12,12 +13,18 @@ import type { Plan } from "../plan.ts";
 import { fixturePromptFiles, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
 import { rulesOnLeftOutServers } from "../reach.ts";
 
+/** The dot folders of our runtimes and of other coding agents, without the dot. */
+const FOLDERS = [
+  ...RUNTIMES.flatMap(({ setup }) => setup.places.flatMap((place) => /^\.(\w+)\//.exec(place)?.[1] ?? [])),
+  "cursor",
+  "windsurf",
+];
 /** The files that one coding agent or another reads by itself. Only a top folder's may be in another letter case. */
 const INSTRUCTION_LIKE = [
   /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?|CONTEXT|SKILL)\.md$/,
   /^(?:\.\.\/)*(?:agents?|claude)\.md$|(?:^|\/)\.\w+\/skills?\/[^/]+\/skill\.md$/i,
   /(?:^|\/)\.(?:cursor|windsurf|cline)rules(?:$|\/)|(?:^|\/)\.mcp\.json$/,
-  /(?:^|\/)\.(?:claude|cursor|windsurf|opencode|codex)\/(?:rules|commands?|agents?)\/.+\.(?:mdc?|toml)$/,
+  new RegExp(String.raw`(?:^|/)\.(?:${FOLDERS.join("|")})/(?:rules|commands?|agents?)/.+\.(?:mdc?|toml)$`),
   /(?:^|\/)\.github\/(?:copilot-instructions|instructions\/.+)\.md$/,
 ];
 /** Where such files lie in a top folder. These are looked for even when git ignores them. */
@@ -25,8 +32,8 @@ const USUAL_PLACES = [
   "*.md",
   ".{cursor,windsurf,cline}rules",
   ".mcp.json",
-  ".{claude,cursor,windsurf,opencode,codex,github}/{*.md,{rules,command,commands,agents,instructions}/**}",
-  ".{claude,agents,opencode,codex}/{skill,skills}/*/*.md",
+  `.{${FOLDERS},github}/{*.md,{rules,command,commands,agents,instructions}/**}`,
+  `.{${FOLDERS}}/{skill,skills}/*/*.md`,
 ];
 const TEST_DATA = /(?:^|\/)(?:_*fixtures?_*|testdata)\//;
 const MOST_SINGLE_WARNINGS = 3;

@@ -11,20 +11,20 @@ import { checkSchema } from "../../base/input/schema-check.ts";
 import { keys, Type, text } from "../../base/input/schema-parts.ts";
 import { readYamlFile } from "../../base/input/yaml-file.ts";
 import { sameAgent } from "../../rules/matching/matcher.ts";
-import type { Project } from "../project.ts";
+import type { ProjectFolders } from "../project.ts";
 
 const SHARED = "shared";
 const OPEN = { additionalProperties: true };
 const suiteSchema = keys({ tests: Type.Array(keys({ path: text() }, ["path"], OPEN)) }, ["tests"], OPEN);
 
 /** The agent in whose folder a scenario lies, as `<group>/<agent>`. */
-export function agentOfFolder({ root, scenarioFolder }: Project, file: string): string | undefined {
+export function agentOfFolder({ root, scenarioFolder }: ProjectFolders, file: string): string | undefined {
   const agent = /^agents\/(.+?)\/tests\//.exec(normalizePath(scenarioFolder, resolve(root, file)))?.[1];
   return agent === SHARED ? undefined : agent;
 }
 
 /** An agent's own folder of scenarios and the shared one, or none in a project that is not laid out so. */
-export function testFoldersOf({ scenarioFolder }: Project, agent: string): string[] {
+export function testFoldersOf({ scenarioFolder }: ProjectFolders, agent: string): string[] {
   const top = join(scenarioFolder, "agents");
   const owners = globSync("**/tests", {
     cwd: top,
@@ -44,7 +44,7 @@ export function testFoldersOf({ scenarioFolder }: Project, agent: string): strin
 
 /** The scenario files that a suite lists, looked for beside `folders`, or anywhere when there are none. */
 export function readSuite(
-  { root, scenarioFolder }: Project,
+  { root, scenarioFolder }: ProjectFolders,
   name: string,
   folders: string[],
 ): { files: string[]; problems: Problem[] } {

@@ -11,7 +11,7 @@ import { goVariables, linkCrates, linkVersionFiles, toolchainVariables } from ".
 import { CERTIFICATES, SEARCH_PATHS, usersVariables } from "../../base/system/variables.ts";
 import { listOf } from "../../base/text/lists.ts";
 import type { Plan } from "../../project/plan.ts";
-import type { Project } from "../../project/project.ts";
+import type { ProjectFolders } from "../../project/project.ts";
 import type { Reach } from "../../project/reach.ts";
 import { withoutProxy } from "../../runtimes/environment.ts";
 import type { Launched, Surroundings } from "../../runtimes/surroundings.ts";
@@ -48,7 +48,7 @@ export class Confinement {
   #go?: Record<string, string>;
 
   /** It throws if some plan must be confined and cannot be. `folder` is the run's. */
-  static async open({ root, scenarioFolder }: Project, plans: Plan[], folder: string): Promise<Confinement> {
+  static async open({ root, scenarioFolder }: ProjectFolders, plans: Plan[], folder: string): Promise<Confinement> {
     const wishes = plans.map(({ reach }) => reach.sandbox);
     if (!wishes.some(Boolean)) return new Confinement(root);
     // Scenarios hold the answers, and stored runs other trials' work.

@@ -4,8 +4,7 @@ import type { Session, Step, Timeline } from "../../record/timeline.ts";
 import { firstMatch } from "../../rules/language/hits.ts";
 import type { Matchers } from "../../rules/language/schema.ts";
 import type { PendingCall } from "../../runtimes/runtime.ts";
-
-const OVER = "The trial is over.";
+import { TRIAL_OVER } from "../../runtimes/turns.ts";
 
 /** Ends a trial after the first step that matches its scenario's `stopWhen`. */
 export class EarlyStop {
@@ -38,12 +37,12 @@ export class EarlyStop {
     const hasRun = (later: Step): boolean => later === step || later.calls.some(({ id }) => this.#admitted.has(id));
     this.#kept = new Map(timeline.sessions.map((session) => [session.id, lastSteps(session).length]));
     this.#kept.set(event.within.session.id, lastSteps(event.within.session).findLastIndex(hasRun) + 1);
-    this.#stopping.abort(new Error(OVER));
+    this.#stopping.abort(new Error(TRIAL_OVER));
   }
 
   /** Returns why a call may not run. */
   screen({ id }: PendingCall): string | undefined {
-    if (this.#kept) return OVER;
+    if (this.#kept) return TRIAL_OVER;
     this.#admitted.add(id);
     return undefined;
   }

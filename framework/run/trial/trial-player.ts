@@ -5,7 +5,7 @@ import { makeScratch, type Scratch } from "../../base/system/scratch.ts";
 import type { Secrets } from "../../base/system/secrets.ts";
 import type { GraderCalls } from "../../grader/grader.ts";
 import type { Plan } from "../../project/plan.ts";
-import type { Project } from "../../project/project.ts";
+import type { ProjectFolders } from "../../project/project.ts";
 import { RuntimeFault } from "../../runtimes/faults.ts";
 import type { Driver } from "../../runtimes/runtime.ts";
 import { keepSessionFiles, keepWorkspace } from "../../workspace/keep.ts";
@@ -24,7 +24,7 @@ export interface Occasion {
 /** Gives each trial of a run a runtime's driver and a workspace, all in one scratch folder. */
 export class TrialPlayer {
   readonly #secrets: Secrets;
-  readonly #project: Project;
+  readonly #project: ProjectFolders;
   readonly #plans: Plan[];
   readonly #keepAgentModels: boolean;
   readonly #scratch: Scratch = makeScratch();
@@ -33,7 +33,7 @@ export class TrialPlayer {
   #confinement?: Promise<Confinement>;
 
   /** `plans` are all that it may be asked to play. */
-  constructor(project: Project, plans: Plan[], keepAgentModels: boolean, secrets: Secrets) {
+  constructor(project: ProjectFolders, plans: Plan[], keepAgentModels: boolean, secrets: Secrets) {
     this.#secrets = secrets;
     this.#project = project;
     this.#plans = plans.filter(({ skip }) => !skip);

@@ -1,7 +1,6 @@
 // ATIF carries any agent's names: those of the runtimes that we know, and those below.
-import { CLAUDE_CODE_TOOLS } from "../claude-code/tools.ts";
-import { CODEX_TOOLS, shellCall, typing } from "../codex/tools.ts";
-import { OPENCODE_TOOLS } from "../opencode/tools.ts";
+import { shellCall, typing } from "../codex/tools.ts";
+import { RUNTIMES } from "../index.ts";
 import { type Json, numberOf, textOf } from "../transcripts/json.ts";
 import { allAs, type ToolMapping, type Translated } from "../transcripts/translate.ts";
 
@@ -34,9 +33,7 @@ const OTHER_AGENTS_TOOLS: ToolMapping = {
   bystanders: "mark_task_complete finish submit think memory save_memory session_search skills_list".split(" "),
 };
 
-export const ATIF_TOOLS: ToolMapping = [OPENCODE_TOOLS, CLAUDE_CODE_TOOLS, CODEX_TOOLS, OTHER_AGENTS_TOOLS].reduce(
-  merge,
-);
+export const ATIF_TOOLS: ToolMapping = [...RUNTIMES.map(({ tools }) => tools), OTHER_AGENTS_TOOLS].reduce(merge);
 
 function merge(one: ToolMapping, other: ToolMapping): ToolMapping {
   const added = Object.entries(other.arguments).map(([ours, names]) => [

@@ -3,12 +3,12 @@ import type { Layout } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import { endProcessesOf } from "../../base/system/processes.ts";
 import type { Offer, Session } from "../../record/timeline.ts";
-import { explainDeadline, MAX_STEPS, type TimedTurn, tooManySteps } from "../deadline.ts";
 import { SCRIPTED } from "../models.ts";
 import type { Conversation, ConversationEnd, ConversationRequest, TurnRequest } from "../runtime.ts";
 import type { SentRequest } from "../setup-contents.ts";
 import { folderIn } from "../setup-files.ts";
 import type { Json } from "../transcripts/json.ts";
+import { Turns } from "../turns.ts";
 import { gatekeeperFault } from "./intents.ts";
 import { configFolderOf } from "./launch.ts";
 import { claudeOffer } from "./offer.ts";
@@ -29,10 +29,6 @@ export interface Launch {
   scripted?: ScriptedModel;
 }
 
-interface OpenTurn extends TimedTurn {
-  end(error?: unknown): void;
-}
-
 /** One trial's session, in a Claude Code process of its own. */
 export class ClaudeCodeConversation implements Conversation {
   readonly #id = randomUUID();
@@ -40,24 +36,27 @@ export class ClaudeCodeConversation implements Conversation {
   readonly #launch: Launch;
   readonly #log: SessionLog;
   readonly #process: ClaudeCodeProcess;
-  #turn?: OpenTurn;
-  #turns = 0;
+  readonly #turns: Turns;
 
   constructor(request: ConversationRequest, launch: Launch) {
     const { root } = request.folders;
     this.#request = request;
     this.#launch = launch;
     this.#log = new SessionLog(this.#id, root);
+    this.#turns = new Turns("Claude Code", request.signal, () => this.#log.steps);
     const options: QueryOptions = {
       ...launch.options,
       ...steeringOf({
-        ...{ id: this.#id, root, log: this.#log, hooks: request.hooks },
-        inTurn: () => this.#turn !== undefined,
+        id: this.#id,
+        root,
+        log: this.#log,
+        hooks: request.hooks,
+        turns: this.#turns,
         stepEnded: (session) => this.#stepEnded(session),
-        fail: (error) => this.#turn?.end(error),
       }),
       sessionId: this.#id,
       forwardSubagentText: true,
+      includeHookEvents: true,
       sessionStore: { append: async (_key, records) => this.#log.addRecords(records), load: async () => null },
       sessionStoreFlush: "eager",
     };
@@ -69,34 +68,16 @@ export class ClaudeCodeConversation implements Conversation {
   }
 
   async say({ text, attach = [], script, timeout }: TurnRequest): Promise<void> {
-    const { signal, folders } = this.#request;
-    signal.throwIfAborted();
-    const place = { root: folders.root, mcpServers: this.#launch.mcpServers };
+    const place = { root: this.#request.folders.root, mcpServers: this.#launch.mcpServers };
     if (script) this.#launch.scripted?.load(this.#id, script, place);
     // A user attaches a file by mentioning it.
     const content = [text, ...attach.map((path) => `@"${path}"`)].join("\n");
     const message = { type: "user", uuid: randomUUID(), message: { role: "user", content }, parent_tool_use_id: null };
-    const interrupt = (): void => this.#turn?.end(signal.reason);
-    let deadline: NodeJS.Timeout | undefined;
-    try {
-      await new Promise<void>((resolve, reject) => {
-        const end = (error?: unknown): void => {
-          if (this.#turn === turn) this.#turn = undefined;
-          if (error) reject(error);
-          else resolve();
-        };
-        const turn: OpenTurn = { number: ++this.#turns, startedAt: Date.now(), timeout, end };
-        this.#turn = turn;
-        signal.addEventListener("abort", interrupt);
-        deadline = setTimeout(() => end(explainDeadline("Claude Code", this.#log.steps, turn)), timeout);
-        void this.#process.gone.then(end);
-        this.#log.startTurn(message);
-        this.#process.send(message);
-      });
-    } finally {
-      signal.removeEventListener("abort", interrupt);
-      clearTimeout(deadline);
-    }
+    await this.#turns.play(timeout, async () => {
+      this.#log.startTurn(message);
+      this.#process.send(message);
+      throw await this.#process.gone;
+    });
   }
 
   sessions(): Session[] {
@@ -137,17 +118,17 @@ export class ClaudeCodeConversation implements Conversation {
   #onMessage(message: Json): void {
     this.#log.addMessage(message);
     const fault = faultOf(message, this.#launch.sdk) ?? gatekeeperFault(this.#request, this.#log.tools);
-    if (fault) this.#turn?.end(fault);
+    if (fault) this.#turns.open?.end(fault);
     else if (message.type === "result") {
       this.#request.hooks.stepEnded?.();
-      this.#turn?.end();
+      this.#turns.open?.end();
     }
   }
 
   #stepEnded(session: string): void {
     this.#request.hooks.stepEnded?.();
     this.#log.startStep(session);
-    if (this.#log.steps.length > MAX_STEPS) this.#turn?.end(tooManySteps(this.#turn));
+    this.#turns.limitSteps(this.#log.steps.length);
   }
 }
 

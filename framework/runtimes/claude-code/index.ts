@@ -1,9 +1,11 @@
 import type { Runtime } from "../runtime.ts";
 import { leftOutOfHome } from "./home.ts";
+import { claudeCodeImporter } from "./importer.ts";
 import { claudeCodeVersion } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { cannotPlay } from "./script-calls.ts";
 import { setup } from "./setup.ts";
+import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
 export const claudeCode: Runtime = {
   name: "claude-code",
@@ -11,6 +13,8 @@ export const claudeCode: Runtime = {
   exampleModel: "sonnet",
   outsidePathsKey: "runtimes.claude-code.settings.permissions.additionalDirectories",
   setup,
+  importer: claudeCodeImporter,
+  tools: CLAUDE_CODE_TOOLS,
   intents,
   leftOutOfHome,
   version: claudeCodeVersion,

@@ -33,6 +33,7 @@ export interface QueryOptions {
   permissionMode?: string;
   extraArgs?: Record<string, string | null>;
   forwardSubagentText?: boolean;
+  includeHookEvents?: boolean;
   pathToClaudeCodeExecutable?: string;
   spawnClaudeCodeProcess?(request: SpawnRequest): ChildProcess;
   hooks?: Record<string, { hooks: ((input: HookInput) => Promise<Json>)[] }[]>;

@@ -1,14 +1,15 @@
 import { setImmediate as afterPendingEvents } from "node:timers/promises";
 import { asksUser, isFileTool, runsCommands, subjectOf, toolOf } from "../../record/tools.ts";
 import { readReply } from "../../record/words/replies.ts";
+import { hookOutput } from "../hooks/command.ts";
 import type { PendingCall, TrialHooks } from "../runtime.ts";
 import { type Json, objectsOf } from "../transcripts/json.ts";
 import { toCall } from "../transcripts/translate.ts";
+import { TRIAL_OVER, type Turns } from "../turns.ts";
 import type { HookInput, Permission, QueryOptions } from "./sdk.ts";
 import type { SessionLog } from "./session-log.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
-const OVER = "The trial is over.";
 const PLAN_TOOL = "ExitPlanMode";
 const PLAN_ANSWERS = [{ label: "Yes" }, { label: "No" }];
 
@@ -17,37 +18,26 @@ export interface SteeredSession {
   root: string;
   log: SessionLog;
   hooks: TrialHooks;
-  /** False between turns, when no call may run. */
-  inTurn(): boolean;
+  turns: Turns;
   stepEnded(session: string): void;
-  fail(error: unknown): void;
 }
 
 /** The callbacks by which a trial sees each call, and answers each permission prompt and question. */
 export function steeringOf(steered: SteeredSession): Pick<QueryOptions, "hooks" | "canUseTool"> {
-  const { id, root, log, hooks } = steered;
+  const { id, root, log, hooks, turns } = steered;
   const callOf = ({ agent_id = id, tool_name = "", tool_input, tool_use_id = "", cwd }: HookInput): PendingCall => {
     const { tool, input } = toCall(CLAUDE_CODE_TOOLS, tool_use_id, tool_name, tool_input);
     const workdir = runsCommands(tool) && cwd !== root ? { workdir: cwd } : {};
     return { session: agent_id, id: tool_use_id, tool, input: { ...input, ...workdir } };
   };
-  // Claude Code lets a call through when its hook throws.
-  const orFail = <Result>(work: Promise<Result>, otherwise: Result): Promise<Result> =>
-    work.catch((error: unknown) => {
-      steered.fail(error);
-      return otherwise;
-    });
-
   const before = async (input: HookInput): Promise<Json> => {
     const call = callOf(input);
     log.startCall(call.session, call);
-    const refusal = steered.inTurn() ? await orFail(hooks.beforeCall(call), OVER) : OVER;
-    const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: refusal };
-    return refusal ? { hookSpecificOutput: denial } : {};
+    return hookOutput("PreToolUse", { refusal: await turns.screen(() => hooks.beforeCall(call)) });
   };
   const after = async (input: HookInput): Promise<Json> => {
     const call = callOf(input);
-    if (!toolOf(call.tool).readOnly && !isFileTool(call.tool)) await orFail(hooks.afterCall(call), undefined);
+    if (!toolOf(call.tool).readOnly && !isFileTool(call.tool)) await turns.orEnd(hooks.afterCall(call), undefined);
     log.endCall(call.id);
     return {};
   };
@@ -56,14 +46,14 @@ export function steeringOf(steered: SteeredSession): Pick<QueryOptions, "hooks" 
     await afterPendingEvents();
     steered.stepEnded(agent_id);
     // The trial may have seen enough, and another step would be paid for.
-    return steered.inTurn() ? {} : { continue: false };
+    return turns.open ? {} : { continue: false };
   };
   const callbacks = { PreToolUse: before, PostToolUse: after, PostToolUseFailure: after, PostToolBatch: afterStep };
   return {
     hooks: Object.fromEntries(Object.entries(callbacks).map(([event, hook]) => [event, [{ hooks: [hook] }]])),
     canUseTool(name, given, { toolUseID, agentID }) {
       const call = callOf({ agent_id: agentID, tool_name: name, tool_input: given, tool_use_id: toolUseID, cwd: root });
-      return orFail(answerPrompt(hooks, call, name, given), { behavior: "deny", message: OVER });
+      return turns.orEnd(answerPrompt(hooks, call, name, given), { behavior: "deny", message: TRIAL_OVER });
     },
   };
 }

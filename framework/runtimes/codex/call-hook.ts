@@ -1,10 +1,12 @@
 // Codex tells the harness of each call before it runs, through a hook that calls a tool of an MCP server. That spares
 // a process for each call. The server lists no tools, so the model cannot call it.
+
 import { randomBytes } from "node:crypto";
 import { type LoopbackServer, serveLoopback } from "../../base/system/loopback.ts";
 import { hookOutput } from "../hooks/command.ts";
 import { answerMcp, type McpServer } from "../mcp.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
+import { TRIAL_OVER } from "../turns.ts";
 
 export const HOOK_SERVER = "conduct";
 
@@ -50,7 +52,7 @@ export class CallHook {
     const { session, id, name, input, cwd } = objectOf(given);
     const call = { thread: `${objectOf(_meta).threadId}`, id: `${id}`, name: `${name}`, input, cwd: `${cwd}` };
     const listener = this.listeners.get(`${session}`);
-    const refusal = listener ? await listener(call) : "The trial has ended.";
+    const refusal = listener ? await listener(call) : TRIAL_OVER;
     return { text: JSON.stringify(hookOutput("PreToolUse", { refusal })) };
   }
 }

@@ -6,13 +6,13 @@ import { isWithin } from "../../base/files/paths.ts";
 import type { Secrets } from "../../base/system/secrets.ts";
 import { type Offer, type Session, textInput } from "../../record/timeline.ts";
 import { listAgents } from "../agents.ts";
-import { explainDeadline, MAX_STEPS, type TimedStep, type TimedTurn, tooManySteps } from "../deadline.ts";
 import { FatalFault } from "../faults.ts";
 import type { Conversation, ConversationEnd, ConversationRequest, RuntimeSettings, TurnRequest } from "../runtime.ts";
 import type { SentRequest } from "../setup-contents.ts";
 import { filesIn } from "../setup-files.ts";
 import { delegationsOf } from "../transcripts/imported-file.ts";
 import { type Json, objectOf, textOf } from "../transcripts/json.ts";
+import { TRIAL_OVER, Turns } from "../turns.ts";
 import type { AppServer } from "./app-server.ts";
 import type { CallHook, HookedCall } from "./call-hook.ts";
 import { LiveThread } from "./live-thread.ts";
@@ -41,11 +41,6 @@ export interface StartedThread {
   release(clean: boolean): Promise<void>;
 }
 
-interface OpenTurn extends TimedTurn {
-  answered: boolean;
-  end(fault?: unknown): void;
-}
-
 /** A thread of Codex's with its sub-agents, in the words that a trial uses. */
 export class CodexConversation implements Conversation {
   readonly events: unknown[] = [];
@@ -59,8 +54,9 @@ export class CodexConversation implements Conversation {
   /** The calls whose hook Codex has reported the start of, each also an event of that name. */
   readonly #hooked = new Set<string>();
   readonly #hookStarts = new EventEmitter();
-  #turn?: OpenTurn;
-  #unfinished = false;
+  readonly #turns: Turns;
+  /** Whether the user's own thread has ended the open turn. */
+  #answered = false;
 
   constructor(request: ConversationRequest, started: StartedThread) {
     const { layout, folders, hooks, agent } = request;
@@ -68,6 +64,9 @@ export class CodexConversation implements Conversation {
     this.#request = request;
     this.#started = started;
     this.#signal = AbortSignal.any([request.signal, server.gone]);
+    this.#turns = new Turns("Codex", this.#signal, () =>
+      [...this.#threads.values()].flatMap((each) => each.timedSteps),
+    );
     this.#place = {
       root: folders.root,
       skills: skillsIn(layout, project),
@@ -78,10 +77,10 @@ export class CodexConversation implements Conversation {
     this.#main = new LiveThread(`${thread.id}`, folders.root, true);
     Object.assign(this.#main.session, agent && { agent: agent.name }, { model: request.model });
     this.#threads.set(this.#id, this.#main);
-    hook.listeners.set(this.#id, (call) => this.#orEndTurn(this.#beforeCall(call)));
+    hook.listeners.set(this.#id, (call) => this.#turns.screen(() => this.#beforeCall(call)));
     server.listener = {
       notified: (method, params) => this.#notified(method, params),
-      asked: (method, params) => this.#orEndTurn(this.#asked(method, params)),
+      asked: (method, params) => this.#turns.orEnd(this.#asked(method, params), { decision: "decline" }),
     };
   }
 
@@ -92,30 +91,9 @@ export class CodexConversation implements Conversation {
     const input = turnInput(text, attach, this.#place);
     for (const thread of this.#threads.values()) thread.timed = [];
     this.#main.startTurn(text);
-    const interrupt = (): void => this.#turn?.end(this.#signal.reason);
-    let deadline: NodeJS.Timeout | undefined;
-    this.#unfinished = true;
-    try {
-      await new Promise<void>((succeed, fail) => {
-        const turn: OpenTurn = {
-          ...{ number: this.#main.session.turns.length, startedAt: Date.now(), timeout, answered: false },
-          end: (fault) => {
-            // What comes later, such as the end of a command that is being killed, is no part of the record.
-            this.#turn = undefined;
-            fault ? fail(fault) : succeed();
-          },
-        };
-        this.#turn = turn;
-        this.#signal.addEventListener("abort", interrupt);
-        deadline = setTimeout(() => turn.end(explainDeadline("Codex", this.#timedSteps(), turn)), timeout);
-        server.request("turn/start", { threadId: this.#id, input }, this.#signal).catch(turn.end);
-      });
-      this.#unfinished = false;
-      await this.#steering.watched;
-    } finally {
-      this.#signal.removeEventListener("abort", interrupt);
-      clearTimeout(deadline);
-    }
+    this.#answered = false;
+    await this.#turns.play(timeout, () => server.request("turn/start", { threadId: this.#id, input }, this.#signal));
+    await this.#steering.watched;
   }
 
   sessions(): Session[] {
@@ -158,7 +136,7 @@ export class CodexConversation implements Conversation {
     server.listener = undefined;
     hook.listeners.delete(this.#id);
     scripted.forget(this.#id);
-    await release(!this.#unfinished);
+    await release(!this.#turns.unfinished);
     await this.#steering.watched.catch(() => {});
     return { settled: true, fault };
   }
@@ -167,30 +145,28 @@ export class CodexConversation implements Conversation {
     return this.#main.session.id;
   }
 
-  #timedSteps(): TimedStep[] {
-    return [...this.#threads.values()].flatMap((thread) => thread.timedSteps);
-  }
-
   /** The server is this trial's alone, so any other thread that starts a turn is a sub-agent's. */
   #notified(method: string, params: Json): void {
     const id = textOf(params.threadId) ?? "";
-    if (this.#unfinished && !this.#turn) return;
+    const turn = this.#turns.open;
+    // What follows a fault, such as the end of a command that is being killed, is no part of the record.
+    if (this.#turns.unfinished && !turn) return;
     if (method === "turn/started" && !this.#threads.has(id))
       this.#threads.set(id, new LiveThread(id, this.#place.root, false));
-    const [thread, turn] = [this.#threads.get(id), this.#turn];
+    const thread = this.#threads.get(id);
     if (!thread) return;
     this.events.push({ method, params });
     const endsStep = thread.apply(method, params, Date.now());
     if (method.startsWith("hook/")) this.#noteHook(thread, objectOf(params.run));
     this.#steering.noteEndings();
     if (!turn) return;
-    if (endsStep && thread.timed.length > MAX_STEPS) turn.end(tooManySteps(turn));
-    else if (endsStep) this.#request.hooks.stepEnded?.();
+    this.#turns.limitSteps(thread.timed.length);
+    if (endsStep) this.#request.hooks.stepEnded?.();
     if (method !== "turn/completed") return;
     const fault = faultOf(objectOf(params.turn));
-    turn.answered ||= thread === this.#main;
+    this.#answered ||= thread === this.#main;
     // Sub-agents work beside their parent, and may outlast it.
-    if (fault || (turn.answered && [...this.#threads.values()].every(({ busy }) => !busy))) turn.end(fault);
+    if (fault || (this.#answered && [...this.#threads.values()].every(({ busy }) => !busy))) turn.end(fault);
   }
 
   #noteHook(thread: LiveThread, { id, eventName, status }: Json): void {
@@ -206,7 +182,7 @@ export class CodexConversation implements Conversation {
     // The hook comes by another way than the notifications, and may overtake those that lead up to it.
     if (!this.#hooked.has(call.id)) await once(this.#hookStarts, call.id, { signal: this.#signal });
     const thread = this.#threads.get(call.thread);
-    return thread && this.#turn ? this.#steering.beforeCall(thread, call) : "The turn has ended.";
+    return thread && this.#turns.open ? this.#steering.beforeCall(thread, call) : TRIAL_OVER;
   }
 
   async #asked(method: string, params: Json): Promise<Json> {
@@ -217,10 +193,5 @@ export class CodexConversation implements Conversation {
     const login = usersLogin(this.#started.secrets);
     if (login?.type === "chatgptAuthTokens") return login;
     throw new FatalFault("Codex's login is gone. Run: codex login");
-  }
-
-  #orEndTurn<Result>(work: Promise<Result>): Promise<Result> {
-    work.catch((fault: unknown) => this.#turn?.end(fault));
-    return work;
   }
 }

@@ -1,8 +1,10 @@
 import type { Runtime } from "../runtime.ts";
 import { leftOutOfHome } from "./home.ts";
+import { codexImporter } from "./importer.ts";
 import { codexVersion } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { setup } from "./setup.ts";
+import { CODEX_TOOLS } from "./tools.ts";
 import { cannotPlay } from "./unplayable.ts";
 
 export const codex: Runtime = {
@@ -11,6 +13,8 @@ export const codex: Runtime = {
   exampleModel: "gpt-5.5",
   outsidePathsKey: "runtimes.codex.settings.sandbox_workspace_write.writable_roots",
   setup,
+  importer: codexImporter,
+  tools: CODEX_TOOLS,
   intents,
   version: codexVersion,
   cannotPlay,

@@ -1,9 +1,11 @@
 import type { Runtime } from "../runtime.ts";
 import { leftOutOfHome } from "./global-config.ts";
+import { openCodeImporter } from "./importer.ts";
 import { opencodeVersion } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { LOOKING } from "./offer.ts";
 import { setup } from "./setup.ts";
+import { OPENCODE_TOOLS } from "./tools.ts";
 
 export const openCode: Runtime = {
   name: "opencode",
@@ -13,6 +15,8 @@ export const openCode: Runtime = {
   outsidePathsKey: "opencode.permission.external_directory",
   looking: LOOKING,
   setup,
+  importer: openCodeImporter,
+  tools: OPENCODE_TOOLS,
   intents,
   leftOutOfHome,
   version: opencodeVersion,

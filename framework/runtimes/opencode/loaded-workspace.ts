@@ -9,6 +9,7 @@ import { FatalFault, TrialFault } from "../faults.ts";
 import { optionsFileOf } from "../hooks/trial-options.ts";
 import { modulesReached } from "../imports.ts";
 import type { ConversationRequest, PendingCall, RuntimeSettings, TrialFolders, TrialHooks } from "../runtime.ts";
+import { TRIAL_OVER } from "../turns.ts";
 import type { CallHooks } from "./bridge.ts";
 import type { Briefing, TempFolders } from "./harness-plugin.ts";
 import { Instance } from "./instance.ts";
@@ -88,7 +89,7 @@ export class LoadedWorkspace implements CallHooks {
   }
 
   async before(call: PendingCall): Promise<string | undefined> {
-    return this.hooks ? this.hooks.beforeCall(call) : "The trial is over.";
+    return this.hooks ? this.hooks.beforeCall(call) : TRIAL_OVER;
   }
 
   async after(call: PendingCall): Promise<void> {

@@ -2,16 +2,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Event, OpencodeClient, SessionStatus } from "@opencode-ai/sdk/v2/client";
 import { messageOf } from "../../base/input/problem.ts";
-import {
-  explainDeadline,
-  MAX_RETRIES,
-  MAX_STEPS,
-  type TimedTurn,
-  tooManySteps,
-  WIND_DOWN_DEADLINE,
-} from "../deadline.ts";
+import { MAX_RETRIES, WIND_DOWN_DEADLINE } from "../deadline.ts";
 import { retryFault, TrialFault } from "../faults.ts";
 import type { TrialHooks, TurnRequest } from "../runtime.ts";
+import { type OpenTurn, Turns } from "../turns.ts";
 import type { EventFeed } from "./event-feed.ts";
 import { Prompts } from "./prompts.ts";
 import { SessionLog } from "./session-log.ts";
@@ -32,13 +26,6 @@ interface Message extends Omit<TurnRequest, "script"> {
   model: string;
 }
 
-interface OpenTurn extends TimedTurn {
-  /** How many messages the session had before it. */
-  offset: number;
-  steps: Set<string>;
-  end(error?: unknown): void;
-}
-
 /** One session on an OpenCode server, with its sub-agents. */
 export class ServerSession {
   readonly log = new SessionLog();
@@ -50,12 +37,13 @@ export class ServerSession {
   readonly #hooks: TrialHooks;
   readonly #signal: AbortSignal;
   readonly #closing = new AbortController();
-  #turn?: OpenTurn;
-  #turns = 0;
+  readonly #turns: Turns;
+  /** The steps of the open turn, and how many messages the session had before it. */
+  readonly #steps = new Set<string>();
+  #offset = 0;
   #quiet?: NodeJS.Timeout;
   #missedEvents = false;
   #doubtedFeed = false;
-  #unfinished = false;
 
   /** When `signal` aborts, whatever is under way fails with its reason. */
   constructor(
@@ -70,6 +58,7 @@ export class ServerSession {
     this.#prompts = new Prompts(client, hooks, () => this.#options());
     this.#hooks = hooks;
     this.#signal = signal;
+    this.#turns = new Turns("OpenCode", signal, ({ startedAt }) => stepsSince(this.log.sessions, startedAt));
   }
 
   async open(title: string): Promise<void> {
@@ -77,7 +66,7 @@ export class ServerSession {
     this.#feed.listener = {
       event: (event) => this.#onEvent(event),
       reconnected: () => this.#check(true),
-      failed: (error) => this.#turn?.end(error),
+      failed: (error) => this.#turns.open?.end(error),
     };
     // A title saves the model call that would make one up.
     const [{ data }] = await Promise.all([
@@ -90,37 +79,10 @@ export class ServerSession {
 
   /** Sends a user turn and waits for its end. It throws an Overrun or a TrialFault when the turn does not end well. */
   async say({ timeout, ...message }: Message): Promise<void> {
-    this.#signal.throwIfAborted();
-    const interrupt = (): void => this.#turn?.end(this.#signal.reason);
-    let deadline: NodeJS.Timeout | undefined;
-    this.#unfinished = true;
-    try {
-      await new Promise<void>((resolve, reject) => {
-        const offset = this.log.sessions[0]?.messages.length ?? 0;
-        const turn: OpenTurn = {
-          number: ++this.#turns,
-          startedAt: Date.now(),
-          timeout,
-          offset,
-          steps: new Set(),
-          end: (error) => (error ? reject(error) : resolve()),
-        };
-        this.#turn = turn;
-        this.#signal.addEventListener("abort", interrupt);
-        deadline = setTimeout(
-          () => turn.end(explainDeadline("OpenCode", stepsSince(this.log.sessions, turn.startedAt), turn)),
-          timeout,
-        );
-        this.#quiet = setInterval(() => this.#check(true), QUIET_PERIOD);
-        this.#send(message).catch(turn.end);
-      });
-      this.#unfinished = false;
-    } finally {
-      this.#turn = undefined;
-      this.#signal.removeEventListener("abort", interrupt);
-      clearTimeout(deadline);
-      clearInterval(this.#quiet);
-    }
+    this.#offset = this.log.sessions[0]?.messages.length ?? 0;
+    this.#steps.clear();
+    this.#quiet = setInterval(() => this.#check(true), QUIET_PERIOD);
+    await this.#turns.play(timeout, () => this.#send(message)).finally(() => clearInterval(this.#quiet));
   }
 
   catchUp(): Promise<void> {
@@ -131,7 +93,7 @@ export class ServerSession {
   async close(): Promise<boolean> {
     const options = { throwOnError: true, signal: AbortSignal.timeout(WIND_DOWN_DEADLINE) } as const;
     try {
-      if (!this.#unfinished) return true;
+      if (!this.#turns.unfinished) return true;
       await Promise.all(
         this.log.sessions.map(({ info }) => this.#client.session.abort({ sessionID: info.id }, options)),
       );
@@ -143,7 +105,7 @@ export class ServerSession {
       this.#closing.abort();
       this.#feed.listener = undefined;
       // The next trial must get neither a stalled stream nor this one's last prompts.
-      if (this.#doubtedFeed || this.#unfinished) this.#feed.close();
+      if (this.#doubtedFeed || this.#turns.unfinished) this.#feed.close();
     }
   }
 
@@ -179,7 +141,7 @@ export class ServerSession {
 
   #onEvent(event: Event): void {
     const ours = this.log.apply(event);
-    const turn = this.#turn;
+    const turn = this.#turns.open;
     if (!turn) return;
     // The folder is this trial's alone, so every prompt in it is ours, even from a sub-agent whose start was missed.
     if (event.type === "permission.asked") this.#prompts.answerPermission(event.properties).catch(turn.end);
@@ -198,7 +160,7 @@ export class ServerSession {
       turn.end(faultOf(event.properties.error));
     if (event.type === "message.updated" && event.properties.info.role === "assistant") {
       const { id, finish, time, error } = event.properties.info;
-      if (turn.steps.add(id).size > MAX_STEPS) turn.end(tooManySteps(turn));
+      this.#turns.limitSteps(this.#steps.add(id).size);
       if (time.completed && !error && finish && !isWhole(finish)) turn.end(cutShort(finish));
       else if (time.completed) this.#hooks.stepEnded?.();
     }
@@ -210,7 +172,7 @@ export class ServerSession {
 
   /** Ends the turn if it is over. With `doubt`, events may have been missed, and the server is asked for them. */
   #check(doubt: boolean): void {
-    const turn = this.#turn;
+    const turn = this.#turns.open;
     this.#missedEvents ||= doubt;
     this.#doubtedFeed ||= doubt;
     if (!turn || (!this.#missedEvents && this.#endIfAnswered(turn))) return;
@@ -245,7 +207,7 @@ export class ServerSession {
   }
 
   #endIfAnswered(turn: OpenTurn): boolean {
-    const ending = endingOf(this.log.sessions, turn);
+    const ending = endingOf(this.log.sessions, { offset: this.#offset, startedAt: turn.startedAt });
     if (ending) turn.end(ending.fault);
     return ending !== undefined;
   }

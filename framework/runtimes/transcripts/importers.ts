@@ -1,8 +1,6 @@
 import { atifImporter } from "../atif/importer.ts";
-import { claudeCodeImporter } from "../claude-code/importer.ts";
-import { codexImporter } from "../codex/importer.ts";
-import { openCodeImporter } from "../opencode/importer.ts";
+import { RUNTIMES } from "../index.ts";
 import type { Importer } from "./importer.ts";
 
 /** Every format of transcript that Conduct reads. */
-export const IMPORTERS: Importer[] = [openCodeImporter, claudeCodeImporter, codexImporter, atifImporter];
+export const IMPORTERS: Importer[] = [...RUNTIMES.map(({ importer }) => importer), atifImporter];

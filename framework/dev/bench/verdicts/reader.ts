@@ -23,7 +23,7 @@ export async function readUnclearWords(
   const chosen = graderOf(project, name);
   if (!chosen) return [];
   const secrets = new Secrets();
-  const grader = new Grader(project, chosen, { secrets });
+  const grader = new Grader(project.config, chosen, { secrets });
   const subjects = all.map((each): Subject => ({ ...each, evaluators: project.evaluators, secrets }));
   const most = subjects.map((subject) => mostCallsToAnnotate(subject, name));
   console.log(`  The grader ${name} may be called up to ${most.reduce((sum, each) => sum + each, 0)} times.`);
