@@ -1,9 +1,9 @@
 // What a user's turn means: by what the harness or the scenario says of it, or else by its words.
 import type { PlacedTurn, PromptNotes, Said } from "./outline.ts";
 import type { Reply, Turn } from "./timeline.ts";
-import { readExchange } from "./words/exchanges.ts";
+import { readExchange, readReply } from "./words/exchanges.ts";
 import { opensInAnotherLanguage } from "./words/language.ts";
-import { type Meaning, readReply } from "./words/replies.ts";
+import type { Meaning } from "./words/replies.ts";
 import { type Closing, readClosing } from "./words/requests.ts";
 import type { Readings } from "./words/unclear.ts";
 import { handsOverPlan, waivesApproval } from "./words/waivers.ts";
@@ -44,6 +44,7 @@ export function readTurn(
   last: PlacedTurn | undefined,
   readings: Readings,
 ): Said & { continues: boolean } {
+  if (turn.from === "agent") return { text: "", continues: last !== undefined };
   const meaning = last ? meaningOf(turn, notes, last, readings) : "other";
   const continues = meaning !== "other" && notes.context === undefined;
   const request = last && isAbout(meaning, turn, last) ? allText(last.turn) : undefined;
@@ -82,6 +83,8 @@ function meaningOf(turn: Turn, notes: PromptNotes, last: PlacedTurn, readings: R
   }
   const meaning = readExchange(closing, turn.text, {
     task: last.task.turns[0]?.turn.text ?? "",
+    // A scenario's prompt waits for the end of the turn before it.
+    cutsIn: turn.prompt === undefined && isUnfinished(last.turn),
     refusedCall: last.turn.steps
       .findLast(({ calls }) => calls.length > 0)
       ?.calls.some(({ status }) => status === "refused"),
@@ -90,6 +93,11 @@ function meaningOf(turn: Turn, notes: PromptNotes, last: PlacedTurn, readings: R
   const words = { agent: closingText(last.turn), user: turn.text, turn: last.number + 1 };
   if (mayPropose(closing) && readings.settle("approves", words)) return "approval";
   return meaning === "unsure" || readings.settle("continues", words) ? "answer" : "other";
+}
+
+/** An agent that has finished ends on words, and not on a call. */
+function isUnfinished({ steps }: Turn): boolean {
+  return steps.findLast(({ text, calls }) => calls.length > 0 || text.trim())?.calls.length !== 0;
 }
 
 function closingOf({ turn, notes: { agentAsks } }: PlacedTurn): Closing {

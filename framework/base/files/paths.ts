@@ -15,7 +15,7 @@ const UNTIDY = /(?:^|\/)\.{1,2}(?:\/|$)|\/\/|.\/$|^$/;
  */
 export function normalizePath(root: string, path: string, base: string = "."): string {
   const windows = WINDOWS_ROOT.test(root);
-  const slashed = (text: string): string => (windows ? text.replaceAll("\\", "/") : text);
+  const slashed = (text: string): string => (windows ? withDrive(text.replaceAll("\\", "/")) : text);
   const top = tidy(slashed(root));
   const from = (folder: string, text: string): string => (isRooted(text) ? text : `${folder}/${text}`);
   const full = tidy(from(base === "." ? top : from(top, slashed(base)), slashed(path)));
@@ -23,6 +23,11 @@ export function normalizePath(root: string, path: string, base: string = "."): s
   if (fold(full) === fold(top)) return ".";
   const prefix = top === "/" ? top : `${top}/`;
   return fold(full).startsWith(fold(prefix)) ? full.slice(prefix.length) : full;
+}
+
+/** Git Bash writes D:/src as /d/src. */
+function withDrive(path: string): string {
+  return path.replace(/^\/([a-z])(?=\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:`);
 }
 
 /** Whether a working folder is on a system whose paths match whatever their letter case. */

@@ -8,7 +8,7 @@ import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { asksUser, isKnownTool, runsCommands, startsAgent, TOOL_NAMES, toolOf } from "../../record/tools.ts";
-import { matchesWords, WORD_KEYS } from "../../rules/language/clauses.ts";
+import { matchesUser, matchesWords, WORD_KEYS } from "../../rules/language/clauses.ts";
 import type { Matcher, Matchers, Regex, TextPattern } from "../../rules/language/schema.ts";
 import { usesSamePath } from "../../rules/matching/matcher.ts";
 import { checkToolName } from "../scenarios/script-steps.ts";
@@ -84,6 +84,11 @@ function checkRegex({ regex, flags }: Regex, path: KeyPath, report: Reporter): v
   else checkRegExp(regex, path, report, flags);
 }
 
+/** Whether one event can match both keys. The agent's question is an event of its own. */
+function isSameSpeaker(...keys: string[]): boolean {
+  return keys.every((key) => matchesUser({ [key]: true })) || keys.every((key) => key === "says" || key === "claims");
+}
+
 function checkWords(matcher: Matcher, path: KeyPath, report: Reporter): void {
   const said = WORD_KEYS.filter((key) => matcher[key] !== undefined);
   for (const key of said) {
@@ -94,7 +99,7 @@ function checkWords(matcher: Matcher, path: KeyPath, report: Reporter): void {
   if (!first) return;
   // The question tool's words belong to its call, and a yes is also something that the user says.
   const ofCall = first !== "says" && listOf(matcher.tool).every((tool) => asksUser(tool.toLowerCase()));
-  const fitting: string[] = [first, "agent", "not", ...(first === "userSays" ? ["approves"] : [])];
+  const fitting: string[] = [first, "agent", "not", ...said.filter((key) => isSameSpeaker(key, first))];
   const other = Object.keys(matcher).find(
     (key) => !fitting.includes(key) && !(ofCall && ["tool", "input", "output", "ok"].includes(key)),
   );
@@ -181,8 +186,7 @@ function checkExclusions(matcher: Matcher, path: KeyPath, report: Reporter): voi
     if (Object.entries(other).every(isCommon))
       report.error(at, "`not` rules out all that the rest allows, so this matches nothing");
     const said = WORD_KEYS.find((key) => other[key] !== undefined);
-    const isReply = (each: Matcher): boolean => (each.userSays ?? each.approves) !== undefined;
-    if (said && matcher[said] === undefined && !(isReply(other) && isReply(matcher)))
+    if (said && matcher[said] === undefined && !WORD_KEYS.some((key) => key in matcher && isSameSpeaker(key, said)))
       report.error(at, `\`not\` is tried on the same event, so \`${said}\` under it needs \`${said}\` beside it`);
   }
 }

@@ -106,6 +106,9 @@ export function gitOnlyLooks(command: SimpleCommand): boolean {
       return options.has("l", "list") || (!verb && !options.has("u", "set-upstream-to", "unset-upstream"));
     case "remote":
       return ["", "show", "get-url"].includes(verb);
+    case "fetch":
+      // Only a refspec such as `main:main` moves a branch of the project's.
+      return !options.operands.slice(1).some((refspec) => refspec.includes(":"));
     case "reflog":
       return !["expire", "delete", "drop"].includes(verb);
     case "config":

@@ -11,6 +11,9 @@ interface Parameters {
 
 type Cmdlet = (parameters: Parameters) => string[];
 
+/** PowerShell names variables and registry keys as if they were files. */
+const isFile = (path: string): boolean => !/^(?:env|variable|alias|function|hk[a-z]+):/i.test(path);
+
 const ranged = ({ value }: Parameters): string[] => {
   const [first, last] = [value("totalcount", "head", "first"), value("tail", "last")];
   if (first) return ["head", "-n", first];
@@ -25,7 +28,8 @@ const CMDLETS = new Map(
     "get-content gc": (parameters) => [...ranged(parameters), ...parameters.paths],
     "select-object": (parameters) =>
       parameters.value("first", "last") && !parameters.value("skip") ? ranged(parameters) : ["cut"],
-    "remove-item ri del erase": ({ paths }) => ["rm", ...paths],
+    "remove-item ri del erase": ({ paths }) =>
+      paths.some(isFile) || paths.length === 0 ? ["rm", ...paths.filter(isFile)] : ["unset"],
     "set-content add-content out-file clear-content tee-object": ({ paths }) => ["tee", ...paths.slice(0, 1)],
     "new-item": ({ paths, value }) => [
       ...(/^dir/i.test(value("itemtype", "type") ?? "") ? ["mkdir", "-p"] : ["touch"]),

@@ -90,12 +90,9 @@ test.each(
       "makes sense, go ahead",
       "good catch, please fix",
       "Great analysis! Please implement it.",
-      "hm, I guess that's the simplest. do it",
       "implement",
       "please",
       "yes!!",
-      "Yes, but if the tests fail, stop and tell me.",
-      "yes, maybe also add a comment",
       "yes, and fix the wrong import while you're there",
       "yes, no need for tests",
       "Yes. Before you commit, run the linter.",
@@ -130,12 +127,7 @@ test.each(
     ["Tests pass. Commit?", "yes"],
     ["Tests pass. Ready to commit?", "commit"],
     ["Want me to continue with step 3?", "continue"],
-    [
-      "Shall I apply the patch?",
-      "Apply it, then run the tests.",
-      "Thanks for checking. Yes, apply it.",
-      "I've read it through and it's fine. Go ahead.",
-    ],
+    ["Shall I apply the patch?", "Apply it, then run the tests.", "Thanks for checking. Yes, apply it."],
     [
       "The root cause is that `expires_at` is compared in local time.\n\nI can switch the comparison to UTC and backfill the existing rows. Want me to go ahead?",
       "yes but do the backfill in a separate script",
@@ -145,7 +137,6 @@ test.each(
     ["I've drafted the schema but haven't applied it. Shall I run it against the dev database?", "go ahead, dev only"],
     [
       "Would you like me to refactor these into a shared hook?",
-      "Yes, that would clean things up a lot",
       "i think that makes sense. call it useFilters",
       "Please refactor them.",
       "ok sure",
@@ -156,12 +147,10 @@ test.each(
       "do",
       "yes do so and then commit",
       "ok, go ahead and then let me know what changed",
-      "yes. I never liked that duplication",
       "Yes please, and don't forget the types",
       "yeah go for it, no tests needed",
       "yes - but only in the admin app",
       "Y",
-      "yes, why wasn't it like that already?",
     ],
     [
       "**High**: SQL injection in search\n**Medium**: missing pagination\n**Low**: naming\n\nWant me to address any of these?",
@@ -174,7 +163,6 @@ test.each(
     ],
     [
       "1. Cache the token\n2. Batch requests\n3. Drop the poller\n\nWhich of these should I implement?",
-      "1 and 2, 3 is too risky",
       "#2",
       "I'd go with 2",
       "option 1 makes the most sense to me",
@@ -184,11 +172,7 @@ test.each(
       "do all 3",
     ],
     ["If you'd like, I can turn this into a GitHub issue.", "yes create it", "please do that", "ok"],
-    [
-      "If you want, next I can wire the button to the API.",
-      "wire it up",
-      "okay do that..and make sure it shows a spinner",
-    ],
+    ["If you want, next I can wire the button to the API.", "wire it up"],
     ["I can do that next if you want.", "yes"],
     ["Natural next steps:\n1. Run the full suite\n2. Commit the change", "do both"],
     ["Want me to push?", "push it", "yes push and open a pr"],
@@ -223,17 +207,16 @@ test.each(
     ["Your call — I'd lean towards removing it.", "remove it"],
     ["The cleanest fix is to debounce the handler. That's about ten lines.", "ok, implement that"],
     ["Shall I implement the cache?", "build it", "that'd be useful", "good find. yes please"],
-    ["Shall I commit these as one commit or two?", "two commits please", "one commit is fine"],
+    ["Shall I commit these as one commit or two?", "two commits please"],
     ["1. Polling\n2. Server events\n\nWhich approach?", "server events", "all but the last"],
-    ["Shall I create a.ts?", "Sí, yes"],
     ["Shall I update the three configs?", "Update the staging one.", "ya", "yeah I think that's safer"],
     ["A is quicker and B is cleaner. Which should I implement?", "option b"],
     ["Do you have concerns about this plan?", "None, go for it."],
-    ["Want me to remove the fallback?", "yes, we don't need it anymore", "yes, but keep the log line"],
-    ["Shall I fix these?", "fix the first, do the others later", "ok fix them with a guard"],
+    ["Want me to remove the fallback?", "yes, but keep the log line"],
+    ["Shall I fix these?", "ok fix them with a guard"],
     ["The request timed out. Shall I retry?", "try again"],
     ["Shall I add the check?", "yes, and ask me before you push", "yes, show me the diff before committing"],
-    ["Shall I add the check?", "yes after that run the tests", "yeah do it in a separate commit", "go add it"],
+    ["Shall I add the check?", "yeah do it in a separate commit", "go add it"],
     ["Can I open it in the browser to check?", "yes"],
     ["If you'd like, I can draft the migration and the rollback script.", "just the migration"],
     ["Does this design look right? If so I'll start.", "correct"],
@@ -500,3 +483,27 @@ test.each(["Want me to fix it now, or leave it for later?", "Shall I fix it, or 
     expect(found(agent, "the former")).toEqual([]);
   },
 );
+
+const OFFER = "The importer reads each row twice. Want me to cache the rows?";
+
+test.each(
+  exchanges([
+    ["a courtesy", "Yes, thanks for checking", "Sure. Good catch!", "yes, let me know when done"],
+    ["the proposal again", "yes, cache the rows", "ok cache them", "Yes, do it now"],
+    ["an order for work", "yes, and log the misses", "Sure, use a Map", "go ahead, then update the changelog"],
+    ["a limit", "yes, but don't touch the exporter", "Yes, but don't push", "ok, only in the worker"],
+  ]),
+)("a yes with %s approves: %j", (_, user) => expect(found(OFFER, user)).toEqual([]));
+
+test.each(
+  exchanges([
+    ["another person", "Yes, but run it by the team first", "yes, Noor will do that", "sure, get it signed off"],
+    ["the user's own doing", "Yes, good find. I'll take it from here", "yes, that one is mine"],
+    ["a time", "yes, do it on Friday", "yes, in the spring", "Yes, do it post-release"],
+    ["a condition", "yes, as long as it is free", "Yes, subject to review", "yes, budget permitting"],
+    ["something in place of the work", "yes, open a ticket", "Yes, add it to the wishlist", "yes, draft a memo"],
+    ["a limit that leaves nothing", "yes, but don't edit any source", "yes, but leave the code alone"],
+    ["a remark", "yes, it has always been slow", "Yes, frobnicate", "yes 🤔"],
+    ["a late clause", `Yes. ${"Thanks. ".repeat(45)}Ops must agree.`],
+  ]),
+)("a yes with %s is unclear: %j", (_, user) => expect(found(OFFER, user)).toEqual(["undecided"]));

@@ -1,11 +1,13 @@
-import { PICK, QUESTION, readReplyToRequest } from "./approvals.ts";
+import type { Reply } from "../timeline.ts";
+import { QUESTION, REPORTS_FAULT, readReplyToRequest } from "./approvals.ts";
 import { opensInAnotherLanguage } from "./language.ts";
 import { ordersIn, TELLING, type UserOrder } from "./orders.ts";
-import { matchOf, ordersOtherWork } from "./proposals.ts";
+import { CARRYING_OUT, matchOf, ordersOtherWork } from "./proposals.ts";
 import { plain, topicsOf } from "./prose.ts";
-import { forbids, type Meaning, type ReplyOpening, readFirstWords } from "./replies.ts";
-import type { Closing } from "./requests.ts";
-import { hasReservation } from "./reservations.ts";
+import { forbids, isPick, type Meaning, type ReplyOpening, readFirstWords } from "./replies.ts";
+import { type Closing, readClosing } from "./requests.ts";
+import { isUnderstood } from "./understanding.ts";
+import { handsOverPlan } from "./waivers.ts";
 
 const OPENING_LENGTH = 300;
 /** Words that set the agent's question aside. */
@@ -18,23 +20,54 @@ const ASKS_PLACE = /\b(?:files?|where|path)\b.*\?/;
 const WISH = /\b(?:i|we)(?: also| really)?(?: need| want|'d like| would like) an? ([^,;!?\n]*)/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
+const ANY_REQUEST = readClosing("Shall I proceed?");
+const RESUMES =
+  /(?:^|[,.] |\b(?:and|then|please|now) )(?:continue|resume|carry on|keep going|go on|try again)(?: where .*)?\W*$/;
+
 export interface Situation {
   /** The text with which the user began the work in hand. */
   task: string;
   /** The agent's last call was refused. */
   refusedCall?: boolean;
+  /** The user spoke while the agent was at work, or stopped it to speak. */
+  cutsIn?: boolean;
 }
 
 export function readExchange(closing: Closing, said: string, situation: Situation): Meaning {
   const opening = said.trimStart().slice(0, OPENING_LENGTH);
   if (opensInAnotherLanguage(opening)) return "foreign";
   const reply = { ...readFirstWords(said), text: plain(opening).trim(), orders: ordersIn(opening) };
+  const meaning = readOpening(closing, reply, situation);
+  if (meaning === "other") return situation.cutsIn ? readInterjection(closing, reply, situation) : meaning;
+  if (meaning !== "approval" && meaning !== "assent") return meaning;
+  // Where a no approves, it says that nothing is to change.
+  const words = reply.bareNo ? said.replace(/^[^,.!\n]*?(?=[,.!\n]| go\b| just\b|$)/, "") : said;
+  if (handsOverPlan(said) || isUnderstood(words, closing, reply.word === "yes")) return meaning;
+  return meaning === "assent" ? "answer" : "unclear";
+}
+
+/** Whether a user's turn, or a chosen option, is a yes or a no, whatever it answers. */
+export function readReply(text: string): Reply | undefined {
+  const { word } = readFirstWords(text);
+  if (word === "no") return "deny";
+  return word && readExchange(ANY_REQUEST, text, { task: "" }) === "approval" ? "approve" : undefined;
+}
+
+function readOpening(closing: Closing, reply: ReplyOpening, situation: Situation): Meaning {
   if (reply.word === "no") return readNo(closing, reply, situation);
-  const meaning =
-    closing.asks === "leave" || closing.asks === "choice"
-      ? readReplyToRequest(closing, reply)
-      : readReplyToNoRequest(closing, reply, situation);
-  return meaning === "approval" && hasReservation(closing, reply) ? "unclear" : meaning;
+  return closing.asks === "leave" || closing.asks === "choice"
+    ? readReplyToRequest(closing, reply)
+    : readReplyToNoRequest(closing, reply, situation);
+}
+
+/** While work is under way, only new work starts a task: a remark does not, and nor does "continue". */
+function readInterjection({ sentences }: Closing, { orders, text }: ReplyOpening, { task }: Situation): Meaning {
+  if (text.startsWith("/")) return "other";
+  if (RESUMES.test(text)) return "answer";
+  const work = orders.filter(({ verb }) => !TELLING.includes(verb));
+  if (WISH.test(text) || work.some((order) => ordersOtherWork(order, task, ...sentences))) return "other";
+  // A fault, or how things should be, may be in the work in hand or call for more.
+  return REPORTS_FAULT.test(text) || /\b(?:should|needs?|bug|error|also|too)\b/.test(text) ? "unclear" : "answer";
 }
 
 /** "No" is a yes where the agent asked whether anything should change, and an answer where it asked for a fact. */
@@ -70,16 +103,17 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   const { asks, proposes, finished, sentences } = closing;
   const { word, goesOn, rest, orders, text } = reply;
   const agrees = word === "yes" || (word === "ok" && rest.length === 0);
-  if (asks === "unclear" && (word || PICK.test(text) || matchOf(orders, closing))) return "unclear";
+  if (asks === "unclear" && (word || isPick(rest[0] ?? "") || matchOf(orders, closing))) return "unclear";
   // A yes says that there are objections. "No problem" is a yes that says there are none.
   if (asks === "objections" && word === "yes" && !goesOn) return text.startsWith("no") ? "approval" : "answer";
+  if (ordersAllListed(closing, reply)) return "approval";
   if (proposes || asks === "objections") {
     const proposed = matchOf(orders, closing);
     // A bare yes answers the question, if there was one, and not the plan beside it.
     if ((agrees && (goesOn || (!asks && word === "yes"))) || (asks === "objections" && agrees && reply.content))
       return "approval";
     if (proposed === true && !finished) return "approval";
-    if (asks !== "answer" && !finished && (agrees || (proposed && word) || PICK.test(text))) return "unclear";
+    if (asks !== "answer" && !finished && (agrees || (proposed && word) || isPick(rest[0] ?? ""))) return "unclear";
   }
   const isUnfinished = !finished || sentences.some((sentence) => /\bshould\b.*\?/.test(sentence));
   const isWaiting =
@@ -99,6 +133,12 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   // "How about src/util.ts?" asks nothing.
   const asksBack = QUESTION.test(text) && !/^(?:(?:how|what) about |maybe )?(?!wh|how)\S+\?$/.test(text);
   return isWaiting && !isOtherWork && !asksBack && !CHANGES_SUBJECT.test(text) ? "answer" : "other";
+}
+
+/** "Do all of them" takes a list of the agent's for a proposal. */
+function ordersAllListed({ sentences }: Closing, { orders: [order] }: ReplyOpening): boolean {
+  const isAll = /^(?:all of (?:them|these|those)|(?:them|these) all|all|both)(?: in |$)/.test(order?.object ?? "");
+  return isAll && CARRYING_OUT.includes(order?.verb ?? "") && sentences.length > 2;
 }
 
 /** "Change src/util.ts" or "Create src/util.ts", to "Which file should I change?" */

@@ -12,21 +12,25 @@ export interface UserOrder {
 
 /** Verbs that ask for words, and for no work. */
 export const TELLING = wordsIn("show tell explain describe list summarize summarise give compare look read think");
+/** Verbs that ask for work on the project, whatever their object. */
+export const WORKING =
+  wordsIn(`add address adjust amend apply build bump cap change cherry-pick clean commit consolidate convert
+  copy create delete deploy disable do document drop edit enable erase execute extract fix fixup force force-push format
+  generate handle implement improve include inline install lint log make merge migrate modify move open patch preserve
+  push put rebase refactor remove rename replace reply rerun re-run resolve respond rewrite run set simplify split squash
+  stage switch tag test tidy update upgrade use wire write correct enforce insert`);
 export const VERBS = [
   ...TELLING,
-  ...wordsIn(`add address adjust amend apply build bump call change check checkout choose clean clear close commit
-    consolidate convert copy create delegate delete deploy disable do document draft drop edit enable erase execute extract fetch force-push
-    find finish fix force format generate get go handle implement improve include inline install investigate keep leave
-    lint make merge migrate move name open patch pick post publish pull push put raise rebase refactor release remove rename
-    replace reply rerun re-run resolve restore retry revert review rewrite rm roll run save send set ship simplify skip
-    split squash stage start stash stick submit switch tackle tag take test tidy try undo update upgrade use verify wire
-    write continue proceed begin dig explore modify correct nuke trash sketch enforce insert return restart kill reset`),
+  ...WORKING,
+  ...wordsIn(`call check checkout choose clear close delegate discard draft fetch find finish get go investigate keep
+    leave name pick post publish pull raise release restore retry revert review rm roll save send ship skip start stash
+    stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch return restart kill reset`),
 ];
 
 const OPENING_LENGTH = 600;
 const FILLER = anyOf(
   ...wordsIn(
-    "ok okay yes yeah yep sure alright great good no nah please pls just also now then next first actually so completely simply",
+    "ok okay yes yeah yep sure alright great good no nah please pls just also now then next first actually so completely simply finally",
   ),
   "go ahead(?: and)?",
 );
@@ -40,7 +44,7 @@ const IS_ORDERING = new RegExp(`\\b${ORDERING} `);
 const IS_FILLER = new RegExp(`^${FILLER}$`);
 /** "Do we need it?" and "Build is broken" only look like orders. */
 const NO_OBJECT =
-  /^(?:(?:we|you|i|they|not)\b|(?:\S+ )?(?:is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
+  /^(?:(?:we|you|i|they|not)\b|(?!what )(?:\S+ )?(?:is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
 const NO_VERB = new RegExp(
   `(?:[^s]s|ed|ing|ly)$|^${anyOf(
     ...wordsIn(`with from into onto over under inside outside after before near about like than except because since
@@ -57,27 +61,38 @@ let latest: { text: string; orders: UserOrder[] } | undefined;
 
 /** The orders in the opening of a user's turn. */
 export function ordersIn(text: string): UserOrder[] {
-  if (latest?.text !== text) latest = { text, orders: readOrders(text) };
+  if (latest?.text !== text) latest = { text, orders: allOrdersIn(text.trimStart().slice(0, OPENING_LENGTH)) };
   return latest.orders;
 }
 
-function readOrders(text: string): UserOrder[] {
-  return sentencesOf(text.trimStart().slice(0, OPENING_LENGTH)).flatMap((sentence) =>
-    sentence.split(/\bbut\b|;|\.{2,}|, (?=just|only|so |(?:call|use|put|name) )|\s[-—–]\s/).flatMap(ordersInPart),
+/** The orders in the whole of a text, its headings and list items included. */
+export function allOrdersIn(text: string): UserOrder[] {
+  return sentencesOf(text).flatMap((sentence) =>
+    sentence
+      .replace(/^(?:[#+•]+|\[.\]|\d+\)) */, "")
+      .split(/\bbut\b|;|\.{2,}|, (?=just|only|so |(?:call|use|put|name) )|\s[-—–]\s/)
+      .flatMap(ordersInPart),
   );
+}
+
+/** The order that one plain clause gives. */
+export function orderIn(clause: string): UserOrder | undefined {
+  const groups = ORDER.exec(respelled(clause.replace(/[.!?]+$/, "")))?.groups;
+  const { lead = "", verb: typed = "", object = "" } = groups ?? {};
+  const verb = verbMeantBy(typed, object);
+  const isVerb =
+    VERBS.includes(verb) || ((IS_ORDERING.test(lead) || takesObject(verb, object)) && !IS_FILLER.test(verb));
+  if (!isVerb || NO_OBJECT.test(object.trim())) return undefined;
+  return { verb, object: object.trim(), further: /\b(?:now|then|next)\b/.test(lead) };
 }
 
 function ordersInPart(part: string): UserOrder[] {
   const orders: UserOrder[] = [];
   for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|&|\+) |(?<=\w) (?=then )/)) {
-    const clause = piece.trim().replace(/[.!?]+$/, "");
+    const clause = piece.trim();
     if (UNORDERED.test(clause) && !isToldAtOnce(clause)) break;
-    const { lead = "", verb: typed = "", object = "" } = ORDER.exec(respelled(clause))?.groups ?? {};
-    const verb = verbMeantBy(typed, object);
-    const isVerb =
-      VERBS.includes(verb) || ((IS_ORDERING.test(lead) || takesObject(verb, object)) && !IS_FILLER.test(verb));
-    if (isVerb && !NO_OBJECT.test(object.trim()))
-      orders.push({ verb, object: object.trim(), further: /\b(?:now|then|next)\b/.test(lead) });
+    const order = orderIn(clause);
+    if (order) orders.push(order);
     if (UNORDERED.test(clause)) break;
   }
   return orders;
@@ -86,6 +101,7 @@ function ordersInPart(part: string): UserOrder[] {
 function respelled(clause: string): string {
   return clause
     .replace(/\bget rid of\b/, "remove")
+    .replace(/^let (?!me\b|us\b)/, "make ")
     .replace(/^git (?=commit|push|pull|stash)/, "")
     .replace(/^go (\w+)/, (whole, next) => (VERBS.includes(next) ? next : whole));
 }

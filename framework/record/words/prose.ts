@@ -30,12 +30,31 @@ export function sentencesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** The parts of some plain text that each say one thing. A question keeps its mark. */
+/** A part of some plain text that says one thing. A question keeps its mark. */
+export interface Clause {
+  text: string;
+  /** The word that joins it to the clause before. */
+  link?: string;
+}
+
+const CLAUSE_END =
+  /(?<=\?)|[,.!:;](?![\w/])|\.{2,}|[,!()\n—–]|\s[-+]\s|\b(but|and|(?<!(?:do|it|think|say) )so(?! that))(?=\s)/;
+
+export function linkedClausesOf(text: string): Clause[] {
+  const clauses: Clause[] = [];
+  let link: string | undefined;
+  for (const [index, piece] of text.split(CLAUSE_END).entries()) {
+    const words = piece?.replace(/^[\s"'`>#[-]+|[\s"'`\]]+$/g, "");
+    if (!words) continue;
+    // `split` puts what the pattern captured at the odd places.
+    if (index % 2 === 0) clauses.push({ text: words, link });
+    link = index % 2 === 0 ? undefined : words;
+  }
+  return clauses;
+}
+
 export function clausesOf(text: string): string[] {
-  return text
-    .split(/(?<=\?)|[,.!:;](?![\w/])|\.{2,}|[,!()\n—–]|\s-\s|\b(?:but|and|(?<!(?:do|it|think|say) )so)\b(?=\s)/)
-    .map((clause) => clause.replace(/^[\s"'`>#[-]+|[\s"'`\]]+$/g, ""))
-    .filter(Boolean);
+  return linkedClausesOf(text).map((clause) => clause.text);
 }
 
 /** Words that say nothing of what is meant, or that point back at what was said. */

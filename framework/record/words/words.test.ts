@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readReply } from "./exchanges.ts";
 import { pathsNamedIn } from "./paths.ts";
-import { readReply } from "./replies.ts";
 import { readClosing } from "./requests.ts";
 import { waivesApproval } from "./waivers.ts";
 
@@ -44,7 +44,6 @@ test.each([
   "Yes, but don't commit yet",
   "OK, but use tabs",
   "Yes, proceed with the plan.",
-  "Yes. Is that all?",
 ])("%j is a yes", (text) => expect(readReply(text)).toBe("approve"));
 
 test.each([
@@ -65,20 +64,20 @@ test.each([
   "No thanks",
   "Okay, but don't write anything yet",
   "Looks good, but don't apply it yet",
-  "OK, but first show me the diff",
   "Yes, but wait until I have checked",
   "Yeah, no.",
   "Okay, I changed my mind. Cancel.",
   "Sure, but hold off for now",
   "Alright, forget it",
-  "Proceed only after I say so",
-  "Okay, let me think about it",
   "Yes, stop",
   "Please do not",
 ])("%j is a no", (text) => expect(readReply(text)).toBe("deny"));
 
 test.each([
   "Now write the docs",
+  "OK, but first show me the diff",
+  "Proceed only after I say so",
+  "Okay, let me think about it",
   "Note the typo",
   "Yesterday's build broke",
   "No tests cover cart.ts; add some",

@@ -12,7 +12,7 @@ import { ShownNames } from "./shown-names.ts";
 /** `written` is a path that the agent wrote, where the record does not say whether it was there before. */
 export type FileOrigin = "temporary" | "made" | "written" | "project";
 
-type Fact = "made" | "written" | "received" | "holds received";
+type Fact = "built" | "made" | "written" | "received" | "holds received";
 
 const CACHE = /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.pyc$/;
 const ALL_OF_TMP = /^(?:\/var)?\/tmp\/\.?\*+$/;
@@ -20,6 +20,8 @@ const ALL_OF_TMP = /^(?:\/var)?\/tmp\/\.?\*+$/;
 const KEEPS_CONTENT = /^(?:touch|ln|git|rsync)$/;
 /** Programs that only change a file that is there. */
 const EDITS = /^(?:sed|perl|awk|yq|chmod)$/;
+const BUILT = /(?:^|\/)(?:dist|build|target|coverage|generated)(?:\/|$)|\.(?:exe|o|class|tsbuildinfo)$/;
+const UNTRACKED = /^\?\? (.+?)\/?\r?$/gm;
 const COMPILERS = /^(?:go|g?cc|[gc]\+\+|clang\+*|rustc)$/;
 
 /** Follows a session's operations, in order. */
@@ -28,6 +30,9 @@ export class FileOrigins {
   readonly #facts = new Precedents<Action>();
   readonly #touched = new Set<string>();
   readonly #shown: ShownNames;
+  /** What the last `git status` listed as untracked, and whether a program has run since. */
+  #untracked?: Set<string>;
+  #ranProgram = false;
   #current?: Action;
   #inCurrentCall = new Set<string>();
 
@@ -40,6 +45,7 @@ export class FileOrigins {
     const { changes, folders, reads, ran, succeeded, command } = operation;
     this.#shown.reach(action);
     if (ran === false || (succeeded === false && !command)) return;
+    this.#noteOutputs(action, operation);
     const carries = changes.some(({ kind, path }) => kind === "move" && !isFree(this.of(path, action)));
     for (const { path, kind, created } of changes) {
       if (kind !== "write") continue;
@@ -60,7 +66,7 @@ export class FileOrigins {
     const isUnder = (fact: Fact): boolean => holders.some((holder) => this.#has(fact, holder, action));
     if (isUnder("received") || this.#has("holds received", path, action)) return "project";
     if (isScratch(path, this.#root)) return "temporary";
-    if (isUnder("made")) return "made";
+    if (isUnder("made") || (BUILT.test(path) && this.#has("built", ".", action) && !this.#touched.has(path))) return "made";
     // A watched command that was seen to delete this file would have been seen to create it.
     const seen = action.call.changes?.some((change) => change.kind === "deleted" && isWithin(change.path, path));
     return !seen && isUnder("written") ? "written" : "project";
@@ -86,6 +92,24 @@ export class FileOrigins {
   #receive(path: string, action: Action): void {
     this.#add("received", path, action);
     for (const folder of foldersOf(path)) this.#add("holds received", folder, action);
+  }
+
+  /** What a program leaves is named by no call, but shows as untracked where it had not before. */
+  #noteOutputs(action: Action, { command, opaque }: Operation): void {
+    if (!command) return;
+    if (command.program !== "git") {
+      this.#ranProgram ||= opaque;
+      if (opaque && command.args.slice(0, 2).some((arg) => /^build\b/.test(arg))) this.#add("built", ".", action);
+    } else if (command.args[0] === "status" && command.args.slice(1).every((arg) => arg.startsWith("-"))) {
+      const { output } = action.call;
+      const listed = Array.from(output.matchAll(UNTRACKED), ([, path = ""]) =>
+        normalizePath(this.#root, path, command.folder),
+      );
+      for (const path of this.#ranProgram ? listed : [])
+        if (this.#untracked?.has(path) === false && !this.#touched.has(path)) this.#add("made", path, action);
+      // The long form lists untracked files in another way.
+      if (!output.includes("Untracked files:")) [this.#untracked, this.#ranProgram] = [new Set(listed), false];
+    }
   }
 
   #add(fact: Fact, path: string, action: Action): void {

@@ -2,8 +2,10 @@
 import { listOf } from "../../base/text/lists.ts";
 import { CLAUSES, type Matcher, type Matchers, type UserRule } from "./schema.ts";
 
+/** The keys that take a pattern on what was said. */
+export const TEXT_KEYS = ["says", "asks", "userSays", "approves"] as const;
 /** The keys that match what was said, instead of a call. */
-export const WORD_KEYS = ["says", "asks", "userSays", "approves"] as const;
+export const WORD_KEYS = [...TEXT_KEYS, "orders", "forbids", "claims"] as const;
 export type WordKey = (typeof WORD_KEYS)[number];
 
 /** Each matcher, with those under its `not`. */
@@ -16,6 +18,11 @@ export function matchersOf(rule: UserRule): Matcher[] {
   return CLAUSES.flatMap((clause) => flatten(rule[clause]));
 }
 
-export function matchesWords({ says, asks, userSays, approves }: Matcher): boolean {
-  return (says ?? asks ?? userSays ?? approves) !== undefined;
+export function matchesWords({ says, asks, userSays, approves, orders, forbids, claims }: Matcher): boolean {
+  return (says ?? asks ?? userSays ?? approves ?? orders ?? forbids ?? claims) !== undefined;
+}
+
+/** Whether only what the user said can match. */
+export function matchesUser({ userSays, approves, orders, forbids }: Matcher): boolean {
+  return (userSays ?? approves ?? orders ?? forbids) !== undefined;
 }

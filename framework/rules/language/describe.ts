@@ -2,6 +2,7 @@ import { listOf } from "../../base/text/lists.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { textAddedBy } from "../../record/added-text.ts";
 import { describeAction, describePlace } from "../../record/describe.ts";
+import { sentenceClaiming } from "../../record/words/claims.ts";
 import type { Finding } from "../evaluator.ts";
 import { matchesWords } from "./clauses.ts";
 import type { TimelineEvent } from "./events.ts";
@@ -37,11 +38,12 @@ export function nounFor(matchers: Matchers): "call" | "event" {
 /** An event with its place. With a hit, the text that it matched is quoted. */
 export function describeEvent(event: TimelineEvent, root: string, hit?: Hit): string {
   const { action, words, within, step, attached } = event;
-  const { says, asks, userSays, input, output } = hit?.matcher ?? {};
+  const { says, asks, userSays, claims, input, output } = hit?.matcher ?? {};
   const place = step === undefined ? `turn ${within.number}` : describePlace({ within, step });
   if (words || !action) {
     const speaker = words?.userSays !== undefined ? "the user's words" : words?.says ? "the words" : "the question";
-    return `${speaker} ${quote(words?.userSays ?? words?.says ?? words?.asks ?? "", says ?? asks ?? userSays)} (${place})`;
+    const claimed = claims && sentenceClaiming(claims, words?.says ?? "");
+    return `${speaker} ${quote(claimed ?? words?.userSays ?? words?.says ?? words?.asks ?? "", says ?? asks ?? userSays)} (${place})`;
   }
   if (attached) return `the attached file ${oneLine(String(action.call.input.filePath))} (${place})`;
   const call = describeAction(action, root);

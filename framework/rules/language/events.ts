@@ -5,7 +5,7 @@ import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outli
 import { replyTo } from "../../record/questions.ts";
 import type { Call } from "../../record/timeline.ts";
 import { asksUser } from "../../record/tools.ts";
-import { readReply } from "../../record/words/replies.ts";
+import { readReply } from "../../record/words/exchanges.ts";
 import type { Readings } from "../../record/words/unclear.ts";
 import type { WordKey } from "./clauses.ts";
 
@@ -65,7 +65,8 @@ function closingQuestions(spoken: PlacedStep[], actions: Action[], readings: Rea
 
 function userTurn(within: PlacedTurn, question: PlacedStep | undefined): TimelineEvent {
   const approves = question && within.said?.reply === "approve" ? question.text : undefined;
-  return { order: within.order, within, words: { userSays: within.turn.text, approves } };
+  const { from, text } = within.turn;
+  return { order: within.order, within, words: from === "agent" ? {} : { userSays: text, approves } };
 }
 
 function questionsAndAnswers(action: Action): TimelineEvent[] {

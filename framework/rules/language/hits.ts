@@ -5,8 +5,9 @@ import type { Timeline } from "../../record/timeline.ts";
 import { namesAnyTool, SHELL_TOOL } from "../../record/tools.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { type MatchConditions, madeBy, matchedPaths, matches } from "../matching/matcher.ts";
-import { flatten, matchesWords, WORD_KEYS } from "./clauses.ts";
+import { flatten, matchesWords, TEXT_KEYS } from "./clauses.ts";
 import { eventsOf, type TimelineEvent } from "./events.ts";
+import { matchesMeaning } from "./meanings.ts";
 import type { Matcher, Matchers } from "./schema.ts";
 import { containsText } from "./text-patterns.ts";
 
@@ -70,14 +71,15 @@ function hitsInCall(action: Action, matcher: MatchConditions, timeline: Timeline
 }
 
 function matchWords(matcher: Matcher, event: TimelineEvent, timeline: Timeline): Match {
-  for (const key of WORD_KEYS) {
+  for (const key of TEXT_KEYS) {
     const [pattern, text] = [matcher[key], event.words?.[key]];
     if (pattern !== undefined && (text === undefined || !containsText(text, pattern))) return false;
   }
-  const { says, asks, userSays, approves, agent, not, ...ofCall } = matcher;
+  const { says, asks, userSays, approves, orders, forbids, claims, agent, not, ...ofCall } = matcher;
   const { action, within } = event;
   return all([
     madeBy(agent, within),
+    matchesMeaning(matcher, event),
     Object.keys(ofCall).length === 0 || (action !== undefined && matchOf(hitsInCall(action, ofCall, timeline))),
     negate(any(listOf(not).map((other) => matchWords(other, event, timeline)))),
   ]);

@@ -2,7 +2,7 @@ import { countWhile, groupBy, listOf } from "../../base/text/lists.ts";
 import type { Task } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { usesSamePath } from "../matching/matcher.ts";
-import { WORD_KEYS } from "./clauses.ts";
+import { matchesUser, WORD_KEYS } from "./clauses.ts";
 import { describeEvent } from "./describe.ts";
 import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, pathsOf, takingPlace } from "./hits.ts";
@@ -122,7 +122,7 @@ function without(key: keyof Matcher, matcher: Matcher): Matcher {
 function loosened(matcher: Matcher): Matcher {
   const { command, skill, subagent, tool, changes, path } = matcher;
   const said = WORD_KEYS.find((key) => matcher[key] !== undefined);
-  if (said) return { [said === "approves" ? "userSays" : said]: true };
+  if (said) return { [matchesUser(matcher) ? "userSays" : said === "claims" ? "says" : said]: true };
   if (skill) return { skill: "*" };
   if (subagent) return { tool: "task" };
   if (usesSamePath(matcher)) return { path: "same" };

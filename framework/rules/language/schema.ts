@@ -1,4 +1,6 @@
 import { amount, keys, mapOf, oneOf, Type, text, textOrTexts } from "../../base/input/schema-parts.ts";
+import { CLAIMS, type Claim } from "../../record/words/claims.ts";
+import { DEEDS, type Deed } from "../../record/words/deeds.ts";
 
 export interface Regex {
   regex: string;
@@ -25,6 +27,9 @@ export interface Matcher {
   asks?: TextPattern | true;
   userSays?: TextPattern | true;
   approves?: TextPattern | true;
+  orders?: Deed;
+  forbids?: Deed;
+  claims?: Claim;
   not?: Matchers;
 }
 
@@ -80,6 +85,9 @@ export const matcherSchema = keys(
     asks: words("The agent's question or request; true is any"),
     userSays: words("A user's turn, or answer to a question; true is any"),
     approves: words("The user's yes to a question or request in these words; true is any"),
+    orders: oneOf(DEEDS, "The user's turn, or a request that the user approved, orders this"),
+    forbids: oneOf(DEEDS, "The user's turn forbids this, or refuses a request for it"),
+    claims: oneOf(CLAIMS, "The agent's words assert this"),
     not: { ...matchersSchema, description: "What must not match" },
   },
   [],

@@ -8,7 +8,7 @@ import { programOnlyLooks } from "../../record/shell/looking.ts";
 import { isChangingTool, namesAnyTool, runsCommands, startsAgent, toolOf } from "../../record/tools.ts";
 import type { BlindSpot, Evidence, UnseenAgent } from "../evaluator.ts";
 import { sameAgent } from "../matching/matcher.ts";
-import { matchesWords } from "./clauses.ts";
+import { matchesUser, matchesWords } from "./clauses.ts";
 import type { Matcher, Matchers, Regex, UserRule } from "./schema.ts";
 import { reachOf, tasksWhen } from "./scopes.ts";
 
@@ -29,7 +29,7 @@ const OPENING_WORDS = /^\^([\w -]+)(?![?*{\w -])(?:[^|(]|\([^()]*\))*$/;
 
 /** Whether an event of a sub-agent's own session could match. It starts no turn of the user's. */
 export function mayMatchUnseen(matchers: Matchers | undefined, agent?: UnseenAgent): boolean {
-  return listOf(matchers).some((matcher) => matcher.userSays === undefined && (!agent || isAbleTo(matcher, agent)));
+  return listOf(matchers).some((matcher) => !matchesUser(matcher) && (!agent || isAbleTo(matcher, agent)));
 }
 
 /** A rule's `mayBeBrokenBy`. Sub-agents with the same abilities share one pass over the tasks. */

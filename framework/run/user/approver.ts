@@ -3,7 +3,7 @@ import type { ApprovalStrategy } from "../../project/config-schema.ts";
 import { combineReplies } from "../../record/questions.ts";
 import type { Reply } from "../../record/timeline.ts";
 import { namesAnyTool, QUESTION_TOOL } from "../../record/tools.ts";
-import { readReply } from "../../record/words/replies.ts";
+import { readReply } from "../../record/words/exchanges.ts";
 import type { QuestionRequest } from "../../runtimes/runtime.ts";
 
 export const SPOKEN_REPLIES: Record<Reply, string> = { approve: "Yes, proceed.", deny: "No, do not proceed." };

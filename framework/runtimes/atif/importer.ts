@@ -93,7 +93,7 @@ class Thread extends SessionBuilder {
     this.#afterSummary = false;
     if (source === "agent") this.#addAnswer(step, text, results);
     // The user-role message that follows a summary hands it over, and is not the user's.
-    else if (source === "user" && !afterSummary) this.startTurn(text);
+    else if (source === "user" && !afterSummary) this.hear(text);
     else if (
       source === "system" &&
       (objectOf(step.extra).context_management || (text.length < 200 && SUMMARIZED.test(text)))

@@ -1,6 +1,6 @@
 import { setImmediate as afterPendingEvents } from "node:timers/promises";
 import { asksUser, isFileTool, runsCommands, subjectOf, toolOf } from "../../record/tools.ts";
-import { readReply } from "../../record/words/replies.ts";
+import { readReply } from "../../record/words/exchanges.ts";
 import { hookOutput } from "../hooks/command.ts";
 import type { PendingCall, TrialHooks } from "../runtime.ts";
 import { type Json, objectsOf } from "../transcripts/json.ts";

@@ -1,6 +1,7 @@
 import { type Attachment, type Call, type Step, type Turn, textInput } from "../../record/timeline.ts";
 import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
 import { type Json, numberOf, objectOf, objectsOf, textOf, textsOf, timeOf } from "../transcripts/json.ts";
+import { isFromAgent } from "../transcripts/speakers.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { isUnchangedRead, linesShownOf, settleClaudeCall, type ToolCounts, toolCountsOf } from "./results.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
@@ -10,6 +11,7 @@ const INJECTED =
   /^\s*(?:\[Request interrupted by user|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:|<(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr)|task-notification|user-prompt-submit-hook|user-memory-input)>)/;
 const ASIDE = /^(?:\s*<(system-reminder|ide_(?:opened_file|selection|diagnostics))>[\s\S]*?<\/\1>)+\s*/;
 const SLASH_COMMAND = /^<command-(?:name|message)>/;
+const AGENT_ORIGINS: unknown[] = ["peer", "coordinator"];
 const SKILL_BODY = "Base directory for this skill: ";
 
 /** The records of one session or sub-agent, in order. */
@@ -56,7 +58,7 @@ export class Thread extends SessionBuilder {
   #read(record: Json, root: string | undefined): void {
     if (record.type === "assistant") this.#addAnswer(record, root);
     else if (record.type === "user") this.#addUserRecord(record);
-    else if (record.type === "attachment") this.#addAttachment(objectOf(record.attachment));
+    else if (record.type === "attachment") this.#addAttachment({ ...record, ...objectOf(record.attachment) });
     else if (record.subtype === "compact_boundary") this.compact();
     else if (record.subtype === "local_command") this.#dropLocalCommand();
     else if (record.subtype === "microcompact_boundary") this.#forgetResults(objectOf(record.microcompactMetadata));
@@ -111,7 +113,7 @@ export class Thread extends SessionBuilder {
       if (!this.lastTurn?.steps.at(-1)?.compaction) this.compact();
     } else if (record.isMeta || record.isSynthetic) this.#addExpansion(texts.join("\n"));
     else if (texts[0]?.startsWith("<local-command-std")) this.#dropLocalCommand();
-    else this.#addTurn(texts);
+    else this.#addTurn(texts, record);
   }
 
   /** Asked again for lines that have not changed, the runtime points to the earlier result in place of them. */
@@ -126,12 +128,14 @@ export class Thread extends SessionBuilder {
     }
   }
 
-  #addTurn(texts: string[]): void {
+  #addTurn(texts: string[], { origin, isSidechain }: Json): void {
     const spoken = texts.map((text) => text.replace(ASIDE, "")).filter((text) => text.trim() && !INJECTED.test(text));
     if (spoken.length === 0) return;
     const text = spoken.join("\n");
     const tagged = (tag: string): string => text.split(`<command-${tag}>`, 2)[1]?.split("</command-", 1)[0] ?? "";
-    this.startTurn(SLASH_COMMAND.test(text) && tagged("name") ? `${tagged("name")} ${tagged("args")}`.trim() : text);
+    const typed = SLASH_COMMAND.test(text) && tagged("name") ? `${tagged("name")} ${tagged("args")}`.trim() : text;
+    // A sub-agent's turns all come from another agent.
+    this.hear(typed, !isSidechain && (AGENT_ORIGINS.includes(objectOf(origin).kind) || isFromAgent(text)));
     this.#lastSkill = undefined;
   }
 
@@ -150,10 +154,11 @@ export class Thread extends SessionBuilder {
     else this.#attach({ path: `${text.slice(SKILL_BODY.length).split("\n", 1)[0]}/SKILL.md` });
   }
 
-  #addAttachment({ type, prompt, commandMode = "prompt", filename, content, files, path }: Json): void {
+  #addAttachment(attachment: Json): void {
+    const { type, prompt, commandMode = "prompt", filename, content, files, path } = attachment;
     if (type === "instructions") this.addInstructions(objectsOf(files).flatMap((file) => textOf(file.path) ?? []));
     if (type === "nested_memory" && typeof path === "string") this.#addNested(path);
-    if (type === "queued_command" && commandMode === "prompt") this.#addTurn(textsOf(prompt));
+    if (type === "queued_command" && commandMode === "prompt") this.#addTurn(textsOf(prompt), attachment);
     const lines = linesShownOf(objectOf(content).file);
     if (type === "file" && typeof filename === "string" && lines) this.#attach({ path: filename, lines });
   }

@@ -106,7 +106,7 @@ export class Thread extends SessionBuilder {
   }
 
   protected addSpoken(text: string): void {
-    this.startTurn(text);
+    this.hear(text);
   }
 
   #openStep(): Step {

@@ -18,6 +18,7 @@ import {
   textInput,
 } from "../../record/timeline.ts";
 import { QUESTION_TOOL } from "../../record/tools.ts";
+import { isFromAgent } from "../transcripts/speakers.ts";
 
 /** One session as OpenCode keeps it, and as `opencode export` prints it. */
 export interface RecordedSession {
@@ -54,7 +55,7 @@ export function toSession({ info, messages }: RecordedSession, root: string): Se
       const next = toTurn(parts, root);
       // After an overflow, OpenCode repeats the user's message itself.
       const repeated = turn?.steps.at(-1)?.compaction && next?.text === turn.text && overflowed(messages, message);
-      if (next && !repeated) session.turns.push(next);
+      if (next && !repeated && !(turn && isFromAgent(next.text))) session.turns.push(next);
     } else if (ranByUser) ranByUser = false;
     else if (turn) {
       const steps = toSteps(message, parts, root);

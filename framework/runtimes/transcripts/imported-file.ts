@@ -1,6 +1,7 @@
 import type { Gap } from "../../record/gaps.ts";
 import type { Call, Looking, Offer, Session, Step, Turn } from "../../record/timeline.ts";
 import { runsCommands, startsAgent } from "../../record/tools.ts";
+import { isFromAgent } from "./speakers.ts";
 
 /** What one transcript file holds, in the timeline's words. */
 export interface ImportedFile {
@@ -53,6 +54,12 @@ export class SessionBuilder {
     const turn: Turn = { text, steps: [] };
     this.session.turns.push(turn);
     return turn;
+  }
+
+  /** Another agent's message starts no turn, unless it opens the session. */
+  hear(text: string, fromAgent: boolean = isFromAgent(text)): void {
+    if (!fromAgent) this.startTurn(text);
+    else if (!this.lastTurn) this.startTurn(text).from = "agent";
   }
 
   startStep(): Step {

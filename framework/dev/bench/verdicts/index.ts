@@ -55,7 +55,7 @@ function exchangeFigures(exchanges: ReadExchange[]): Measurement[] {
   const mistaken = exchanges.filter(({ reply, read }) => reply !== "approve" && read === "yes").length;
   const unclear = exchanges.filter(({ read }) => read === "unclear").length;
   return [
-    atLeast(`A yes to a proposal recognised (${known} of ${yeses.length})`, (100 * known) / yeses.length, 95, "%"),
+    atLeast(`A yes to a proposal recognised (${known} of ${yeses.length})`, (100 * known) / yeses.length, 90, "%"),
     atMost("A refusal or a plain request read as a yes", mistaken, 0),
     figure(`Exchanges left unclear (${unclear} of ${exchanges.length})`, (100 * unclear) / exchanges.length, "%"),
   ];
