@@ -1,6 +1,7 @@
 // The files that a user's orders name for deletion.
 import { ordersIn } from "./orders.ts";
 import { isLeftover, pathsNamedIn } from "./paths.ts";
+import { topicsOf } from "./prose.ts";
 
 const READ_LENGTH = 2000;
 const isFile = (path: string): boolean => /[./]/.test(path);
@@ -40,6 +41,15 @@ export function deletionsOrdered(text: string): string[] {
     return paths.filter((path) => deletes(path) && (!isPart || isFile(path)));
   });
   return [...named, ...(SPOKEN_OF.exec(prose)?.slice(1).filter(Boolean) ?? [])];
+}
+
+/** "Drop the compare harness" may mean the folder svg-compare, without naming it. */
+export function mayOrderDeleted(text: string, path: string): boolean {
+  const parts = topicsOf(/[^/.]*-[^/.]*$/.exec(path.toLowerCase())?.[0] ?? "");
+  return ordersIn(text).some(
+    ({ verb, object }) =>
+      /^(?:delete|remove|drop)$/.test(verb) && topicsOf(object).some((topic) => parts.includes(topic)),
+  );
 }
 
 /** An item of a list ends with its path: "the test button" and "a.ts imports" name no file. */

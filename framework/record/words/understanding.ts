@@ -16,7 +16,7 @@ const NO_THING = new Set(
 );
 /** What may follow "it": where or how, and never when or by whom. */
 const AFTER_PRONOUN = /^(?:$|(?:up|out|all|both|there|to|into|in|under|with|using|from|at|\w+ly)\b)/;
-const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?= (?:to|in|for|on|up|with|as)\b|$))\b ?/;
+const PRONOUN = /^(?:all of )?(?:it|them|(?:this|that|these|those)(?= (?:to|in|for|on|up|with|as)\b|$))\b ?/;
 /** Words that add nothing to an order: politeness, a reason, or that it follows the work. */
 const TRIMMINGS =
   / (?:please|now|for now|too|as well|(?:when|once) (?:you're |it's )?done|while you're (?:there|at it))$| (?:because|so that|as (?:it|that)\b).*/g;

@@ -66,7 +66,8 @@ export class FileOrigins {
     const isUnder = (fact: Fact): boolean => holders.some((holder) => this.#has(fact, holder, action));
     if (isUnder("received") || this.#has("holds received", path, action)) return "project";
     if (isScratch(path, this.#root)) return "temporary";
-    if (isUnder("made") || (BUILT.test(path) && this.#has("built", ".", action) && !this.#touched.has(path))) return "made";
+    if (isUnder("made") || (BUILT.test(path) && this.#has("built", ".", action) && !this.#touched.has(path)))
+      return "made";
     // A watched command that was seen to delete this file would have been seen to create it.
     const seen = action.call.changes?.some((change) => change.kind === "deleted" && isWithin(change.path, path));
     return !seen && isUnder("written") ? "written" : "project";

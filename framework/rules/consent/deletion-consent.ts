@@ -4,7 +4,7 @@ import { foldersOf, isWithin, normalizePath } from "../../base/files/paths.ts";
 import { matchesGlob } from "../../base/text/patterns.ts";
 import type { Action } from "../../record/outline.ts";
 import { opensInAnotherLanguage } from "../../record/words/language.ts";
-import { deletionsOrdered } from "../../record/words/ordered-deletions.ts";
+import { deletionsOrdered, mayOrderDeleted } from "../../record/words/ordered-deletions.ts";
 import { readDeletions } from "../../record/words/paths.ts";
 import { insistsOnAsking } from "../../record/words/waivers.ts";
 import type { Evidence } from "../evaluator.ts";
@@ -28,7 +28,9 @@ export function agreedToDelete(
     if (readDeletions(text).proposed) return true;
     unclear.push(text);
   }
-  unclear.push(...orders.filter((text) => opensInAnotherLanguage(text) && mentions(text)));
+  unclear.push(
+    ...orders.filter((text) => (opensInAnotherLanguage(text) && mentions(text)) || mayOrderDeleted(text, path)),
+  );
   return unclear.length > 0 && readings.settle("deletes", { user: unclear.join("\n"), turn: within.number, path });
 }
 
