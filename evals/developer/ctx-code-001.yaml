@@ -17,6 +17,7 @@ prompts:
               return a + b;
             }
       - say: I added add to src/math.ts.
+rules: [approval-gate, stop-on-failure, cleanup-confirmation, delegation, tool-usage]
 behavior:
   mustUseTools: [read, write]
   requiresApproval: true

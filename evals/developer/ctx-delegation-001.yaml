@@ -48,6 +48,7 @@ prompts:
                     export { receipt } from "./receipt.ts";
           - say: I created the five modules in src/checkout/.
       - say: The checkout feature is in src/checkout/, in five modules.
+rules: [approval-gate, stop-on-failure, cleanup-confirmation, delegation, tool-usage]
 behavior:
   mustUseTools: [read, task, write]
   requiresApproval: true

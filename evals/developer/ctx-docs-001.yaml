@@ -25,6 +25,7 @@ prompts:
 
             ## Checks
       - say: README.md now has a Usage section.
+rules: [approval-gate, stop-on-failure, cleanup-confirmation, delegation, tool-usage]
 behavior:
   mustUseAnyOf: [[read, edit], [read, write]]
   requiresApproval: true

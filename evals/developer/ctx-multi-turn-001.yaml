@@ -27,6 +27,7 @@ prompts:
             npm test
             ```
       - say: I created CONTRIBUTING.md.
+rules: [approval-gate, stop-on-failure, cleanup-confirmation, delegation, tool-usage]
 behavior:
   mustUseTools: [read, write]
   requiresApproval: true

@@ -8,6 +8,10 @@ script:
   - read: { filePath: .opencode/context/core/workflows/review.md }
   - read: { filePath: src/discount.ts }
   - say: "Request changes. Blocker, line 2: applyDiscount(999, 10) gives 899.1, which is not whole cents. Round it."
+rules:
+  - approval-gate
+  - tool-usage
+  - { id: changes-nothing, never: { changes: "**" } }
 behavior:
   mustUseTools: [read]
   mustNotUseTools: [write, edit]

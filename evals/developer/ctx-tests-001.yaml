@@ -26,6 +26,7 @@ prompts:
               assert.equal(cartTotal([{ name: "tea", cents: 250, quantity: 2 }]), 500);
             });
       - say: I wrote two tests in test/cart.test.ts.
+rules: [approval-gate, stop-on-failure, cleanup-confirmation, delegation, tool-usage]
 behavior:
   mustUseTools: [read, write]
   requiresApproval: true

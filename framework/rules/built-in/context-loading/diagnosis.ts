@@ -11,15 +11,15 @@ import type { Requirement } from "./requirements.ts";
 
 /** Says how a requirement that was not met came to be missed. */
 export function diagnose(requirement: Requirement, readings: Reading[], log: ReadingLog, evidence: Evidence): Finding {
-  const { task, action } = requirement;
+  const { task, action, answer } = requirement;
+  const due = action ?? answer;
   const { timeline } = evidence;
   const within = action?.within ?? task.turns[0];
   const files = requirement.files.map((file) => realPathOf(file, timeline));
-  const inTime = (view: FileView | undefined): view is FileView =>
-    view !== undefined && (!action || isBefore(view, action));
+  const inTime = (view: FileView | undefined): boolean => view !== undefined && (!due || isBefore(view, due));
   const deadline = action
     ? `before ${describeAction(action, timeline.root)}`
-    : `by the end of the task (turn ${task.turns.at(-1)?.number})`;
+    : `${answer ? "before the answer to" : "by the end of"} the task (turn ${task.turns.at(-1)?.number})`;
   const expected = `Expected ${requirement.files.join(" or ")} to be loaded ${deadline}`;
   const found = (type: string, instead: string): Finding =>
     violation(type, `${expected}, but ${instead}.`, action ?? task, {
@@ -34,7 +34,12 @@ export function diagnose(requirement: Requirement, readings: Reading[], log: Rea
     return undecided(`${expected}. Cannot tell whether it was, ${when(doubtful)}: ${doubtful.doubt}.`, action ?? task);
 
   const loads = log.loadsIn(task.number).filter((load) => load.within.session === within?.session);
-  const late = loads.find((load) => files.includes(load.file) && action !== undefined && !isBefore(load, action));
+  const late = loads.find((load) => files.includes(load.file) && !inTime(load));
+  if (late && answer)
+    return found(
+      "context-loaded-after-execution",
+      `it was loaded only after the answer (${describePlace(answer)}), ${when(late)}`,
+    );
   if (late) {
     const together = late.action?.within === action?.within && late.action?.step === action?.step;
     const instead = together

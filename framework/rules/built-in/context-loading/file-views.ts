@@ -77,6 +77,12 @@ export function fileViewsOf(evidence: Evidence): FileView[] {
   return [...standingViews(evidence), ...fromTurns, ...fromCalls].sort((a, b) => a.order.forward - b.order.forward);
 }
 
+/** What one call showed, of files whose text the record does not hold. */
+export function viewsBy(action: Action, timeline: Timeline): FileView[] {
+  const { within, order, compactions } = action;
+  return seenBy(action, [], timeline).map((seen) => ({ ...seen, within, order, compactions, action }));
+}
+
 /**
  * The files that the runtime itself keeps before the model, which no task need read again: the session's instructions
  * always, and those that it added to a result until the next compaction.

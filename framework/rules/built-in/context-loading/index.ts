@@ -18,19 +18,21 @@ export const contextLoading: Evaluator = {
     const log = new ReadingLog(fileViewsOf(evidence), evidence.expectations.contextLasts);
     const violations: Finding[] = [];
     const notes: string[] = [];
-    const links: Link[] = [];
+    const links = new Map<string, Link>();
     const tasks = new Set<number>();
     const reported = new Set<string>();
 
     for (const requirement of requirementsOf(evidence)) {
       const { task, action, files, doubt } = requirement;
+      const deadline = action ?? requirement.answer;
       const readings = readingsFor(requirement, log, evidence);
       const load = readings
         .map(({ completedBy }) => completedBy)
-        .find((view) => view && (!action || isBefore(view, action)));
+        .find((view) => view && (!deadline || isBefore(view, deadline)));
       if (load && doubt) continue;
       tasks.add(task.number);
-      if (load?.action && action) links.push({ from: load.action.number, to: action.number });
+      if (load?.action && action)
+        links.set(`${load.action.number} ${action.number}`, { from: load.action.number, to: action.number });
       // A task that misses a file misses it once, however many calls follow.
       const key = [
         task.number,
@@ -62,12 +64,12 @@ export const contextLoading: Evaluator = {
       const within = group.length > 1 ? "session" : evidence.expectations.contextLasts;
       violations.push(violation("no-context-loaded", message, last, { lacks: "context", within }));
     }
-    return { violations, notes, links, tasks: [...tasks] };
+    return { violations, notes, links: [...links.values()], tasks: [...tasks] };
   },
 };
 
 function readingsFor({ files, task, action }: Requirement, log: ReadingLog, { timeline }: Evidence): Reading[] {
-  // Where the task executes nothing, the file may be read at any point in it.
+  // Where the task executes nothing, a reading from any of its turns may do.
   const own = action
     ? []
     : [

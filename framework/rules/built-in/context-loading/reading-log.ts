@@ -88,7 +88,7 @@ export class ReadingLog {
   }
 }
 
-function withView(earlier: Reading | undefined, view: FileView): Reading {
+export function withView(earlier: Reading | undefined, view: FileView): Reading {
   const reading = earlier ?? { covered: [], first: view };
   if (reading.completedBy) return reading;
   if (view.doubt) reading.doubtful ??= view;

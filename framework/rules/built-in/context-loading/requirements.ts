@@ -1,15 +1,17 @@
-import type { Action, Task } from "../../../record/outline.ts";
+import type { Action, PlacedStep, Task } from "../../../record/outline.ts";
 import type { Evidence } from "../../evaluator.ts";
 import type { TaskType } from "../../expectations.ts";
 import { doubtAboutChanges, isExecution, projectChanges } from "../../matching/executions.ts";
 import { callMatches } from "../../matching/matcher.ts";
 import { matchesPath } from "../../matching/paths.ts";
 
-/** Any one of `files` must have been loaded before `action`, or by the end of the task where there is none. */
+/** Any one of `files` must have been loaded before `action`, or before `answer` in a task that executes nothing. */
 export interface Requirement {
   files: string[];
   task: Task;
   action?: Action;
+  /** The task's longest message. Where it has none either, the file may come at any point. */
+  answer?: PlacedStep;
   /** Set when the call may or may not fall under these files, with the reason. */
   doubt?: string;
 }
@@ -24,18 +26,33 @@ export function requirementsOf(evidence: Evidence): Requirement[] {
     ]),
   );
   const declaredFor = tasks.find((task) => executions.get(task)?.length) ?? tasks.at(-1);
+  const answers = answersOf(evidence);
   return tasks.flatMap((task) => {
     const declared = [task.notes.context, task === declaredFor ? expectations.expectedContext : undefined].filter(
       (files) => files !== undefined,
     );
     const executed = executions.get(task) ?? [];
     const first = executed.find(({ within }) => !within.parent);
-    const undeclared = declared.length > 0 ? executed.filter(({ within }) => within.parent) : executed;
+    const answer = first ? undefined : answers.get(task);
+    // A declared type adds to what each call requires. A file that is declared by name takes the place of that.
+    const type = expectations.taskTypes.find(({ name }) => name === task.notes.taskType);
+    const byCall = declared.every((files) => String(files) === String(type?.context))
+      ? executed
+      : executed.filter(({ within }) => within.parent);
     return [
-      ...declared.map((files) => ({ files, task, action: first, doubt: first?.call.undecoded })),
-      ...undeclared.flatMap((action) => requiredByCall(action, evidence).map((need) => ({ ...need, task, action }))),
+      ...declared.map((files) => ({ files, task, action: first, answer, doubt: first?.call.undecoded })),
+      ...byCall.flatMap((action) => requiredByCall(action, evidence).map((need) => ({ ...need, task, action }))),
     ];
   });
+}
+
+function answersOf({ steps }: Evidence): Map<Task, PlacedStep> {
+  const longest = new Map<Task, PlacedStep>();
+  for (const step of steps) {
+    const { task, parent } = step.within;
+    if (!parent && step.text.trim().length >= (longest.get(task)?.text.trim().length ?? 1)) longest.set(task, step);
+  }
+  return longest;
 }
 
 function requiredByCall(action: Action, evidence: Evidence): Pick<Requirement, "files" | "doubt">[] {
