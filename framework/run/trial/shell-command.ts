@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { trialShell } from "../../base/system/programs.ts";
 import type { CommandResult } from "../../record/end-state.ts";
+import { strictScript } from "./strict-script.ts";
 
 /** Of a longer output, this much is kept from each end. */
 const KEPT_CHARACTERS = 100_000;
@@ -21,7 +22,7 @@ export interface Shell {
 
 /** Runs a command, which fails at its first line that fails. What it leaves running is the caller's to end. */
 export async function runCommand(run: string, { cwd, launcher, timeout, signal }: Shell): Promise<CommandResult> {
-  const child = spawn(launcher, ["-c", 'exec "$1" -e -c "$0" 2>&1', run, trialShell()], {
+  const child = spawn(launcher, ["-c", 'exec "$1" -e -c "$0" 2>&1', strictScript(run), trialShell()], {
     cwd,
     env: {},
     timeout,
