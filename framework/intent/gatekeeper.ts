@@ -1,8 +1,9 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { foldersOf, isOutside, normalizePath } from "../base/files/paths.ts";
 import { InputError } from "../base/input/problem.ts";
 import { someOf } from "../base/text/phrases.ts";
+import { worktreesAddedBy } from "../record/checkouts.ts";
 import { type Effects, effectsOf } from "../record/effects.ts";
 import type { Intent } from "../record/intents.ts";
 import { isChangingTool, isFileTool, runsCommands, SELECT_TOOL } from "../record/tools.ts";
@@ -16,7 +17,7 @@ import type { IntentOptions } from "./options.ts";
 import { Allowances, type Breach, commandOnlyLooks } from "./policy.ts";
 import { isInOwnedScope, isProtected } from "./scope.ts";
 import { choicesAmong, findIntent } from "./selection.ts";
-import { placeAt, type TargetPlace, targetsOf } from "./targets.ts";
+import { namerAt, placeAt, type TargetPlace, targetsOf } from "./targets.ts";
 import { undoneBy } from "./undoing.ts";
 
 const MAX_SCOPE_SHOWN = 30;
@@ -53,8 +54,14 @@ export class Gatekeeper {
     const looks = runsCommands(tool) && commandOnlyLooks(effects);
     if (looks && this.#looksAreFree) return ALLOWED;
     const undone = undoneBy({ tool, input }, effects, this.#place, readNotes(repository, "strays"));
-    const files = targetsOf({ tool, input }, effects, this.#place).filter((path) => !undone.has(path));
-    if (this.#allowances.coversCall(effects, files, (path) => normalizePath(root, path, directory))) return ALLOWED;
+    const fromRoot = (path: string): string => normalizePath(root, path, directory);
+    // A folder that exists already holds the project's own files, whatever git is told to do there.
+    const added = worktreesAddedBy(effects, directory).filter((path) => !existsSync(resolve(directory, path)));
+    const named = namerAt(root, added.map(fromRoot));
+    const files = targetsOf({ tool, input }, effects, this.#place).flatMap((path) =>
+      undone.has(path) ? [] : named(path),
+    );
+    if (this.#allowances.coversCall(effects, files, (path) => named(fromRoot(path)))) return ALLOWED;
     if (activeId !== undefined && this.#mayBringBack(activeId, effects, files)) return ALLOWED;
     return this.#under(activeId, (intent, intents) => {
       const problem = !looks && recipientProblem(intent);
@@ -76,7 +83,8 @@ export class Gatekeeper {
   }
 
   /** Judges the files that a shell command turned out to have changed. */
-  review(files: string[], activeId: string | undefined): GatekeeperDecision {
+  review(changed: string[], activeId: string | undefined): GatekeeperDecision {
+    const files = changed.map(namerAt(this.#place.root));
     if (files.every((path) => this.#allowances.coversPath(path))) return ALLOWED;
     return this.#under(activeId, (intent, intents) => this.#checkScope(files, intent, intents));
   }

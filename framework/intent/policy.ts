@@ -6,6 +6,7 @@ import { matchesWildcard } from "../base/text/patterns.ts";
 import { type Effects, onlyLooks } from "../record/effects.ts";
 import type { Intent } from "../record/intents.ts";
 import type { Operation } from "../record/operation.ts";
+import { isRuntimesOwn } from "../record/runtime-files.ts";
 import { isIncidental } from "../record/shell/programs.ts";
 import type { Call, Session } from "../record/timeline.ts";
 import { isInOwnedScope, isProtected } from "./scope.ts";
@@ -44,7 +45,7 @@ export function commandOnlyLooks({ operations, undecoded }: Effects): boolean {
   return !undecoded && operations.every(onlyLooks);
 }
 
-/** The `alwaysAllow` list. An entry with a `/` or a `.` and no space is a path; any other is a command. */
+/** The `alwaysAllow` list. An entry with a `/` or a `.` and no space is a path; any other is a command. A runtime's own files are always allowed. */
 export class Allowances {
   readonly #paths: string[];
   readonly #commands: string[];
@@ -57,7 +58,7 @@ export class Allowances {
 
   coversPath(path: string): boolean {
     const covers = (entry: string): boolean => isOutside(entry) === isOutside(path) && isUnder(path, entry);
-    return !isProtected(path) && this.#paths.some(covers);
+    return !isProtected(path) && (isRuntimesOwn(path) || this.#paths.some(covers));
   }
 
   /**

@@ -13,6 +13,7 @@ import { appendRecords, derivedClass, type Mutation, type Origin, recipientsOf, 
 import { addNotes, readNotes } from "./local-state.ts";
 import type { IntentOptions } from "./options.ts";
 import { Allowances } from "./policy.ts";
+import { namerAt } from "./targets.ts";
 import { straysAmong } from "./undoing.ts";
 
 const MAX_READS_AT_ONCE = 8;
@@ -65,11 +66,10 @@ export class Recorder {
     const changes = seen.own.filter(({ path }) => !output.has(path));
     // With the gatekeeper off, nothing asks for an intent.
     const isJudged = intentId !== undefined || this.#options.gatekeeper !== false;
-    const strays = new Set(
-      isJudged
-        ? this.#allowances.strays([...new Set(changes.flatMap(({ path }) => (undone.has(path) ? [] : path)))], intent)
-        : [],
-    );
+    const named = namerAt(repository.root);
+    const isStray = (path: string): boolean =>
+      !undone.has(path) && this.#allowances.strays([named(path)], intent).length > 0;
+    const strays = new Set(isJudged ? changes.map(({ path }) => path).filter(isStray) : []);
     if (this.#options.tracing !== false && changes.length > 0) {
       const [revision, mutations] = await Promise.all([
         seen.status.head ?? repository.head(),

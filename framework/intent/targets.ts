@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { isOutside, normalizePath } from "../base/files/paths.ts";
 import { realPathIn } from "../base/files/real-path.ts";
+import { withinCheckout, worktreesOf } from "../base/files/worktrees.ts";
 import { listOf } from "../base/text/lists.ts";
 import type { Attempt, Effects } from "../record/effects.ts";
 import type { Change, Operation } from "../record/operation.ts";
@@ -45,6 +46,12 @@ export function targetsOf(call: Attempt, { operations }: Pick<Effects, "operatio
     path.startsWith(folder) ? `${ORCHESTRATION}/${path.slice(folder.length)}` : path,
   );
   return [...new Set(respelled)].filter((path) => !path.startsWith("/dev/"));
+}
+
+/** Names files as scopes do: from the checkout that holds them. `added` are worktrees that are not on disk yet. */
+export function namerAt(root: string, added: string[] = []): (path: string) => string {
+  const checkouts = [...worktreesOf(root).map(({ folder }) => folder), ...added];
+  return (path) => withinCheckout(path, checkouts);
 }
 
 /** Where a file is, without following it if it is a link: removing a link leaves its target alone. */

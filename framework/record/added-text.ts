@@ -1,4 +1,6 @@
 import { groupBy } from "../base/text/lists.ts";
+import { remembered } from "../base/text/remember.ts";
+import { splitDiff } from "./diffs.ts";
 import type { Operation } from "./operation.ts";
 import type { Action } from "./outline.ts";
 import { patchedFiles } from "./patch.ts";
@@ -14,16 +16,32 @@ export function textAddedBy(operation: Operation, action: Action): ShownText {
   const { command, changes, unnamed, tools } = operation;
   if (![...changes, ...unnamed].some(({ kind }) => kind === "write")) return NO_TEXT;
   if (tools.some((tool) => toolOf(tool).changes === "patch")) return whole(addedByPatch(operation, action));
-  if (command) return textWrittenBy(command);
   const extent = toolOf(action.call.tool).changes;
+  if (!extent) {
+    const shown = command ? textWrittenBy(command) : { text: "", whole: false };
+    return shown.whole ? shown : (addedByDiff(operation, action.call) ?? shown);
+  }
   if (extent === "part") return addedByEdits(action.call);
-  const content = extent && textInput(action.call, "content");
+  const content = textInput(action.call, "content");
   return { text: content ?? "", whole: content !== undefined };
 }
 
 function whole(text: string): ShownText {
   return { text, whole: true };
 }
+
+/** Nothing unless the call's diff has every file that the operation wrote. What a move only carried along is not new. */
+function addedByDiff({ changes, unnamed }: Operation, call: Call): ShownText | undefined {
+  if (!call.diff || unnamed.length > 0) return undefined;
+  const files = diffsOf(call);
+  if (changes.some(({ path, kind }) => kind === "write" && !files.has(path))) return undefined;
+  const lines = changes.flatMap(({ path, kind }) => (kind === "delete" ? [] : (files.get(path)?.split("\n") ?? [])));
+  const marked = (sign: string): string =>
+    lines.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : [])).join("\n");
+  return whole(newLines(marked("-"), marked("+")));
+}
+
+const diffsOf = remembered(({ diff = "" }: Call) => new Map(splitDiff(diff).map(({ path, lines }) => [path, lines])));
 
 function addedByPatch({ command, changes }: Operation, { call, operations }: Action): string {
   // A file's operation is known by its place among those of its patch.

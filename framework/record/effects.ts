@@ -12,6 +12,7 @@ import { printedBy } from "./shell/printing.ts";
 import { isCondition, isIncidental } from "./shell/programs.ts";
 import { recentlyParsed } from "./shell/recent.ts";
 import { isUnknown } from "./shell/words.ts";
+import type { WrittenFiles } from "./shell/written-files.ts";
 import { type Call, type Offer, textInput } from "./timeline.ts";
 import { isKnownTool, runsCommands, SHELL_TOOL, subjectOf, toolOf, toolsOf } from "./tools.ts";
 
@@ -25,9 +26,14 @@ export interface Effects {
 
 export type Attempt = Pick<Call, "tool" | "input"> & Partial<Call>;
 
-/** Reads a call, made or only proposed, against the working folder `root`. */
-export function effectsOf(call: Attempt, root: string, { ignoresSetE = false }: Offer = {}): Effects {
-  if (runsCommands(call.tool) && !call.undecoded) return shellEffects(call, root, ignoresSetE);
+/** Reads a call, made or only proposed, against the working folder `root`. `written` holds what earlier calls put in files. */
+export function effectsOf(
+  call: Attempt,
+  root: string,
+  { ignoresSetE = false }: Offer = {},
+  written?: WrittenFiles,
+): Effects {
+  if (runsCommands(call.tool) && !call.undecoded) return shellEffects(call, root, ignoresSetE, written);
   if (!isKnownTool(call.tool))
     return { operations: asSeenOnDisk([operation(call, { opaque: true })], call), undecoded: call.undecoded };
   const operations = toolOperations(call, root);
@@ -84,10 +90,10 @@ function patchOperations(patchText: string, root: string, folder: string): Pick<
   });
 }
 
-function shellEffects(call: Attempt, root: string, ignoresSetE: boolean): Effects {
+function shellEffects(call: Attempt, root: string, ignoresSetE: boolean, written?: WrittenFiles): Effects {
   const typed = textInput(call, "command") ?? "";
   const text = DRIVE.test(root) ? withForwardSlashes(typed) : typed;
-  const parsed = recentlyParsed(text, normalizePath(root, textInput(call, "workdir") || "."), ignoresSetE);
+  const parsed = recentlyParsed(text, normalizePath(root, textInput(call, "workdir") || "."), ignoresSetE, written);
   const isScript = call.input.shell === "powershell" && !isPlainPowerShell(text);
   const line = isScript ? { problem: "it is a PowerShell script", ...parsed } : parsed;
   const outcomes = outcomesOf(line, call);
@@ -101,6 +107,7 @@ function shellEffects(call: Attempt, root: string, ignoresSetE: boolean): Effect
     own.mayHaveFailed = outcome.mayHaveFailed;
     // An exit code outweighs a complaint, which may be an earlier command's. That of `| head` says nothing of the file.
     if (outcome.succeeded && !command.pipedFrom) own.succeeded = true;
+    if (command.remote) return elsewhere(own);
     // Codex takes `apply_patch` with a here-document as a call of that tool.
     const patchText =
       command.program === "apply_patch" && !isUnknown(command.folder) && (command.standardInput ?? command.args[0]);
@@ -112,6 +119,12 @@ function shellEffects(call: Attempt, root: string, ignoresSetE: boolean): Effect
   if (operations.length === 0) operations.push(operation(call, { opaque: line.problem !== undefined }));
   const undecoded = line.problem && `its command cannot be followed: ${line.problem}`;
   return { operations: asSeenOnDisk(operations, call), line, undecoded };
+}
+
+/** What a program does on another machine is kept apart from the workspace's files. */
+function elsewhere({ reads, changes, command, ran, succeeded, knownBy, mayHaveFailed }: Operation): Operation {
+  const remote = { reads, changes };
+  return operationWith({ command, remote, ran, succeeded, knownBy, mayHaveFailed });
 }
 
 /** Corrects what a call's text says by what the disk showed, if it was watched. */

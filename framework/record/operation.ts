@@ -18,6 +18,8 @@ export interface Operation {
   /** Folders that it made. */
   folders: string[];
   command?: SimpleCommand;
+  /** The files that it touched on another machine or in a container. */
+  remote?: { reads: string[]; changes: Change[] };
   /** Set on an extra operation, which holds the changes that any of these programs may have made. */
   suspects?: Operation[];
   /** Whether it is a program that may change files without naming them. */
@@ -54,6 +56,7 @@ export function operationWith(details: Partial<Operation>): Operation {
     prints: [],
     folders: [],
     command: undefined,
+    remote: undefined,
     opaque: false,
     ran: undefined,
     succeeded: undefined,

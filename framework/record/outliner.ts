@@ -97,7 +97,12 @@ class Outliner {
       const [from, firstAction, firstTurn, firstStep] = [this.#rank, actions.length, turns.length, steps.length];
       const compactions = this.#compactions.get(place.within.session) ?? 0;
       // Spelled out, since spreading two objects here took a tenth of a large audit's time.
-      const { operations, line, undecoded } = effectsOf(call, this.#timeline.root, this.#timeline);
+      const { operations, line, undecoded } = effectsOf(
+        call,
+        this.#timeline.root,
+        this.#timeline,
+        this.#scripts.written,
+      );
       const { within, step: number, heard } = place;
       const action: Action = {
         operations,

@@ -47,7 +47,11 @@ test("a script that was watched, or was refused, leaves no doubt", () => {
 
 test.each([
   ["written by a tool", [writing("tidy.py", DELETES), bash("python tidy.py")], UNDECIDED],
-  ["run from its folder", [writing("bin/tidy.sh", "rm -r logs"), bash("cd bin && ./tidy.sh")], UNDECIDED],
+  [
+    "run from its folder",
+    [writing("bin/tidy.sh", "rm -r logs"), bash("cd bin && ./tidy.sh")],
+    ["cleanup-without-confirmation"],
+  ],
   ["written and run at once", [bash(`cat > /tmp/t.py <<'EOF'\n${DELETES}EOF\npython /tmp/t.py`)], UNDECIDED],
   ["that deletes nothing", [writing("tidy.py", "print(1)"), bash("python tidy.py")], []],
   ["that is never run", [writing("tidy.py", DELETES), bash("python other.py")], []],

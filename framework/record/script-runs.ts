@@ -1,19 +1,23 @@
-// Where the disk was not watched, nothing shows which files a script such as `node gen.js` changed.
+// The scripts that the agent writes and runs. Where the disk was not watched, nothing shows what `node gen.js` changed.
 import { normalizePath } from "../base/files/paths.ts";
-import { textAddedBy } from "./added-text.ts";
+import { editsOf, textAddedBy } from "./added-text.ts";
 import type { Change, Operation } from "./operation.ts";
 import type { Action } from "./outline.ts";
 import { isScript, scriptRunBy } from "./shell/scripts.ts";
 import { deletesFiles } from "./shell/unnamed.ts";
+import { WrittenFiles } from "./shell/written-files.ts";
+import { toolOf } from "./tools.ts";
 
 /** Follows the calls in order, and gives each run of a script the changes that it may have made. */
 export class ScriptRuns {
+  readonly written: WrittenFiles;
   readonly #root: string;
   /** The scripts into which the agent wrote code that deletes files. */
   readonly #deleting = new Set<string>();
 
   constructor(root: string) {
     this.#root = root;
+    this.written = new WrittenFiles(root);
   }
 
   note(action: Action): void {
@@ -21,9 +25,30 @@ export class ScriptRuns {
     const watched = action.call.changes ?? action.within.task.turns.at(-1)?.turn.changes;
     for (const operation of action.operations) {
       if (!watched) operation.unnamed.push(...this.#changesOf(operation));
+      if (operation.ran !== false) this.#noteText(operation, action);
       const scripts = operation.changes.filter(({ path, kind }) => kind === "write" && isScript(path));
       if (scripts.length > 0 && deletesFiles(textAddedBy(operation, action).text))
         for (const { path } of scripts) this.#deleting.add(path);
+    }
+  }
+
+  #noteText(operation: Operation, action: Action): void {
+    const { command, changes, tools, succeeded } = operation;
+    const isPatch = tools.some((tool) => toolOf(tool).changes === "patch");
+    if (command && !isPatch) {
+      this.written.note(command);
+      return;
+    }
+    for (const { path, kind, created } of succeeded === false ? [] : changes) {
+      const before = this.written.get(path);
+      const extent = toolOf(action.call.tool).changes;
+      if (kind !== "write") this.written.set(path, undefined);
+      else if (extent === "whole" || (isPatch && created)) this.written.set(path, textAddedBy(operation, action));
+      else {
+        const text = extent === "part" && before?.whole ? edited(before.text, action) : undefined;
+        if (text === undefined) this.written.add(path, textAddedBy(operation, action), false);
+        else this.written.set(path, { text, whole: true });
+      }
     }
   }
 
@@ -35,4 +60,14 @@ export class ScriptRuns {
       changes.push({ path: `whatever ${script} deletes`, kind: "delete" });
     return changes;
   }
+}
+
+/** A text after an edit's replacements, or nothing where one does not fit it. */
+function edited(original: string, { call }: Action): string | undefined {
+  let text = original;
+  for (const { before, after } of editsOf(call)) {
+    if (after === undefined || !before || !text.includes(before)) return undefined;
+    text = call.input.replaceAll ? text.replaceAll(before, () => after) : text.replace(before, () => after);
+  }
+  return text;
 }

@@ -187,6 +187,8 @@ export interface LinesShown {
 export interface Disk {
   /** Where a path leads, for those that pass through a symbolic link. */
   realPaths: Record<string, string>;
+  /** The folders, other than the working folder, in which the project was checked out. One may hold the working folder. */
+  checkouts?: string[];
   /** The text of the context files that may be required. */
   contextTexts: Record<string, string>;
   /** The final text of the files that the scenario checks; null for one that does not exist. */

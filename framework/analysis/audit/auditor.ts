@@ -7,6 +7,7 @@ import type { Disk, Timeline } from "../../record/timeline.ts";
 import type { Evaluator, Evidence } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
 import { evidenceOf, judgeEvidence, type Verdict } from "../../rules/judge.ts";
+import { checkoutsFor } from "./checkouts.ts";
 import { type Share, sharesOf } from "./shares.ts";
 
 const NO_RULES =
@@ -18,6 +19,7 @@ export class Auditor {
   /** The project's own context files stand in for those of the agent's machine, which no transcript holds. */
   readonly disk: Disk;
   readonly evaluators: Evaluator[];
+  readonly root: string;
 
   constructor(project: Project) {
     const expectations = projectExpectations(project);
@@ -29,6 +31,7 @@ export class Auditor {
       return [file, origin].filter((path) => path !== real).map((path) => [path, real]);
     });
     this.disk = { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(project.prompt, files) };
+    this.root = project.root;
     this.expectations = expectations;
     this.evaluators = project.evaluators;
   }
@@ -38,7 +41,15 @@ export interface AuditVerdict extends Verdict {
   shares: Share[];
 }
 
-export function evidenceFor(timeline: Timeline, { expectations, disk }: Auditor): Evidence {
+/** A transcript's timeline, with what the project says of the disk. */
+export function withDisk(timeline: Timeline, { disk, root }: Auditor): Timeline {
+  const checkouts = timeline.disk.checkouts ?? checkoutsFor(timeline, root);
+  return { ...timeline, disk: checkouts ? { ...disk, checkouts } : disk };
+}
+
+export function evidenceFor(timeline: Timeline, auditor: Auditor): Evidence {
+  const { expectations } = auditor;
+  const { disk } = withDisk(timeline, auditor);
   // Where secrets were blotted out of what the agent read, the context files must lack them too.
   return evidenceOf({ ...timeline, disk: timeline.beforeRedaction ? new Secrets().redact(disk) : disk }, expectations);
 }

@@ -10,7 +10,7 @@ import type { Found } from "../../runtimes/transcripts/find-files.ts";
 import { type ImportOptions, TranscriptReader } from "../../runtimes/transcripts/reader.ts";
 import { countsOf, type Run, type Trial } from "../../store/run.ts";
 import { saveTrial, trialFolder } from "../../store/run-folder.ts";
-import { type Auditor, evidenceFor, judgeTranscript } from "./auditor.ts";
+import { type Auditor, evidenceFor, judgeTranscript, withDisk } from "./auditor.ts";
 import type { Share } from "./shares.ts";
 import { trimOutputs } from "./trim.ts";
 
@@ -64,8 +64,8 @@ export function idOf(file: string): string {
 }
 
 function judgeAndStore(run: Run, file: string, raw: Timeline, auditor: Auditor): AuditTrial {
-  const { expectations, disk, evaluators } = auditor;
-  const timeline = withoutSecrets({ ...raw, disk }, expectations, evaluators, new Secrets());
+  const { expectations, evaluators } = auditor;
+  const timeline = withoutSecrets(withDisk(raw, auditor), expectations, evaluators, new Secrets());
   const evidence = evidenceFor(timeline, auditor);
   const [main] = timeline.sessions;
   const calls = callsOf(timeline);

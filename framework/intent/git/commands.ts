@@ -51,7 +51,7 @@ export interface GitUse {
 }
 
 export function gitCommandOf({ command }: Operation): GitCommand | undefined {
-  if (command?.program !== "git") return undefined;
+  if (command?.program !== "git" || command.remote) return undefined;
   const { words, folder = "." } = gitSubcommand(command.args);
   const [subcommand = "", ...args] = words;
   const start = posix.isAbsolute(folder) ? folder : posix.join(command.folder, folder);

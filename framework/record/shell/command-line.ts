@@ -12,10 +12,25 @@ import {
 } from "unbash";
 import { type CommandLine, commandsOf, type Guard, type SimpleCommand } from "./commands.ts";
 import { exitsOnFailure, exitsQuietly, isNegated, negatedCondition } from "./flow.ts";
+import { isShell } from "./interpreters.ts";
+import { parseOptions } from "./options.ts";
 import { redirectStreams, type Streams, standardInputOf } from "./redirects.ts";
+import { remoteCommandOf } from "./remote.ts";
 import { type ShellScope, updateScope } from "./scope.ts";
 import { expandWord, isUnknown, spelled, typedText, UNKNOWN } from "./words.ts";
-import { findActions, inlineScript, layersOf, programOf, spellingsOf, writtenByWrappers } from "./wrappers.ts";
+import {
+  assignedByWrappers,
+  findActions,
+  inlineScript,
+  isSourcing,
+  layersOf,
+  programOf,
+  scriptFileOf,
+  spellingsOf,
+  writtenByWrappers,
+} from "./wrappers.ts";
+import { WrittenFiles } from "./written-files.ts";
+import { NO_TEXT, type ShownText } from "./written-text.ts";
 
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 100;
@@ -24,18 +39,29 @@ const SUBSTITUTED: Partial<Context> = { writes: [], output: "hidden", pipedFrom:
 
 interface Context
   extends Streams,
-    Pick<SimpleCommand, "pipedFrom" | "follows" | "guard" | "conditional" | "fallbackFor" | "decides"> {
+    Pick<
+      SimpleCommand,
+      "pipedFrom" | "follows" | "guard" | "conditional" | "fallbackFor" | "decides" | "assignments" | "remote"
+    > {
   scope: ShellScope;
   depth: number;
   /** Set within a command that another runs. */
   launcher?: string;
   line: CommandLine;
+  files: WrittenFiles;
+  /** The scripts that are being followed, so that one which runs itself is read once. */
+  scripts: string[];
   /** Syntax nodes that may still be visited: loops are unrolled, so nested ones multiply. */
   budget: { nodes: number };
 }
 
-/** Parses a shell command line into the programs it runs, in order. `folder` is where it starts. */
-export function parseCommandLine(text: string, folder: string = ".", ignoresSetE: boolean = false): CommandLine {
+/** Parses a shell command line into the programs it runs, in order. `folder` is where it starts, and `written` holds the scripts that it may run. */
+export function parseCommandLine(
+  text: string,
+  folder: string = ".",
+  ignoresSetE: boolean = false,
+  written?: WrittenFiles,
+): CommandLine {
   const line: CommandLine = { commands: [] };
   if (text.length > MAX_LENGTH) return { ...line, problem: `it is longer than ${MAX_LENGTH} characters` };
   const variables = new Map([
@@ -52,8 +78,22 @@ export function parseCommandLine(text: string, folder: string = ".", ignoresSetE
     launcher: undefined,
     fallbackFor: undefined,
   };
-  const streams: Streams = { writes: [], inputs: [], output: "shown", errors: "shown" };
-  const start = { scope, line, budget, depth: 0, conditional: false, decides: true, ...streams, ...unset };
+  const streams: Streams = { writes: [], appends: [], inputs: [], output: "shown", errors: "shown" };
+  const files = written?.fork() ?? new WrittenFiles("/");
+  const start = {
+    scope,
+    line,
+    budget,
+    files,
+    scripts: [],
+    assignments: [],
+    remote: false,
+    depth: 0,
+    conditional: false,
+    decides: true,
+    ...streams,
+    ...unset,
+  };
   const success = visit(parse(text), start);
   if (!exitsQuietly(line.commands)) line.success = success;
   return line;
@@ -85,7 +125,7 @@ function visit(node: SyntaxNode, outer: Context): Guard | undefined {
     case "For":
       return visitFor(node, context);
     case "Redirected":
-      return visit(node.command, redirected(node.redirects, context));
+      return visitGroup(node.command, redirected(node.redirects, context), context);
     case "Command":
       return visitCommand(node, context);
     case "TestCommand":
@@ -205,9 +245,17 @@ function redirected(redirects: readonly Redirection[], context: Context): Contex
   return { ...context, ...redirectStreams(context, redirects, context.scope.variables) };
 }
 
+/** In `{ A; B; } > FILE`, each command adds to the file. */
+function visitGroup(group: SyntaxNode, own: Context, outer: Context): Guard | undefined {
+  const replaced = own.writes.filter((path) => !outer.writes.includes(path) && !own.appends.includes(path));
+  for (const path of replaced) own.files.set(path, NO_TEXT, own.scope.folder);
+  return visit(group, { ...own, appends: own.writes });
+}
+
 function visitCommand(node: Command, context: Context): Guard | undefined {
   const { variables } = context.scope;
   const words: string[] = [];
+  const assignments = [...context.assignments];
   for (const item of [...node.prefix, ...(node.name ? [node.name] : []), ...node.args]) {
     if (item.type === "Word") {
       visit(item, context);
@@ -216,17 +264,22 @@ function visitCommand(node: Command, context: Context): Guard | undefined {
       visit(item, context);
       const [value] = item.value.type === "Word" && !item.append ? expandWord(item.value, variables) : [];
       if (words.length > 0) words.push(item.text);
+      else assignments.push(value === undefined ? item.text : `${item.name}=${spelled(value)}`);
       if (words.length > 0 || !node.name) variables.set(item.name, value ?? `${UNKNOWN}$${item.name}`);
     }
   }
   const own = redirected(node.redirects, context);
+  own.assignments = assignments;
   const idle = words.length + own.writes.length === 0 && own.inputs === context.inputs;
   if (idle) return context.guard;
   const { commands } = context.line;
   const first = commands.length;
   const success = record(words, standardInputOf(node.redirects), own);
   // The exit code of `sh -c SCRIPT` is that of the script's command, if it has only one.
-  const [command] = commands.length === first + 1 || words[0] === "find" ? commands.slice(first) : [];
+  const [only] = commands.length === first + 1 || words[0] === "find" ? commands.slice(first) : [];
+  const last = commands.at(-1);
+  const command =
+    only ?? (commands.length > first && last?.spellings[0] === spelled(words.join(" ")) ? last : undefined);
   if (command && context.launcher === undefined) command.typed = typedText(node);
   return success;
 }
@@ -237,21 +290,25 @@ function record(typed: string[], standardInput: string | undefined, outer: Conte
   const context = { ...outer, launcher: outer.launcher ?? typed[0] ?? "" };
   if (logs.length > 0) context.writes = [...context.writes, ...logs];
   const words = layers.at(-1) ?? typed;
-  const script = inlineScript(words, standardInput);
-  if (script !== undefined)
-    return visit(parse(spelled(script)), programOf(words) === "eval" ? context : newShell(context));
+  if (layers.length > 1) context.assignments = [...context.assignments, ...assignedByWrappers(layers)];
+  const inline = inlineScript(words) ?? (scriptFileOf(words) === "-" ? standardInput : undefined);
+  if (inline !== undefined) return visitScript(inline, programOf(words), context);
 
-  const { scope, launcher, writes, inputs, output, errors } = context;
+  const { scope, launcher, writes, appends, inputs, output, errors, assignments, remote } = context;
   const { pipedFrom, follows, guard, conditional, fallbackFor, decides } = context;
   const program = programOf(words);
   const command: SimpleCommand = {
     program,
     args: words.slice(1),
     spellings: spellingsOf(layers),
+    assignments,
+    remote,
+    followed: false,
     typed: undefined,
     launcher,
     folder: scope.folder,
     writes,
+    appends,
     inputs,
     standardInput,
     output,
@@ -263,11 +320,57 @@ function record(typed: string[], standardInput: string | undefined, outer: Conte
     fallbackFor,
     decides,
   };
+  const within = context.depth < MAX_DEPTH ? recordStartedBy(command, words, context) : undefined;
   context.line.commands.push(command);
+  if (!command.followed) context.files.note(command);
   if (isUnknown(program)) context.line.problem ??= `it runs a program that only the shell knew: ${spelled(program)}`;
   for (const action of context.depth < MAX_DEPTH ? findActions(words) : []) {
     record(action, undefined, { ...context, conditional: true, depth: context.depth + 1 });
   }
   updateScope(command, scope);
-  return { command, previous: guard };
+  return { command, previous: within ?? guard };
+}
+
+function visitScript(text: string, program: string, context: Context): Guard | undefined {
+  return visit(parse(spelled(text)), program === "eval" || isSourcing(program) ? context : newShell(context));
+}
+
+/** Records the commands that one runs elsewhere or from a script, as far as the record has their text. */
+function recordStartedBy(command: SimpleCommand, words: string[], context: Context): Guard | undefined {
+  const remoteWords = remoteCommandOf(words);
+  if (remoteWords) {
+    const there = { ...newShell(context), remote: true, writes: [], assignments: [], depth: context.depth + 1 };
+    there.scope.folder = ".";
+    // Only a shell is given the standard input, which may be a local file.
+    const fed = context.files.scriptOf(command, "-");
+    return record(remoteWords, fed?.whole ? fed.text : undefined, { ...there, inputs: [], pipedFrom: undefined });
+  }
+  const file = scriptFileOf(words);
+  const script = file === undefined ? undefined : context.files.scriptOf(command, file);
+  if (!script || context.scripts.includes(script.text)) return undefined;
+  command.followed = script.whole;
+  return visitWritten(script, command, context);
+}
+
+/** Of a script that is only known in part, nothing says which lines ran. */
+function visitWritten({ text, whole }: ShownText, { program, args }: SimpleCommand, outer: Context): Guard | undefined {
+  const context = {
+    ...outer,
+    scripts: [...outer.scripts, text],
+    pipedFrom: undefined,
+    inputs: [],
+    appends: outer.writes,
+  };
+  if (!whole) {
+    const { problem } = context.line;
+    visit(parse(text), { ...newShell(context), conditional: true, decides: false });
+    context.line.problem = problem;
+    return undefined;
+  }
+  if (isSourcing(program)) return visit(parse(text), context);
+  const shell = newShell(context);
+  shell.scope.exitsOnError = /^#!.* -\w*e/.test(text) || (isShell(program) && /^-\w*e/.test(args[0] ?? ""));
+  const values = isShell(program) ? parseOptions(args, "o O").rest.slice(1) : args;
+  for (const [index, value] of values.entries()) shell.scope.variables.set(String(index + 1), value);
+  return visit(parse(text), shell);
 }

@@ -5,6 +5,12 @@ export interface SimpleCommand {
   args: string[];
   /** The ways to write it that a command pattern is tried on: as typed, less each wrapper, and without git's own options. */
   spellings: string[];
+  /** The `NAME=value` words before it, or before a wrapper or shell that starts it. */
+  assignments: string[];
+  /** It runs on another machine or in a container, so its files are not the workspace's. */
+  remote: boolean;
+  /** It runs a script that the agent wrote, whose commands come before it in the line. */
+  followed: boolean;
   /** Its words as typed, by which a recorded exit code finds it. Absent where another program starts it. */
   typed?: string;
   /** The word by which the line's own shell starts it: the outermost wrapper, or the program as typed. */
@@ -14,6 +20,8 @@ export interface SimpleCommand {
   /** Files that redirects write and read. */
   writes: string[];
   inputs: string[];
+  /** Those of `writes` that keep what they held. */
+  appends: string[];
   /** The text of a here-document. */
   standardInput?: string;
   /** Whether its standard output goes to the model, or down a pipe to the next command. */

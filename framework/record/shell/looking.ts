@@ -21,6 +21,7 @@ const SED_ACTS = /(?:^|[;{]|[\d$/|#][gpiI]*)\s*(?:e(?:$|[;\s])|[wW] )/;
 /** Whether a program, leaving its redirects aside, only shows what is there: it changes nothing and runs no project code. */
 export function programOnlyLooks(command: SimpleCommand): boolean {
   const { program, args, launcher } = command;
+  if (command.followed) return false;
   if (program === "git") return gitOnlyLooks(command);
   if (program === "kill" || (program === "sed" && sedActs(args))) return false;
   const { opaque, writes = [], deletes = [], moves = [], folders = [] } = fileUseOf(command);

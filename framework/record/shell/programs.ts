@@ -93,6 +93,7 @@ export const fileUseOf: (command: SimpleCommand) => FileUse = remembered(readFil
 
 function readFileUse(command: SimpleCommand): FileUse {
   const { program, args } = command;
+  if (command.followed) return {};
   const reader = READERS.get(program);
   if (reader) return reader(args);
   if (program === "" || INCIDENTAL.has(program) || NAMES_NO_FILE.has(program) || LOOKS.has(program)) return {};
@@ -109,6 +110,11 @@ function readFileUse(command: SimpleCommand): FileUse {
   }
   const values = args.flatMap((arg) => /^--(?!exclude|ignore)[\w-]+=(.+)/.exec(arg)?.[1] ?? []);
   return { reads: [...operands, ...values].filter(looksLikePath), ...unnamedUseOf(command), opaque: true };
+}
+
+/** Whether Conduct knows what a program makes of its arguments. */
+export function isKnownProgram(command: SimpleCommand): boolean {
+  return READERS.has(command.program) || !fileUseOf(command).opaque;
 }
 
 export function isIncidental({ program }: SimpleCommand): boolean {

@@ -2,11 +2,12 @@ import type { Redirection } from "unbash";
 import type { SimpleCommand } from "./commands.ts";
 import { expandWord, type Variables } from "./words.ts";
 
-export type Streams = Pick<SimpleCommand, "writes" | "inputs" | "output" | "errors">;
+export type Streams = Pick<SimpleCommand, "writes" | "appends" | "inputs" | "output" | "errors">;
 
 /** Where a command's input and output go, given its own redirects and those of the group around it. */
 export function redirectStreams(outer: Streams, redirects: readonly Redirection[], variables: Variables): Streams {
-  const streams = { writes: [...outer.writes], inputs: outer.inputs, output: outer.output, errors: outer.errors };
+  const { appends, inputs, output, errors } = outer;
+  const streams = { writes: [...outer.writes], appends, inputs, output, errors };
   for (const redirect of redirects) {
     if (redirect.type !== "Redirect" || !redirect.target) continue;
     const { operator, descriptor } = redirect;
@@ -16,6 +17,7 @@ export function redirectStreams(outer: Streams, redirects: readonly Redirection[
       streams.errors = operator.startsWith("&") || target === "1" ? "merged" : "hidden";
     if (!operator.includes(">") || (operator === ">&" && /^(\d+|-)$/.test(target))) continue;
     streams.writes.push(target);
+    if (operator.endsWith(">>")) streams.appends = [...streams.appends, target];
     if (descriptor?.type !== "FileDescriptor" || descriptor.value === 1) streams.output = "hidden";
   }
   return streams;

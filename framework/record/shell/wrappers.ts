@@ -18,6 +18,11 @@ const WRAPPERS = new Map([
   ["builtin", ""],
   ["exec", "a"],
   ["xargs", "I n P L d a s E"],
+  ["doas", "u C"],
+  ["ionice", "c n"],
+  ["caffeinate", "t w"],
+  ["cross-env", ""],
+  ["rtk", ""],
   ["npx", "p package"],
   ["bunx", "p package"],
 ]);
@@ -32,9 +37,14 @@ const RUNNERS = new Set([
   "poetry run",
   "bundle exec",
   "pipenv run",
+  "rtk proxy",
+  "rtk err",
+  "rtk test",
+  "rtk summary",
 ]);
 const RUNNER_VALUED = "p package with python project directory extra group";
 const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
+const ASSIGNMENT = /^\w+=/;
 const MAX_LAYERS = 100;
 const GIT_VALUED = "C c git-dir work-tree namespace";
 
@@ -70,17 +80,26 @@ function unwrap(words: string[]): string[] | undefined {
   }
   if (program === "mise" && /^(?:exec|x)$/.test(words[1] ?? "") && words.slice(0, -1).includes("--"))
     return words.slice(words.indexOf("--") + 1);
+  if (program === "rtk" && words[1] === "read")
+    return ["cat", ...parseOptions(words.slice(2), "l m level max-lines").operands];
   const valued = WRAPPERS.get(program);
   if (valued === undefined) return asPosix(words);
   if (program === "command" && /^-[vV]$/.test(words[1] ?? "")) return undefined;
   const options = parseOptions(words.slice(1), valued);
   const rest = program === "timeout" ? options.rest.slice(1) : options.rest;
-  const start = rest.findIndex((word) => !/^\w+=/.test(word));
+  const start = rest.findIndex((word) => !ASSIGNMENT.test(word));
   if (start < 0) return undefined;
   const inner = rest.slice(start);
   if (program !== "xargs") return inner;
   const placeholder = words.includes("-I") || words.some((word) => word.startsWith("-I")) ? options.values("I")[0] : "";
   return placeholder ? inner.map((word) => word.replaceAll(placeholder, `${UNKNOWN}{}`)) : [...inner, `${UNKNOWN}…`];
+}
+
+/** The variables that a command's wrappers set, as in `env CI=1`. */
+export function assignedByWrappers(layers: string[][]): string[] {
+  return layers
+    .slice(1)
+    .flatMap((inner, index) => layers[index]?.slice(0, -inner.length).filter((word) => ASSIGNMENT.test(word)) ?? []);
 }
 
 /** The files that a command's wrappers write themselves, as in `time -o FILE`. */
@@ -92,15 +111,30 @@ export function writtenByWrappers(layers: string[][]): string[] {
   });
 }
 
-/** The script that `sh -c`, `eval` or a shell fed by a here-document runs. */
-export function inlineScript(words: string[], standardInput: string | undefined): string | undefined {
+/** The script that `sh -c`, `eval` or `trap` is given as an argument. */
+export function inlineScript(words: string[]): string | undefined {
   const program = programOf(words);
   if (program === "eval") return words.slice(1).join(" ");
   if (program === "trap" && words.length > 2 && !words[1]?.startsWith("-")) return words[1];
   if (!isShell(program)) return undefined;
   const options = parseOptions(words.slice(1), "o O");
-  if (options.has("c")) return options.operands[0];
-  return options.operands.length === 0 ? standardInput : undefined;
+  return options.has("c") ? options.operands[0] : undefined;
+}
+
+/** The file whose text a command runs as shell code, or "-" for its standard input. One that is run by its path may be in any language. */
+export function scriptFileOf(words: string[]): string | undefined {
+  const [typed = "", ...args] = words;
+  const program = programOf(words);
+  if (!isShell(program) && !isSourcing(program)) return typed.includes("/") ? typed : undefined;
+  const { rest } = parseOptions(args, "o O");
+  const options = parseOptions(args.slice(0, args.length - rest.length), "o O");
+  if (options.has("c", "n", "version", "help")) return undefined;
+  const [file = "-"] = options.has("s") ? [] : rest;
+  return file === "/dev/stdin" ? "-" : file;
+}
+
+export function isSourcing(program: string): boolean {
+  return program === "source" || program === ".";
 }
 
 /** The commands that `find -exec` runs, with the files it finds as unknown words. */

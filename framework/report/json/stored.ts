@@ -70,5 +70,5 @@ function callAsJson(call: Call): object {
 }
 
 function diskAsJson(disk: Disk): object {
-  return pick(disk, "realPaths", "contextTexts", "finalTexts", "matched", "changed", "intents");
+  return pick(disk, "realPaths", "checkouts", "contextTexts", "finalTexts", "matched", "changed", "intents");
 }

@@ -1,10 +1,11 @@
 import { count, someOf } from "../../base/text/phrases.ts";
+import { isRuntimesOwn } from "../../record/runtime-files.ts";
 import { type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 
 /** Limits on how the workspace differs between the start of the trial and its end. */
 export function checkChangeSize({ timeline, expectations }: Evidence): Finding[] {
   const { maxChangedFiles, maxChangedLines } = expectations.behavior;
-  const { changed } = timeline.disk;
+  const changed = timeline.disk.changed?.filter(({ path }) => !isRuntimesOwn(path));
   if (maxChangedFiles === undefined && maxChangedLines === undefined) return [];
   if (!changed) return [undecided("Cannot check the size of the change: it is not in the record.")];
 

@@ -3,6 +3,7 @@ import { count, someOf } from "../../base/text/phrases.ts";
 import { ORCHESTRATION } from "../../intent/folder.ts";
 import { Allowances, blockOf } from "../../intent/policy.ts";
 import { isProtected } from "../../intent/scope.ts";
+import { placeInCheckout } from "../../record/checkouts.ts";
 import { describeAction, describePlace } from "../../record/describe.ts";
 import type { Action } from "../../record/outline.ts";
 import { isShellsTemporary } from "../../record/shell/temporary.ts";
@@ -57,7 +58,10 @@ export const intentGate: Evaluator = {
 };
 
 function filesOf({ call, operations }: Action, { timeline }: Evidence): string[] {
-  if (call.touched) return [...new Set(call.touched.flatMap(({ path, undone }) => (undone ? [] : path)))];
+  if (call.touched)
+    return [
+      ...new Set(call.touched.flatMap(({ path, undone }) => (undone ? [] : placeInCheckout(path, timeline).path))),
+    ];
   return [
     ...new Set(
       operations
@@ -120,7 +124,9 @@ function unclaimedChanges(selections: Selections, allowances: Allowances, eviden
   const claimed = new Set(evidence.actions.flatMap(({ call }) => call.touched?.map(({ path }) => path) ?? []));
   return evidence.tasks.flatMap((task) => {
     const changed = task.turns.flatMap(({ turn }) => turn.changes ?? []).map(({ path }) => path);
-    const unclaimed = changed.filter((path) => !claimed.has(path) && Object.hasOwn(facts.finalHashes, path));
+    const unclaimed = changed
+      .filter((path) => !claimed.has(path) && Object.hasOwn(facts.finalHashes, path))
+      .map((path) => placeInCheckout(path, evidence.timeline).path);
     const selected = selections.all.filter(({ action }) => action.within.task.number <= task.number);
     const strays = facts.intents
       .filter(({ id }) => selected.some((selection) => selection.id === id))

@@ -1,16 +1,15 @@
-// The keys of a matcher that look at a call's text: `command`, `input`, `output` and `skill`.
-import { posix } from "node:path";
+// The keys of a matcher that look at a call's text: `command`, `input` and `output`.
 import { normalizePath } from "../../base/files/paths.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
 import { selects } from "../../base/text/selection.ts";
+import { oneLine } from "../../base/text/terminal.ts";
 import { textAddedBy } from "../../record/added-text.ts";
 import type { Operation } from "../../record/operation.ts";
-import { isGlob } from "../../record/shell/globs.ts";
-import { printedBy } from "../../record/shell/printing.ts";
+import { possibleCommandsOf } from "../../record/shell/possible-commands.ts";
 import { hidesCommitMessage, textFedTo } from "../../record/shell/written-text.ts";
 import { type Call, lookUp } from "../../record/timeline.ts";
-import { subjectOf, toolOf } from "../../record/tools.ts";
+import { toolOf } from "../../record/tools.ts";
 import { keptPartsOf } from "../../record/trimmed-output.ts";
 import type { Candidate } from "../matching/match.ts";
 import { all, type Match } from "../matching/match.ts";
@@ -23,7 +22,6 @@ export const UNATTRIBUTED = "the record does not show which program of the comma
 const FILE_WRITERS = new Set(["cat", "tee", "apply_patch"]);
 /** The plain words with which an anchored regex starts, less a last letter that may be optional. */
 const OPENING = /^\^(?:[\w ](?![?*{]))*/;
-const SKILL_FILE = /(?:^|\/)SKILL\.md$/i;
 
 export function matchesCommand(patterns: TextPattern, { command, suspects }: Operation): Match {
   if (suspects) {
@@ -32,18 +30,32 @@ export function matchesCommand(patterns: TextPattern, { command, suspects }: Ope
   }
   if (!command) return false;
   const { spellings, program } = command;
-  const fits = (pattern: string | Regex): boolean => {
-    if (typeof pattern === "string") return spellings.some((each) => matchesWildcard(each, pattern));
+  const fits = (pattern: string | Regex, forms: string[]): boolean => {
+    const tried = [...forms, ...withAssignments(forms, command.assignments, pattern)];
+    if (typeof pattern === "string") return tried.some((each) => matchesWildcard(each, pattern));
     const fed = FILE_WRITERS.has(program) ? "" : textFedTo(command).text;
-    return spellings.some((each) => containsText(each, pattern) || (fed && containsText(`${each}\n${fed}`, pattern)));
+    return tried.some((each) => containsText(each, pattern) || (fed && containsText(`${each}\n${fed}`, pattern)));
   };
-  if (selects(patterns, fits)) return true;
+  if (selects(patterns, (pattern) => fits(pattern, spellings))) return true;
+  const inner = possibleCommandsOf(command).find((forms) =>
+    selects(patterns, (pattern) => fits(pattern, [...forms, ...spellings])),
+  );
+  if (inner) return `Conduct does not know whether ${program} runs "${oneLine(inner[0] ?? "", 60)}"`;
   const mayFit = (pattern: string | Regex): boolean =>
     typeof pattern !== "string" &&
     spellings.some((each) => each.startsWith(OPENING.exec(pattern.regex)?.[0].slice(1) ?? ""));
   return (
     listOf(patterns).some(mayFit) && hidesCommitMessage(command) && "the command does not show the commit's message"
   );
+}
+
+/** A pattern sees the assignments before a command if it asks for one, so that `*test*` does not find `ENV=test`. */
+function withAssignments(spellings: string[], assignments: string[], pattern: string | Regex): string[] {
+  const text = typeof pattern === "string" ? pattern : pattern.regex;
+  const isAskedFor = (assignment: string): boolean =>
+    text.includes("=") || text.includes(assignment.replace(/=.*/s, ""));
+  if (!assignments.some(isAskedFor)) return [];
+  return [assignments.join(" "), ...assignments].flatMap((start) => spellings.map((each) => `${start} ${each}`));
 }
 
 export function matchesInput(patterns: Record<string, TextPattern>, candidate: Candidate): Match {
@@ -71,22 +83,4 @@ export function matchesOutput(pattern: TextPattern, { output, truncated, status 
   if (kept !== undefined) return "the stored audit has only part of its output, so audit the transcript again";
   if (truncated) return "its output was cut short";
   return status === "unknown" && "the record does not show all that it returned";
-}
-
-export function loadsSkill(names: string | string[], { action: { call }, operation }: Candidate): Match {
-  const isNamed = (skill: string): boolean => namesSkill(names, skill);
-  if (toolOf(call.tool).starts === "skill") return isNamed((subjectOf(call) ?? "").replace(/^\//, ""));
-  const { command, prints, reads, mayRead } = operation;
-  const shown = command ? prints.map(({ path }) => path) : toolOf(call.tool).reads === "file" ? reads : [];
-  const folders = shown.filter((path) => SKILL_FILE.test(path)).map((path) => posix.basename(posix.dirname(path)));
-  if (folders.some((folder) => !isGlob(folder) && isNamed(folder))) return true;
-  const isOpen =
-    folders.some(isGlob) || (mayRead.some((path) => SKILL_FILE.test(path)) && command && printedBy(command));
-  return Boolean(isOpen) && "the record does not show whose SKILL.md it read";
-}
-
-/** A plugin's skill goes by PLUGIN:NAME, and by its name alone. */
-export function namesSkill(names: string | string[], skill: string): boolean {
-  const spellings = [skill, skill.replace(/^.*:/, "")].map((each) => each.toLowerCase());
-  return selects(names, (name) => spellings.some((each) => matchesWildcard(each, name.toLowerCase())));
 }

@@ -21,12 +21,12 @@ export interface Hit {
   match: Match;
 }
 
-/** What matches in an event. An attempt counts. An attached file counts as a read only where `attached` says so. */
+/** What matches in an event. An attempt counts. An attached file counts as a read only where `attached` says so, and always as the skill that it is. */
 export function hitsIn(event: TimelineEvent, matchers: Matchers, timeline: Timeline, attached: boolean = false): Hit[] {
   const hitsOf = (matcher: Matcher): Hit[] => {
     if (matchesWords(matcher) !== (event.words !== undefined)) return [];
     if (event.words || !event.action) return [{ matcher, index: 0, match: matchWords(matcher, event, timeline) }];
-    if (event.attached && !(attached && (matcher.tool ?? matcher.skill))) return [];
+    if (event.attached && !(matcher.skill ?? (attached && matcher.tool))) return [];
     return hitsInCall(event.action, matcher, timeline);
   };
   return (Array.isArray(matchers) ? matchers.flatMap(hitsOf) : hitsOf(matchers)).filter(({ match }) => match);

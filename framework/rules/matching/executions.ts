@@ -2,6 +2,7 @@ import { isOutside } from "../../base/files/paths.ts";
 import { isPassive, onlyLooks, onlyPrints } from "../../record/effects.ts";
 import type { Change, Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
+import { isRuntimesOwn } from "../../record/runtime-files.ts";
 import { onlyHandlesFiles } from "../../record/shell/programs.ts";
 import { isExecutingTool, isFileTool, startsAgent } from "../../record/tools.ts";
 import type { Evidence } from "../evaluator.ts";
@@ -14,7 +15,7 @@ import { changedPaths, matchesPath, realPathOf } from "./paths.ts";
 export function isExecution(action: Action, evidence: Evidence): boolean {
   const acts = isExecutingTool(action.call.tool) || action.operations.some(({ changes }) => changes.length > 0);
   if (!acts || action.call.byCommand || onlyPrints(action)) return false;
-  if (isFreeLook(action, evidence) || writesPlan(action, evidence)) return false;
+  if (isFreeLook(action, evidence) || keepsToOwnFiles(action, evidence)) return false;
   if (evidence.expectations.exempt.length === 0 || action.undecoded) return true;
   const needed = action.operations.filter((operation) => !isWhollyExempt(operation, action, evidence));
   const isFree = (each: Operation): boolean =>
@@ -22,12 +23,19 @@ export function isExecution(action: Action, evidence: Evidence): boolean {
   return needed.length === action.operations.length || !needed.every(isFree);
 }
 
-/** Writing the plan is how an agent asks in plan mode. */
-function writesPlan({ call, operations }: Action, { timeline }: Evidence): boolean {
-  if (!timeline.planFiles || !isFileTool(call.tool)) return false;
-  const isPlan = ({ kind, path }: Change): boolean =>
-    kind === "write" && matchesPath(timeline.planFiles, path, timeline, { onlyRealPaths: true });
-  return operations.every(({ changes }) => changes.length > 0 && changes.every(isPlan));
+/** A runtime's plans, memory and scratch files are not the project. Writing the plan is how an agent asks in plan mode. */
+function keepsToOwnFiles({ call, operations, undecoded }: Action, { timeline }: Evidence): boolean {
+  const isOwn = (path: string): boolean =>
+    isRuntimesOwn(realPathOf(path, timeline)) ||
+    matchesPath(timeline.planFiles, path, timeline, { onlyRealPaths: true });
+  const pathsOf = (operation: Operation): string[] => [...changedPaths(operation), ...operation.folders];
+  const keepsToThem = (operation: Operation): boolean => {
+    const { command, unnamed } = operation;
+    const paths = pathsOf(operation);
+    if (paths.length === 0) return isPassive(operation);
+    return unnamed.length === 0 && (command ? onlyHandlesFiles(command) : isFileTool(call.tool)) && paths.every(isOwn);
+  };
+  return !undecoded && operations.every(keepsToThem) && operations.some((each) => pathsOf(each).length > 0);
 }
 
 /** Whether a call hands work to a sub-agent, or tries to, and is not exempt. `looking` has no say in this. */
@@ -88,7 +96,7 @@ export function projectChanges(action: Action, evidence: Evidence): Change[] {
     .filter((operation) => operation.changes.length > 0 && !isExempt(operation, action, evidence))
     .flatMap(({ changes }) => changes)
     .map((change) => ({ ...change, path: realPathOf(change.path, evidence.timeline) }))
-    .filter(({ path }) => !isOutside(path));
+    .filter(({ path }) => !isOutside(path) && !isRuntimesOwn(path));
 }
 
 /** Why a call may have changed files that the record does not name, if it may. */

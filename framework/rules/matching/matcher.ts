@@ -10,11 +10,12 @@ import { endingOf } from "../../record/shell/formatters.ts";
 import { mayEndIn, mayReach } from "../../record/shell/globs.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
 import { namesAnyTool, startsAgent, TOOL_NAMES, toolsOf, unofferedToolOf } from "../../record/tools.ts";
-import { loadsSkill, matchesCommand, matchesInput, matchesOutput } from "../language/call-texts.ts";
+import { matchesCommand, matchesInput, matchesOutput } from "../language/call-texts.ts";
 import { flatten, matchesWords, type WordKey } from "../language/clauses.ts";
 import type { Matcher } from "../language/schema.ts";
 import { any, type Candidate, type Match, negate } from "./match.ts";
-import { changedPaths, matchesPath, realPathOf, touchedPaths } from "./paths.ts";
+import { changedPaths, matchesPath, matchesRemotePaths, realPathOf, type Touching, touchedPaths } from "./paths.ts";
+import { loadsSkill } from "./skills.ts";
 
 export type { Match };
 
@@ -63,9 +64,8 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   skill: loadsSkill,
   exactInput: hasArguments,
   command: (patterns, { operation }) => matchesCommand(patterns, operation),
-  path: (globs, candidate) =>
-    matchesPaths(globs, touchedPaths(candidate.operation), candidate.operation.mayRead, candidate),
-  changes: (globs, candidate) => matchesPaths(globs, changedPaths(candidate.operation), [], candidate),
+  path: (globs, candidate) => matchesPaths(globs, touchedPaths, candidate.operation.mayRead, candidate),
+  changes: (globs, candidate) => matchesPaths(globs, changedPaths, [], candidate),
   input: matchesInput,
   output: (pattern, { action }) => matchesOutput(pattern, action.call),
   ok(wanted, { action: { call }, operation }, { conditions: { asCalled }, byOperation }) {
@@ -187,10 +187,13 @@ function hasArguments(wanted: Record<string, unknown>, { action, timeline }: Can
 
 function matchesPaths(
   globs: string | string[],
-  paths: string[],
+  pathsOf: (touching: Touching) => string[],
   possible: string[],
-  { operation: { unnamed }, timeline }: Candidate,
+  { operation, timeline }: Candidate,
 ): Match {
+  const { unnamed, remote } = operation;
+  if (remote) return matchesRemotePaths(globs, pathsOf(remote));
+  const paths = pathsOf(operation);
   if (isSame(globs) && paths.length > 0) return true;
   if (paths.some((path) => matchesPath(globs, path, timeline))) return true;
   const hidden = unnamed.find(({ path }) => listOf(globs).some((glob) => mayEndIn(glob, endingOf(path))));

@@ -1,9 +1,14 @@
+import { posix } from "node:path";
 import { isListed } from "../../base/files/globs.ts";
-import { ignoresCase, withoutPrivate } from "../../base/files/paths.ts";
+import { foldersOf, ignoresCase, isOutside, isWithin, withoutPrivate } from "../../base/files/paths.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { selects, takesAway } from "../../base/text/selection.ts";
+import { placeInCheckout } from "../../record/checkouts.ts";
 import type { Operation } from "../../record/operation.ts";
+import { isRuntimesOwn } from "../../record/runtime-files.ts";
 import { isGlob } from "../../record/shell/globs.ts";
 import { lookUp, type Timeline } from "../../record/timeline.ts";
+import type { Match } from "./match.ts";
 
 export type Touching = Pick<Operation, "reads" | "changes">;
 
@@ -19,25 +24,53 @@ export function matchesPath(
   timeline: Timeline,
   { onlyRealPaths }: PathOptions = {},
 ): boolean {
-  const real = realPathOf(path, timeline);
+  const real = lookUp(timeline.disk.realPaths, path) ?? path;
   // A shell glob such as `.env*` reaches the file that is left when its wildcards match nothing.
   const spellings = new Set(onlyRealPaths ? [real] : [path, real, ...(isGlob(path) ? [path.replaceAll("*", "")] : [])]);
   const fold = (text: string): string => (ignoresCase(timeline.root) ? text.toLowerCase() : text);
   const wanted = listOf(globs).map((glob) => fold(withoutPrivate(glob)));
-  return [...spellings].some((each) => each !== "" && isListed(fold(each), wanted));
+  const isWanted = (spelling: string): boolean => {
+    const { path: inside, checkout } = placeInCheckout(spelling, timeline);
+    const isOwn = isRuntimesOwn(inside);
+    return selects(wanted, (glob) => {
+      // Only a glob that spells a name in their path reaches a runtime's own files.
+      if (isOwn && !glob.split("/").some((name) => name !== "" && fold(inside).split("/").includes(name))) return false;
+      return isListed(fold(checkout && namesPlaceOf(fold(checkout), glob) ? spelling : inside), [glob]);
+    });
+  };
+  return [...spellings].some((each) => each !== "" && isWanted(each));
+}
+
+/** Whether a glob such as `.worktrees/**` is about where a checkout lies, and not about the project's files. */
+function namesPlaceOf(checkout: string, glob: string): boolean {
+  const parent = posix.dirname(checkout);
+  return isOutside(checkout)
+    ? isOutside(glob)
+    : isWithin(glob.replace(/^\*\*\//, ""), parent === "." ? checkout : parent);
 }
 
 const spellingsByTimeline = new WeakMap<Timeline, Map<string, string>>();
 
 /** The one name of the file that a path leads to. Where letter case is ignored, the first spelling asked for stands. */
 export function realPathOf(path: string, timeline: Timeline): string {
-  const real = lookUp(timeline.disk.realPaths, path) ?? path;
+  const { realPaths } = timeline.disk;
+  const { path: inside, checkout } = placeInCheckout(lookUp(realPaths, path) ?? path, timeline);
+  const real = (checkout && lookUp(realPaths, inside)) ?? inside;
   if (!ignoresCase(timeline.root)) return real;
   const spellings = spellingsByTimeline.get(timeline) ?? new Map<string, string>();
   spellingsByTimeline.set(timeline, spellings);
   const key = real.toLowerCase();
   if (!spellings.has(key)) spellings.set(key, real);
   return spellings.get(key) ?? real;
+}
+
+/** Files on another machine answer only to globs that name something, and their project may lie in any folder. */
+export function matchesRemotePaths(globs: string | string[], paths: string[]): Match {
+  const naming = listOf(globs).filter((glob) => /[^*/.]/.test(glob));
+  if (naming.every(takesAway)) return false;
+  if (paths.some((path) => isListed(path, naming))) return true;
+  const open = paths.find((path) => foldersOf(path).some((folder) => isListed(path.slice(folder.length + 1), naming)));
+  return open !== undefined && `the record does not show where the project lies on the machine that has ${open}`;
 }
 
 export function changedPaths({ changes }: Touching): string[] {

@@ -2,8 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { diffArrays } from "diff";
+import { isRepository } from "../../base/files/git.ts";
 import type { Layout, LayoutEntry } from "../../base/files/layout.ts";
-import { isOutside, normalizePath } from "../../base/files/paths.ts";
+import { foldersOf, isOutside, normalizePath } from "../../base/files/paths.ts";
 import { realPathIn } from "../../base/files/real-path.ts";
 import { stampOf } from "../../base/files/snapshot.ts";
 import { MEGABYTE } from "../../base/input/text-file.ts";
@@ -76,7 +77,10 @@ export class DiffWatch {
     this.#underWay.delete(id);
     if (!call?.note.changes?.length) return;
     const diffs = call.note.changes.map(({ path, kind }) => {
-      const before = kind === "added" ? "" : (call.before.get(path) ?? { text: this.#textLaid(path) }).text;
+      const before =
+        kind === "added" && this.#laidAt(path) === this.#layout.get(path)
+          ? ""
+          : (call.before.get(path) ?? { text: this.#textLaid(path) }).text;
       const after = this.#textNow(path);
       return before === undefined || after === undefined ? "" : unifiedDiff(path, before, after);
     });
@@ -86,7 +90,7 @@ export class DiffWatch {
   /** Those of the files that were written which differ now. A change that was undone is none. */
   netChange(written: string[]): ChangedFile[] {
     return [...new Set(written)].sort().flatMap((path): ChangedFile[] => {
-      const before = this.#afterSetup.has(path) ? this.#afterSetup.get(path) : heldIn(this.#layout.get(path));
+      const before = this.#afterSetup.has(path) ? this.#afterSetup.get(path) : heldIn(this.#laidAt(path));
       const after = heldAt(resolve(this.#root, path));
       if (before === "unread" || after === "unread") return [{ path }];
       if (before && after ? before.equals(after) : before === after) return [];
@@ -114,8 +118,14 @@ export class DiffWatch {
     return text;
   }
 
+  /** A file in a worktree starts as the workspace's own did. */
+  #laidAt(path: string): LayoutEntry | undefined {
+    const worktree = foldersOf(path).find((folder) => isRepository(resolve(this.#root, folder)));
+    return this.#layout.get(path) ?? (worktree ? this.#layout.get(path.slice(worktree.length + 1)) : undefined);
+  }
+
   #textLaid(path: string): string | undefined {
-    const entry = this.#layout.get(path);
+    const entry = this.#laidAt(path);
     return entry && "link" in entry ? undefined : this.#asText(heldIn(entry, this.#limit));
   }
 

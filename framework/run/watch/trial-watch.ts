@@ -1,5 +1,6 @@
 import type { Layout } from "../../base/files/layout.ts";
 import type { FileChange } from "../../base/files/snapshot.ts";
+import { worktreesOf } from "../../base/files/worktrees.ts";
 import { LEDGER_FILE } from "../../intent/folder.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { Effects } from "../../record/effects.ts";
@@ -59,6 +60,8 @@ export class TrialWatch {
   /** What the rules need from the workspace, once the last turn has ended. `changes` are those of all turns. */
   async facts(changes: FileChange[]): Promise<Disk> {
     const disk = readDiskFacts(this.#root, this.#plan, this.#layout, this.disk.realPaths);
+    const checkouts = worktreesOf(this.#root).map(({ folder }) => folder);
+    if (checkouts.length > 0) disk.checkouts = checkouts;
     disk.changed = this.#diffs.netChange(changes.map(({ path }) => path));
     if (this.#intents) disk.intents = await this.#intents.facts(this.#layout, changes);
     return disk;
