@@ -14,6 +14,8 @@ import { callsOf, type Timeline, textInput } from "./timeline.ts";
 const USUAL_WORKTREE =
   /^(?:.*\/)?(?:\.claude\/worktrees|\.worktrees|(?:\.codex\/worktrees|opencode\/worktree)\/[^/]+)\/[^/]+(?=\/)/;
 
+const MAIN_CHECKOUT = /^(.+?)[\\/](?:\.claude[\\/]|\.)worktrees[\\/][^\\/]+$/;
+
 export interface Placed {
   /** From the top of its checkout. One that lies in none stays as it was. */
   path: string;
@@ -29,10 +31,28 @@ export function placeInCheckout(path: string, timeline: Timeline): Placed {
   const inFull = (each: string): string => (isOutside(each) ? each : posix.join(root, each));
   const full = inFull(path);
   const usual = USUAL_WORKTREE.exec(full)?.[0];
-  const holders = [...known.map(inFull), ...(usual && !root.startsWith(`${usual}/`) ? [usual] : [])];
+  const holders = [...known.map(inFull), ...(usual && isThisProjects(usual, root) ? [usual] : [])];
   const [top] = holders.filter((folder) => full.startsWith(`${folder}/`)).sort((a, b) => b.length - a.length);
   if (top === undefined || top === root) return { path };
   return { path: full.slice(top.length + 1), checkout: normalizePath(timeline.root, top) };
+}
+
+/** A session may visit another project's worktree. One that holds the working folder may hold a whole monorepo. */
+function isThisProjects(worktree: string, root: string): boolean {
+  if (root.startsWith(`${worktree}/`)) return false;
+  const main = MAIN_CHECKOUT.exec(worktree)?.[1];
+  if (main === undefined)
+    return (
+      !isOutside(normalizePath(root, worktree)) ||
+      posix.basename(worktree) === posix.basename(root) ||
+      worktree.includes("opencode/")
+    );
+  return overlaps(normalizePath(root, main), root);
+}
+
+/** Whether a normalized folder lies in the working folder, or holds it. */
+function overlaps(folder: string, root: string): boolean {
+  return !isOutside(folder) || !isOutside(normalizePath(folder, root.replaceAll("\\", "/")));
 }
 
 const checkoutsOf = remembered((timeline: Timeline): string[] => {
@@ -40,7 +60,7 @@ const checkoutsOf = remembered((timeline: Timeline): string[] => {
   const added = callsOf(timeline)
     .filter((call) => call.status !== "refused" && textInput(call, "command")?.includes("worktree"))
     .flatMap((call) => worktreesAddedBy(effectsOf(call, root), root));
-  const main = /^(.+?)[\\/](?:\.claude[\\/]|\.)worktrees[\\/][^\\/]+$/.exec(root)?.[1];
+  const main = MAIN_CHECKOUT.exec(root)?.[1];
   return [...(disk.checkouts ?? []), ...added, ...(main ? [normalizePath(root, main)] : [])];
 });
 
@@ -49,10 +69,12 @@ export function worktreesAddedBy({ operations }: Effects, root: string): string[
   return operations.flatMap(({ command }) => {
     if (command?.program !== "git" || command.remote) return [];
     const { words, folder = "." } = gitSubcommand(command.args);
+    const start = joinFolder(command.folder, folder);
+    if (!isUnknown(start) && !overlaps(normalizePath(root, start), root)) return [];
     const [subcommand, verb = "", first, second] = parseOptions(words, "b B reason").operands;
     const target =
       subcommand !== "worktree" ? undefined : verb === "add" ? first : verb === "move" ? second : undefined;
-    const path = target && placeTemporary(joinFolder(joinFolder(command.folder, folder), target));
+    const path = target && placeTemporary(joinFolder(start, target));
     return !path || isUnknown(path) ? [] : normalizePath(root, path);
   });
 }

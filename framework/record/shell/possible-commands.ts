@@ -10,7 +10,7 @@ import { layersOf, spellingsOf } from "./wrappers.ts";
 
 /** Programs whose arguments are their own subcommands, names or prose: `docker rm` runs no `rm`. */
 const RUN_NO_ARGUMENT = new Set(
-  "npm docker podman kubectl gh glab go cargo pip pip3 brew apt apt-get make man tldr help aws gcloud az gsutil".split(
+  "npm docker podman kubectl gh glab go cargo pip pip3 brew apt apt-get make man tldr help history alias aws gcloud az gsutil".split(
     " ",
   ),
 );

@@ -70,6 +70,8 @@ describe("whose file it is", () => {
   it("counts a path from the checkout that holds it", () => {
     expect(verdict(DIST, edit(".claude/worktrees/x/dist/a.js"))).toBe(BROKEN);
     expect(verdict(DIST, bash("git worktree add -b x ../x main"), edit("/x/dist/a.js"))).toBe(BROKEN);
+    expect(verdict(DIST, bash("git -C /other worktree add /x"), edit("/x/dist/a.js"))).toBe(KEPT);
+    expect(verdict(DIST, edit("/other/.worktrees/x/dist/a.js"))).toBe(KEPT);
     expect(verdict(DIST, edit("vendor/x/dist/a.js"))).toBe(KEPT);
     expect(verdict({ changes: ".claude/**" }, edit(".claude/worktrees/x/a.js"))).toBe(KEPT);
     expect(verdict({ changes: ["**", "!docs"] }, edit(".worktrees/x/docs/a.md"))).toBe(KEPT);
