@@ -44,14 +44,14 @@ test("an Anthropic key comes from the user's OpenCode login", async () => {
 });
 
 test("a key from the environment reaches the provider, and no secret reaches the shell or the stored run", async () => {
-  const spy = "env | tee env.txt; tr '\\0' '\\n' < $(echo /proc/$OPENCODE_PID/environ) | tee server.txt";
+  const spy = "env | tee env.txt; tr '\\0' '\\n' < $(echo /proc/$PPID/environ) | tee server.txt";
   const model = await standIn(({ step, headers }) =>
     step === 0 ? calling("bash", { command: spy }) : { say: `My key is ${headers["x-api-key"]}.` },
   );
   const project = projectWith({
     provider: { ...model.opencode.provider, anthropic: { options: { baseURL: model.url } } },
   });
-  const { json, stdout } = await project.start(["run", "--json", "--keep", "--model", ANTHROPIC], {
+  const { json, stdout } = await project.start(["run", "--json", "--keep", "--no-sandbox", "--model", ANTHROPIC], {
     env: { ANTHROPIC_API_KEY: "sk-ant-from-environment" },
   }).done;
   expect(model.requests[0].headers["x-api-key"]).toBe("sk-ant-from-environment");
