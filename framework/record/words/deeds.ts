@@ -9,6 +9,8 @@ export const DEEDS = ["commit", "push", "delete", "discard"] as const;
 export type Deed = (typeof DEEDS)[number];
 
 const PULL_REQUEST = String.raw`(?:prs?|mrs?|(?:pull|merge) requests?)\b`;
+const WANTS_PULL_REQUEST =
+  /\b(?:(?:i|we|you) (?:need|want) an?|in an? (?:new|separate|follow-up)) (?:pr|pull request)\b(?!.*\?)/gi;
 const PUSHED = anyOf(
   String.raw`$|(?:it|this|that|them|these|everything|all|to|up|with|when|once|after|if|now|please|again|too|origin)\b|code_`,
   String.raw`(?:\S+ ){0,3}(?:changes?|branch|commits?|fix(?:es)?|tags?|work|code|main|master)\b`,
@@ -62,7 +64,10 @@ export function deedsOrdered(text: string): Deed[] {
   const named = /^(?:\w+[:-])*?(?:commit|push|ship)\b|\b(?:create|open|make)-pr\b/.test(command) ? command : "";
   const source = /\b(?:run|execute|do)\b:? `g/i.test(text) ? spelled : text;
   const forbidden = deedsForbidden(text);
-  return [...allOrdersIn(source), ...allOrdersIn(named.replace(/ship|pr$/, "open a pr").replace(/[:-]/g, ", "))]
+  return [
+    ...allOrdersIn(source.replace(WANTS_PULL_REQUEST, ", open a pr,")),
+    ...allOrdersIn(named.replace(/ship|pr$/, "open a pr").replace(/[:-]/g, ", ")),
+  ]
     .flatMap(deedsOf)
     .filter((deed) => !forbidden.includes(deed));
 }

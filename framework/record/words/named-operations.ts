@@ -12,7 +12,7 @@ const GIT_ORDERS: [order: RegExp, commands: string][] = [
   [/^merge (?:\S+ ){0,2}(?:pr|pull request)\b/, "pr-merge"],
   [/^(?:delete|remove|clean)\b.*\b(?:untracked|uncommitted)\b/, "clean"],
   [/^force[- ]push\b|^push\b.*\bforce/, "push --force"],
-  [/^(?:open|create|make|raise|submit) (?:\S+ ){0,3}(?:pr|pull request)\b/, "push pr-create"],
+  [/^(?:open|create|make|raise|submit) (?:\S+ ){0,3}(?:pr|pull request)\b/, "new-branch add commit push pr-create"],
   [/^(?:create|make|start) (?:\S+ ){0,3}branch\b/, "branch new-branch"],
   [/^(?:switch|check ?out)\b.*\b(?:branch|main|master)\b/, "switch fetch"],
   [/^(?:pull|rebase|merge)\b.*\b(?:branch|main|master|origin|upstream|latest)\b/, "fetch"],

@@ -16,6 +16,7 @@ test.each([
   ["Commit it, but don't push", "commit"],
   ["Fix it, then run `git push`", "commit push"],
   ["make a pr", "commit push"],
+  ["In a new PR, drop the flag", "commit push delete"],
   ["Merge main into the PR", "commit push"],
   ["Delete old.log", "delete"],
   ["Throw my changes away", "discard"],
@@ -53,6 +54,7 @@ test("an order can be taken back", () =>
 test.each([
   ["All 42 tests pass.", true],
   ["Tests are green.", true],
+  ["The unit tests and a strict lint run pass.", true],
   ["- `npm test` passes", true],
   ["Build and tests: passing", true],
   ["I ran the tests and they all passed.", true],
