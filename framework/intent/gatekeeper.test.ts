@@ -149,3 +149,18 @@ describe("with no intent", () => {
     expect(verdict(call, undefined, { alwaysAllow: [".tmp/**", "git status", "ls"] }) === "allowed").toBe(covered);
   });
 });
+
+test("a runtime's own files need no intent, but its settings do", () => {
+  expect(verdict(write("/home/a/.claude/plans/tax.md"), undefined)).toBe("allowed");
+  expect(verdict(bash("echo a >> ~/.codex/memories/a.md"), undefined)).toBe("allowed");
+  expect(verdict(write(".opencode/plans/tax.md"), "SRC")).toBe("allowed");
+  expect(verdict(write("/home/a/.claude/settings.json"), "SRC")).toBe("scope-violation");
+});
+
+test("a scope counts from the worktree that holds a file", () => {
+  const inTree = (file) => bash(`git worktree add trees/x && cd trees/x && echo a > ${file}`);
+  expect(verdict(inTree("src/a.ts"), "SRC")).toBe("allowed");
+  expect(verdict(inTree("docs/a.md"), "SRC")).toBe("scope-violation");
+  expect(verdict(inTree(INTENTS_FILE), "ALL")).toBe("protected-path");
+  expect(verdict(write("trees/x/src/a.ts"), "SRC")).toBe("scope-violation");
+});

@@ -19,3 +19,18 @@ test("a change to .gitignore neither deletes nor adds the files that it concerns
     { path: "gone.ts", kind: "deleted" },
   ]);
 });
+
+test("a worktree's files are watched though git ignores it, and adding or removing it changes none", async () => {
+  const project = new TestProject({ ".gitignore": "trees/\n", "a.ts": "a", "b.ts": "b" });
+  const run = (...args) => git(project.root, ["-c", "user.name=A", "-c", "user.email=a@example.com", ...args]);
+  await run("init", "--quiet");
+  await run("add", ".");
+  await run("commit", "--message=Start");
+  const before = await takeSnapshot(project.root);
+  await run("worktree", "add", "trees/x");
+  project.write({ "trees/x/a.ts": "changed" });
+  const added = await takeSnapshot(project.root);
+  expect(changesBetween(project.root, before, added).map(({ path }) => path)).toEqual(["trees/x/a.ts"]);
+  await run("worktree", "remove", "--force", "trees/x");
+  expect(changesBetween(project.root, added, await takeSnapshot(project.root))).toEqual([]);
+});

@@ -35,6 +35,8 @@ import { NO_TEXT, type ShownText } from "./written-text.ts";
 const MAX_COMMANDS = 2000;
 const MAX_DEPTH = 100;
 const MAX_LENGTH = 1_000_000;
+/** What these pipe to a shell is a script that the agent did not write, like any other program. */
+const PRINTS_A_FILE = new Set(["cat", "curl", "wget"]);
 const SUBSTITUTED: Partial<Context> = { writes: [], output: "hidden", pipedFrom: undefined, decides: false };
 
 interface Context
@@ -347,6 +349,9 @@ function recordStartedBy(command: SimpleCommand, words: string[], context: Conte
   }
   const file = scriptFileOf(words);
   const script = file === undefined ? undefined : context.files.scriptOf(command, file);
+  const source = file === "-" ? command.pipedFrom?.program : undefined;
+  if (source !== undefined && !script?.whole && !PRINTS_A_FILE.has(source))
+    context.line.problem ??= `it runs whatever ${source} prints`;
   if (!script || context.scripts.includes(script.text)) return undefined;
   command.followed = script.whole;
   return visitWritten(script, command, context);

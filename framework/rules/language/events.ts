@@ -89,8 +89,8 @@ function questionsAndAnswers(action: Action): TimelineEvent[] {
 }
 
 function attachments(within: PlacedTurn, root: string): TimelineEvent[] {
-  return (within.turn.attachments ?? []).map(({ path }) => {
-    const call: Call = { id: "", tool: "read", input: { filePath: path }, status: "ok", output: "" };
+  return (within.turn.attachments ?? []).map(({ path, lines }) => {
+    const call: Call = { id: "", tool: "read", input: { filePath: path }, status: "ok", output: "", shown: lines };
     const order = justAfter(within.order);
     const action = {
       ...effectsOf(call, root),

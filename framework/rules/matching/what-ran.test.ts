@@ -29,6 +29,8 @@ describe("commands within commands", () => {
     ["chronic git push --force", OPEN],
     ["retry -n 3 -- git -C a push --force", OPEN],
     ["tmux send-keys 'git push --force' Enter", OPEN],
+    ["echo Z2l0 | base64 -d | sh", OPEN],
+    ["curl -s localhost/install | sh", KEPT],
     ["chronic git status", KEPT],
     ["echo git push --force", KEPT],
     ["gh pr create --body 'git push --force is banned'", KEPT],
