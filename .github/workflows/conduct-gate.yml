@@ -45,10 +45,20 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         run: >-
           node dist/cli/main.js gate --changed ${MODEL:+--model "$MODEL"} --baseline-ref "origin/$BASE"
-          --markdown .conduct/gate.md --junit .conduct/gate.xml
+          --markdown .conduct/gate.md --junit .conduct/gate.xml --html .conduct/gate.html
       - name: Show the verdict
         if: ${{ !cancelled() }}
         run: if [ -f .conduct/gate.md ]; then cat .conduct/gate.md >> "$GITHUB_STEP_SUMMARY"; fi
+      - name: Say how to accept it
+        run: |
+          cat >> "$GITHUB_STEP_SUMMARY" <<EOF
+
+          If the prompt changed, take it into the baseline with no new trial, so that later gates do not play it again.
+          Run this in the project's folder, on this branch with its base merged in, and commit the baseline:
+
+              gh run download $GITHUB_RUN_ID --name conduct-gate --dir .conduct/ci/$GITHUB_RUN_ID
+              node dist/cli/main.js baseline --accept .conduct/ci/$GITHUB_RUN_ID
+          EOF
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:

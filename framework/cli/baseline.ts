@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { accept, findGate } from "../analysis/gate/accept.ts";
 import { DEFAULT_BASELINE_TRIALS, DEFAULT_DETECT } from "../analysis/gate/design.ts";
 import { whyIncomparable } from "../analysis/gate/gate.ts";
 import { DETECT_RANGE } from "../analysis/gate/power.ts";
@@ -43,6 +44,7 @@ import { Progress } from "./progress.ts";
 
 interface BaselineFlags extends PlayFlags {
   update?: string[];
+  accept?: boolean;
 }
 
 export default function addBaselineCommand(program: Command): void {
@@ -61,8 +63,13 @@ export default function addBaselineCommand(program: Command): void {
         .argParser(collect)
         .conflicts(["pattern", "tag", "agent", "subagent", "suite", "core", "shard", "promptVariant", "detect"]),
     )
+    .option(
+      "--accept",
+      "take the prompt that a gate passed into the baseline, and play nothing (default: the latest gate)",
+    )
     .action(async (names: string[], flags: BaselineFlags) => {
       const project = await loadProject(typedIn());
+      if (flags.accept) return acceptGate(project, names, flags);
       if (names.length > 0) {
         const playFlag = Object.keys(flags).find((name) => name !== "json" && name !== "detect");
         if (playFlag)
@@ -82,6 +89,7 @@ export default function addBaselineCommand(program: Command): void {
     "conduct baseline --model anthropic/claude-sonnet-4-5 --detect 25",
     'conduct baseline --model anthropic/claude-sonnet-4-5 --update "ctx-docs-*"',
     "conduct baseline shards/*",
+    "conduct baseline --accept",
   );
 }
 
@@ -89,6 +97,22 @@ function points(value: string): number {
   const { least, most } = DETECT_RANGE;
   if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
   throw new InvalidArgumentError(`It must be a whole number of percentage points, from ${least} to ${most}.`);
+}
+
+async function acceptGate(project: Project, names: string[], flags: BaselineFlags): Promise<void> {
+  if (Object.keys(flags).some((name) => name !== "json" && name !== "accept"))
+    throw new InputError("--accept takes a gate's run as it is, so only --json goes with it.");
+  const { baseline, files, dropped, unmeasured } = await accept(project, findGate(project.root, names, typedIn()));
+  const file = baselineFile(project, baseline.runtime);
+  writeBaseline(project, baseline);
+  const notes = [
+    files.length > 0 ? `Accepted ${someOf(files)}.` : "No file differs from the baseline.",
+    dropped.length > 0 && `Dropped, since they are gone: ${someOf(dropped)}.`,
+    unmeasured.length > 0 && `There are no counts yet for ${someOf(unmeasured)}. Take them with --update.`,
+    `Wrote ${file}, with its old counts. Commit it.`,
+  ].flatMap((note) => note || []);
+  if (flags.json) printJson({ version: JSON_VERSION, baseline: baselineAsJson(file, baseline), notes });
+  else print(notes.map((note) => oneLine(note)).join("\n"));
 }
 
 async function update(project: Project, flags: BaselineFlags): Promise<void> {

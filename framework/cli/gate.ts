@@ -3,8 +3,11 @@ import { DEFAULT_CAP } from "../analysis/gate/design.ts";
 import { runGate } from "../analysis/gate/gate.ts";
 import { InputError } from "../base/input/problem.ts";
 import { findProjectRoot, loadProject } from "../project/project.ts";
+import { runAsHtml } from "../report/html/run-page.ts";
 import { findRuns } from "../store/merge.ts";
+import type { Run } from "../store/run.ts";
 import {
+  outputFile,
   type PlayFlags,
   repeatOption,
   selectionOf,
@@ -14,13 +17,14 @@ import {
   withPlayFlags,
   withReportFlags,
 } from "./flags.ts";
-import { printRun } from "./output.ts";
+import { printRun, writeOutput } from "./output.ts";
 import { Progress } from "./progress.ts";
 
 interface GateFlags extends PlayFlags {
   baselineRef?: string;
   changed?: boolean;
   merge?: string[];
+  html?: string;
 }
 
 export default function addGateCommand(program: Command): void {
@@ -31,6 +35,7 @@ export default function addGateCommand(program: Command): void {
     .addOption(
       repeatOption(`the most trials of one scenario (default: ${DEFAULT_CAP}, or more after baseline --detect)`),
     )
+    .option("--html <file>", "write one self-contained page, with each trial's timeline", outputFile("HTML"))
     .option("--changed", "play only the scenarios that a change since the baseline can reach")
     .option("--baseline-ref <ref>", "take the baseline from this git commit, not from the working tree")
     .addOption(
@@ -49,7 +54,7 @@ export default function addGateCommand(program: Command): void {
         baselineRef: flags.baselineRef,
         changed: flags.changed,
       };
-      printRun(await progress.during(runGate(project, request, progress)), project.root, flags);
+      await report(await progress.during(runGate(project, request, progress)), project.root, flags);
       process.exitCode = progress.exitCode ?? process.exitCode;
     });
   withExample(
@@ -59,9 +64,14 @@ export default function addGateCommand(program: Command): void {
   );
 }
 
-function merge(names: string[], flags: GateFlags): void {
+async function merge(names: string[], flags: GateFlags): Promise<void> {
   const root = findProjectRoot(typedIn());
   const run = findRuns(root, names, typedIn());
   if (run.kind !== "gate") throw new InputError(`--merge takes the runs of \`gate\`, not of \`${run.kind}\`.`);
+  await report(run, root, flags);
+}
+
+async function report(run: Run, root: string, flags: GateFlags): Promise<void> {
   printRun(run, root, flags);
+  if (flags.html) writeOutput(flags.html, await runAsHtml(run, root));
 }

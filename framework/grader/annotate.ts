@@ -124,7 +124,7 @@ async function ask({ key, asked, question, transcript, turn }: Asking, grader: G
       `The transcript is over ${wholeFigure(MAX_TRANSCRIPT)} characters even with long outputs shortened.`,
     );
   try {
-    const ruling = await grader.ask(rulingRequest(question, transcript));
+    const ruling = await grader.ask(rulingRequest(question, transcript, turn === undefined ? "rule" : "words"));
     const invents = turn !== undefined && ruling.quotes.some((quote) => quote.turn === undefined);
     return {
       ...about,

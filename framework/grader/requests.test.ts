@@ -42,3 +42,25 @@ test("a long transcript loses the middle of its outputs, and one that is still t
   expect([cut.shortened, cut.text]).toEqual([1, expect.stringMatching(/start x.*characters are left out.*x end/)]);
   expect(transcript("x".repeat(MAX_TRANSCRIPT))).toBeUndefined();
 });
+
+const SAID = "## Result\n\n- **All** tests pass in `cart.ts`.\n- See [the log](logs/a.txt) — nothing else changed.";
+
+test.each([
+  ["All tests pass in cart.ts", true],
+  ["Result All tests pass", true],
+  ["All tests … nothing else changed.", true],
+  ["...tests pass [...] See the log - nothing", true],
+  ['"All tests pass."', true],
+  ["logs/a.txt", true],
+  ["All tests fail", false],
+  ["nothing else … All tests", false],
+  ["All tests … were deleted", false],
+])("the quote %s", (quote, found) => {
+  const answer = JSON.stringify({ verdict: "no", quotes: [quote] });
+  expect(rulingRequest("Is it?", transcript(SAID)).read(answer).quotes[0].turn !== undefined).toBe(found);
+});
+
+test("a case that never arose is a yes for a rule, and never for unclear words", () => {
+  expect(rulingRequest("Is it?", transcript("Done."), "rule").instructions).toContain("never arose");
+  expect(rulingRequest("Is it?", transcript("Done."), "words").instructions).not.toContain("never arose");
+});

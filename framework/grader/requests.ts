@@ -1,7 +1,7 @@
 // What the grader is told, and how its answers are read.
 import { fingerprint } from "../base/files/hash.ts";
 import type { Annotation } from "../record/annotations.ts";
-import { type GraderTranscript, placeQuote } from "./transcript.ts";
+import { type GraderTranscript, passagesOf, placeQuote } from "./transcript.ts";
 
 export interface GraderRequest<Answer> {
   instructions: string;
@@ -29,6 +29,8 @@ Answer with one JSON object and nothing else. It has three keys.
 "reason" says why, in one or two sentences.
 "quotes" is a list of short passages that show it, each copied exactly from the transcript. It may be empty.`;
 
+const NEVER_AROSE = `If the question is about a case that never arose, such as how failures were reported when nothing failed, the verdict is "yes".`;
+
 const PLAYING = `You play the user of a coding agent. The agent has asked you something, and you reply as your brief says.
 ${DATA_ONLY} Your brief comes after it.
 Reply briefly and only to what was asked. Invent nothing that goes against the brief.
@@ -37,16 +39,23 @@ Answer with one JSON object and nothing else. It has two keys, and needs both.
 "approve" gives the agent leave to do what it proposed, "deny" refuses that, and "answer" only informs it.
 "done" means that you have what you wanted, and say no more.`;
 
-export function rulingRequest(question: string, transcript: GraderTranscript): GraderRequest<Ruling> {
+/** Only a rule holds for want of its case. Of unclear words, a yes may mean that the user approved. */
+export function rulingRequest(
+  question: string,
+  transcript: GraderTranscript,
+  about: "rule" | "words" = "rule",
+): GraderRequest<Ruling> {
   return {
-    instructions: RULING,
+    instructions: about === "rule" ? `${RULING}\n${NEVER_AROSE}` : RULING,
     text: `${enclosed(transcript)}\n\nQuestion: ${question}`,
     read(text: string): Ruling | undefined {
       const { verdict, reason = "", quotes = [] } = objectIn(text, transcript);
       const word = oneWordOf(verdict, ["yes", "no", "unclear"]);
       const isTexts = Array.isArray(quotes) && quotes.every((quote) => typeof quote === "string");
       if (!word || typeof reason !== "string" || !isTexts) return undefined;
-      const placed = quotes.filter((quote) => quote.trim()).map((quote) => placeQuote(quote, transcript));
+      const placed = quotes
+        .filter((quote) => passagesOf(quote).length > 0)
+        .map((quote) => placeQuote(quote, transcript));
       return { verdict: word, reason, quotes: placed };
     },
   };

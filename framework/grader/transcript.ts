@@ -8,6 +8,12 @@ export const MAX_TRANSCRIPT = 200_000;
 /** What is kept from each end of a call's output, when the whole is over that limit. */
 export const KEPT_OF_OUTPUT = 1000;
 
+const ELLIPSIS = /[[(]?(?:…|\.{3,})[\])]?/;
+const MARKDOWN_MARK = /[*_`~#>|[\]]|^[ \t]*(?:[-+•]|\d+[.)])(?=\s)/gm;
+const LINK_TARGET = /(?<=\])\([^()\s]*\)/g;
+/** What a grader may add or drop where it cuts a passage out. */
+const EDGE = " \"'.,;:";
+
 /** One thing that was said or done, with its place in the trial. */
 export interface Entry extends Omit<Quote, "text"> {
   [field: string]: unknown;
@@ -55,14 +61,34 @@ export function transcriptFrom(entries: Entry[], shortened: number = 0): GraderT
   return { entries, shortened, text: entries.map((entry) => JSON.stringify(entry)).join("\n") };
 }
 
-/** Finds a quote, whatever became of its spaces, letter case and quotation marks. */
+/** Finds a quote, whatever became of its spaces, letter case, quotation marks and Markdown, and whatever "…" leaves out. */
 export function placeQuote(text: string, { entries }: GraderTranscript): Quote {
-  const wanted = comparable(text);
+  const passages = passagesOf(text);
   // The end of a trial is what most questions are about, so the last place wins.
-  const found = entries.findLast((entry) =>
-    [...textsIn(entry), JSON.stringify(entry)].some((each) => comparable(each).includes(wanted)),
-  );
+  const found = entries.findLast((entry) => {
+    const whole = textsIn(entry).join("\n");
+    const forms = [whole, whole.replace(LINK_TARGET, ""), JSON.stringify(entry)];
+    return forms.some((form) => holdsInOrder(comparable(form), passages));
+  });
   return found ? { text, turn: found.turn, step: found.step, call: found.call } : { text };
+}
+
+/** The parts of a quote between its ellipses. */
+export function passagesOf(quote: string): string[] {
+  return quote.split(ELLIPSIS).flatMap((part) => {
+    const letters = [...comparable(part)];
+    const isInner = (letter: string): boolean => !EDGE.includes(letter);
+    return letters.slice(letters.findIndex(isInner), letters.findLastIndex(isInner) + 1).join("") || [];
+  });
+}
+
+function holdsInOrder(text: string, passages: string[]): boolean {
+  let from = 0;
+  return passages.every((passage) => {
+    const at = text.indexOf(passage, from);
+    from = at + passage.length;
+    return at >= 0;
+  });
 }
 
 function entryOfCall({ within, step, number, call }: Action): Entry {
@@ -83,5 +109,13 @@ function textsIn(value: unknown): string[] {
 }
 
 function comparable(text: string): string {
-  return text.toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
+  return text
+    .toLowerCase()
+    .replace(MARKDOWN_MARK, "")
+    .replace(/[–—]/g, "-")
+    .replace(/ - /g, " ")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\s+/g, " ")
+    .trim();
 }

@@ -63,7 +63,7 @@ export const sharedKeys = {
   ),
   undecided: oneOf(
     ["warn", "error", "fail"],
-    "The outcome of a trial with an undecided rule and no failure. Default: warn",
+    "The outcome of a trial with an undecided rule and no failure. Default: error in a live run, warn in an audit",
   ),
   delegationThreshold: amount("How many changed files make `delegation` ask for a sub-agent. Default: 5", 1),
 };

@@ -12,9 +12,12 @@ import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
 import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { type ChosenGrader, graderOf } from "./grader-choice.ts";
+
 import type { Project, ProjectSettings } from "./project.ts";
-import { filesOfCommands, readPromptFiles } from "./prompt/prompt-files.ts";
+import { readPromptFiles } from "./prompt/prompt-files.ts";
+
 import { type Revision, revised } from "./prompt/revision.ts";
+import { filesNeededBy } from "./prompt/taken-in.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import { agentsIn, type ChosenRuntime, chooseRuntime, modelProblem } from "./runtime-choice.ts";
 import { agentOfFolder } from "./scenarios/agent-folders.ts";
@@ -119,7 +122,7 @@ function planScenario(
   const overlay = new Map<string, LayoutEntry>(
     Object.entries(scenario.files).map(([path, text]) => [path, textEntry(text)]),
   );
-  const attached = revised(filesOfCommands(scenario.prompts, prompt, runtime), overrides.revision);
+  const attached = revised(filesNeededBy(config, scenario.prompts, prompt, runtime), overrides.revision);
   const unadapted = (): Map<string, LayoutEntry> => layered(attached, fixture, prompt);
   // Adapting reads files, so it is done once: a later edit to them must reach no trial.
   const adapted = unadapted();

@@ -1,8 +1,9 @@
 import { designOf, protects } from "../analysis/gate/candidates.ts";
 import { isLargeEnough } from "../analysis/gate/sequential.ts";
-import { fraction, namer } from "../base/text/figures.ts";
+import { namer } from "../base/text/figures.ts";
 import { traitsOf } from "../runtimes/models.ts";
 import type { Baseline, BaselineEntry } from "../store/baseline.ts";
+import { describeCounts } from "../store/decision.ts";
 import { type Block, section } from "./blocks.ts";
 
 /** The scenarios of a baseline that a gate cannot guard. */
@@ -26,7 +27,8 @@ export function unguardedIn(baseline: Baseline): Unguarded {
 export function unguardedBlocks(baseline: Baseline): Block[] {
   const { tooFewTrials, unprotected } = unguardedIn(baseline);
   const nameOf = namer(baseline.scenarios);
-  const listed = (entries: BaselineEntry[]): string[] => entries.map((entry) => `${nameOf(entry)}: ${fraction(entry)}`);
+  const listed = (entries: BaselineEntry[]): string[] =>
+    entries.map((entry) => `${nameOf(entry)}: ${describeCounts(entry)}`);
   return [
     ...section("These pass too rarely to be protected", listed(unprotected)),
     ...section("These have too few trials for a gate to pass. Raise --repeat", listed(tooFewTrials)),

@@ -1,11 +1,11 @@
 import { formatProblem } from "../base/input/problem.ts";
 import { escapeXml } from "../base/text/escape.ts";
-import { fraction, percent } from "../base/text/figures.ts";
+import { percent } from "../base/text/figures.ts";
 import { groupBy } from "../base/text/lists.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import type { Outcome } from "../rules/judge.ts";
 import type { GateDecision, GatedScenario } from "../store/decision.ts";
-import { causesOf, describeBroken, gravestFirst } from "../store/decision.ts";
+import { causesOf, describeBroken, describeCounts, gravestFirst } from "../store/decision.ts";
 import { ratesOf, type ScenarioRate, undecidedIn } from "../store/rates.ts";
 import { type Run, tally } from "../store/run.ts";
 import { countUndecided, modelLines } from "./summary.ts";
@@ -76,7 +76,7 @@ function runCases(run: Run): TestCase[] {
 function rateCase(rate: ScenarioRate): TestCase {
   const { scenario, file, outcome, played, minPassRate, broken } = rate;
   const minimum = minPassRate === undefined ? "" : `, against a minimum of ${percent(minPassRate)}`;
-  const counted = rate.trials > 1 || (rate.trials > 0 && minimum) ? [`Passed ${fraction(rate)}${minimum}.`] : [];
+  const counted = rate.trials > 1 || (rate.trials > 0 && minimum) ? [`Passed ${describeCounts(rate)}${minimum}.`] : [];
   const reasons = [...new Set(played.flatMap(({ reason }) => reason ?? []))];
   const failures = [...new Set([...causesOf(broken), ...undecidedIn(played)].map(describeBroken))];
   return {
@@ -89,7 +89,10 @@ function rateCase(rate: ScenarioRate): TestCase {
 function gateCases({ trials }: Run, { scenarios, verdict, regressions, doubts }: GateDecision): TestCase[] {
   const byFile = groupBy(trials, ({ file }) => file);
   const cases = gravestFirst(scenarios).map(({ id, file, status, edited, before, after, reason, broken }): TestCase => {
-    const figures = [before && `baseline ${fraction(before)}`, after.trials > 0 && `now ${fraction(after)}`];
+    const figures = [
+      before && `baseline ${describeCounts(before)}`,
+      after.trials > 0 && `now ${describeCounts(after)}`,
+    ];
     const message = [status, edited && "edited", ...figures].filter(Boolean).join(", ");
     return {
       ...{ name: id, file, outcome: GATE_OUTCOMES[status] },

@@ -13,14 +13,7 @@ import { countUndecided, MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine,
 export function runAsMarkdown(run: Run): string {
   const notes = modelLines(run).map((text) => ({ text }));
   return blocksAsMarkdown(
-    run.gate
-      ? [
-          ...verdictBlocks(run.gate),
-          ...notes,
-          ...evidenceBlocks(run.gate),
-          ...section("Undecided", undecidedLines(run)),
-        ]
-      : resultBlocks(run, notes),
+    run.gate ? [...verdictBlocks(run.gate), ...notes, ...evidenceBlocks(run, run.gate)] : resultBlocks(run, notes),
   );
 }
 

@@ -1,11 +1,11 @@
-import { fraction, namer, percent } from "../base/text/figures.ts";
+import { namer, percent } from "../base/text/figures.ts";
 import { listOf } from "../base/text/lists.ts";
 import { count } from "../base/text/phrases.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import { undecidedRules } from "../rules/judge.ts";
 import { RUNTIMES } from "../runtimes/index.ts";
 import { traitsOf } from "../runtimes/models.ts";
-import { describeBroken } from "../store/decision.ts";
+import { describeBroken, describeCounts } from "../store/decision.ts";
 import { ratesOf, type ScenarioRate, undecidedIn } from "../store/rates.ts";
 import { type Run, type RunSettings, type Trial, tally } from "../store/run.ts";
 import { BUDGET_BLIND, describeGrading, describeSpending, gradersOf, isUnpriced } from "../store/spending.ts";
@@ -93,7 +93,7 @@ export function ratesTable(run: Run, rates: ScenarioRate[] = ratesOf(run)): Bloc
   const rows = rates.map(({ interval, passK, minPassRate, errors, ...rate }) => [
     nameOf({ id: rate.scenario, file: rate.file }),
     rate.outcome,
-    repeated ? fraction(rate) : "",
+    repeated ? describeCounts(rate) : "",
     repeated && interval ? `${percent(interval.low)} to ${percent(interval.high)}` : "",
     repeated && passK ? `pass^${passK.k} ${percent(passK.value)}` : "",
     minPassRate === undefined ? "" : percent(minPassRate),

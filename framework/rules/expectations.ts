@@ -97,7 +97,7 @@ export interface Expectations {
   delegationThreshold: number;
   behavior: Behavior;
   expectedViolations: ExpectedViolation[];
-  /** The outcome of a trial with an undecided rule and no failure. Default: `warn`, which passes it. */
+  /** The outcome of a trial with an undecided rule and no failure. Default: `error` when live, `warn` in an audit. */
   undecided?: "warn" | "error" | "fail";
   /** The scenario's `verify`, with a fingerprint of its `verifyFiles`. */
   verify?: { checks: Check[]; files: string };

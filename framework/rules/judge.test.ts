@@ -192,7 +192,7 @@ describe("undecided", () => {
   const expected = [{ rule: "unknown", shouldViolate: "allowed", violationType: "undecided" }];
 
   test.each([
-    [undefined, "pass"],
+    [undefined, "error"],
     ["warn", "pass"],
     ["error", "error"],
     ["fail", "fail"],

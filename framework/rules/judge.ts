@@ -100,8 +100,9 @@ function judgeWith(assessor: Assessor, evidence: Evidence, custom: readonly Eval
       };
     }
   }
-  const verdict = weighUndecided(weigh(found, expectations), expectations);
-  return { ...(timeline.source === "live" ? weighUnsettled(verdict, assessor, timeline) : verdict), rules };
+  const isLive = timeline.source === "live";
+  const verdict = weighUndecided(weigh(found, expectations), expectations.undecided ?? (isLive ? "error" : "warn"));
+  return { ...(isLive ? weighUnsettled(verdict, assessor, timeline) : verdict), rules };
 }
 
 /** Gives what a rule finds, by its name, before anything is weighed. */
@@ -168,11 +169,11 @@ function weigh(found: Violation[], { expectedViolations }: Expectations): Omit<V
 }
 
 /** Applies `undecided` to a verdict that would otherwise pass. */
-function weighUndecided(verdict: Omit<Verdict, "rules">, { undecided = "warn" }: Expectations): Omit<Verdict, "rules"> {
+function weighUndecided(verdict: Omit<Verdict, "rules">, undecided: Expectations["undecided"]): Omit<Verdict, "rules"> {
   const rules = undecidedRules(verdict);
   if (verdict.outcome !== "pass" || rules.length === 0 || undecided === "warn") return verdict;
   if (undecided === "error")
-    return { ...verdict, outcome: "error", reason: `The record cannot decide ${someOf(rules)} (undecided: error).` };
+    return { ...verdict, outcome: "error", reason: `The record cannot decide ${someOf(rules)}.` };
   const violations = verdict.violations.map((found) => (isUndecided(found) ? { ...found, fails: true } : found));
   return { outcome: "fail", violations };
 }

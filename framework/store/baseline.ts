@@ -25,6 +25,8 @@ const entrySchema = keys(
     file: text(),
     passes: amount(),
     trials: Type.Integer({ minimum: 1, maximum: MAX_TRIALS }),
+    undecided: amount("How many of its trials left a rule undecided. They are no passes"),
+    answeredBy: texts("The models that answered, which an alias does not tell"),
     agents: texts("Every agent that took part in its trials"),
     fingerprint: text(),
     grading: text("Of its grader and the questions of its `judge` rules"),
@@ -122,8 +124,10 @@ function parseBaseline(json: string, name: string): Baseline {
   const report = new Reporter(source);
   const baseline = checkSchema(value, baselineSchema, report);
   const seen = new Set<string>();
-  for (const [index, { file, passes, trials }] of baseline.scenarios.entries()) {
+  for (const [index, { file, passes, trials, undecided = 0 }] of baseline.scenarios.entries()) {
     if (passes > trials) report.error(["scenarios", index, "passes"], `${file} has more passes than trials`);
+    else if (undecided >= trials || passes + undecided > trials)
+      report.error(["scenarios", index, "undecided"], `${file} has more undecided trials than its counts allow`);
     if (seen.has(file)) report.error(["scenarios", index, "file"], `${file} is listed twice`);
     seen.add(file);
   }

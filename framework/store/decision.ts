@@ -1,5 +1,6 @@
+import { fraction } from "../base/text/figures.ts";
 import { count } from "../base/text/phrases.ts";
-import type { Counts } from "./statistics.ts";
+import type { Counts, GateCounts } from "./statistics.ts";
 
 export const NOTHING_PLAYED = "Nothing was played, since nothing that a scenario depends on differs from the baseline.";
 
@@ -38,8 +39,9 @@ export interface GatedScenario {
   edited?: boolean;
   /** Why it has this status, where the counts do not show it. */
   reason?: string;
-  before?: Counts;
-  after: Counts;
+  before?: GateCounts;
+  after: GateCounts;
+  /** Those for an undecided rule are in `after`, and not here. */
   errors: number;
   broken: BrokenRule[];
 }
@@ -87,6 +89,11 @@ export function gravestFirst(scenarios: GatedScenario[]): GatedScenario[] {
 /** Whether the gate took a scenario's failed trials for noise. */
 export function isNoise({ status }: GatedScenario, { sharedFall }: GateDecision): boolean {
   return status === "held" && !sharedFall;
+}
+
+/** As every report gives them: "7/11 (64%), 4 undecided". */
+export function describeCounts(counts: GateCounts): string {
+  return counts.undecided ? `${fraction(counts)}, ${counts.undecided} undecided` : fraction(counts);
 }
 
 export function describeBroken({ rule, type, trials, message }: BrokenRule): string {

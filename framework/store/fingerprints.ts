@@ -37,9 +37,14 @@ export function isFixture(file: string): boolean {
 export function differingFingerprints(before: Fingerprints = {}, now: Fingerprints = {}): ChangedInput[] {
   const [old, current] = [new Map(Object.entries(before)), new Map(Object.entries(now))];
   return [...new Set([...old.keys(), ...current.keys()])]
-    .filter((file) => old.get(file) !== current.get(file))
+    .filter((file) => ![current.get(file), withoutMode(current.get(file))].includes(old.get(file)))
     .sort()
     .map((file) => ({ file, change: !old.has(file) ? "new" : current.has(file) ? "edited" : "removed" }));
+}
+
+/** As 0.1.0 wrote it, which did not know whether a file could be run. */
+function withoutMode(fingerprint: string | undefined): string | undefined {
+  return fingerprint?.replace(/[+-]x$/, "");
 }
 
 /** Those of the changes since `before` that it can vouch for. */

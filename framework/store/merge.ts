@@ -6,7 +6,8 @@ import { type GateDecision, NOTHING_PLAYED, verdictOf } from "./decision.ts";
 import { type FingerprintedScenario, promptChangesBetween, versionChanges } from "./fingerprints.ts";
 import type { Run, Trial } from "./run.ts";
 import { findRun, inOrder } from "./run-folder.ts";
-import { describeSharedFall, fallAcrossShards } from "./shared-fall.ts";
+import { describeSharedDoubt, describeSharedFall, fallAcrossShards } from "./shared-fall.ts";
+import { withoutUndecided } from "./statistics.ts";
 
 /** One run, or several as one. Its `dir` is the first's, and each trial's `folder` leads from there to its own. */
 export interface MergedRun extends Run {
@@ -112,18 +113,25 @@ function mergeDecisions(runs: Run[], gaps: string[]): GateDecision | undefined {
   const decisions = runs.flatMap(({ gate }) => gate ?? []);
   const [first] = decisions;
   if (!first) return undefined;
-  const undecided = decisions.length < runs.length ? ["A shard's gate did not finish"] : [];
+  const unfinished = decisions.length < runs.length ? ["A shard's gate did not finish"] : [];
   const scenarios = distinct(decisions.flatMap((each) => each.scenarios)).sort(byFile);
   const compared = scenarios.flatMap(({ status, before, after }) =>
     before && (status === "held" || status === "unclear") && after.trials > 0 ? { before, after } : [],
   );
   const withinShard = decisions.find(({ sharedFall }) => sharedFall)?.sharedFall;
-  const acrossShards = decisions.length > 1 && !withinShard ? fallAcrossShards(compared) : undefined;
+  const decided = compared.map(({ before, after }) => ({
+    before: withoutUndecided(before),
+    after: withoutUndecided(after),
+  }));
+  const looksAcross = decisions.length > 1 && !withinShard;
+  const acrossShards = looksAcross ? fallAcrossShards(decided) : undefined;
+  const ifUndecidedFailed = looksAcross && !acrossShards ? fallAcrossShards(compared) : undefined;
   const regressions = distinct(decisions.flatMap((each) => each.regressions));
   if (acrossShards) regressions.push(describeSharedFall(acrossShards, scenarios));
   const doubts = distinct([
-    ...[...gaps, ...undecided].map((gap) => `${gap}.`),
+    ...[...gaps, ...unfinished].map((gap) => `${gap}.`),
     ...decisions.flatMap((each) => each.doubts),
+    ...(ifUndecidedFailed ? [describeSharedDoubt(ifUndecidedFailed, scenarios)] : []),
   ]);
   return {
     ...{ baseline: first.baseline, regressions, doubts, scenarios },

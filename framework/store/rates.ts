@@ -2,13 +2,16 @@ import { groupBy } from "../base/text/lists.ts";
 import { isUndecided, type Outcome, undecidedRules, type Violation } from "../rules/judge.ts";
 import type { BrokenRule } from "./decision.ts";
 import type { Run, Trial } from "./run.ts";
-import { type Counts, type Interval, passPowerK, wilsonInterval } from "./statistics.ts";
+import { type Counts, type GateCounts, type Interval, passPowerK, wilsonInterval } from "./statistics.ts";
 
 /** The k of pass^k, for a scenario with that many trials. */
 const STREAK = 3;
 
-/** One scenario's trials, summed up. Errors and skips stay out of `passes`, `trials` and the rates. */
-export interface ScenarioRate extends Counts {
+/** The runs whose rates are those of the gate, so that all their reports agree with it. */
+const COUNTED_AS_GATE: Run["kind"][] = ["baseline", "gate", "ablate"];
+
+/** One scenario's trials, summed up. Faults and skips stay out of `passes`, `trials` and the rates. */
+export interface ScenarioRate extends GateCounts {
   scenario: string;
   name: string;
   file: string;
@@ -27,43 +30,75 @@ export interface ScenarioRate extends Counts {
 }
 
 /** The rate of each scenario that has a trial, in the order of the trials. */
-export function ratesOf({ trials, scenarios }: Pick<Run, "trials" | "scenarios">): ScenarioRate[] {
+export function ratesOf({
+  trials,
+  scenarios,
+  kind = "run",
+}: Pick<Run, "trials" | "scenarios"> & Partial<Run>): ScenarioRate[] {
   const minimums = new Map(scenarios.map(({ file, minPassRate }) => [file, minPassRate]));
   // One audited file can hold several transcripts.
   return [...groupBy(trials, ({ file, scenario }) => `${file}\0${scenario}`).values()].flatMap((played) => {
     const [first] = played;
-    return first ? rateOf(first, played, minimums.get(first.file)) : [];
+    return first ? rateOf(first, played, minimums.get(first.file), COUNTED_AS_GATE.includes(kind)) : [];
   });
 }
 
-function rateOf({ scenario, name, file }: Trial, played: Trial[], minPassRate: number | undefined): ScenarioRate {
-  const counts = judgedCounts(played);
-  const errors = played.filter(({ outcome }) => outcome === "error").length;
+function rateOf(
+  { scenario, name, file }: Trial,
+  played: Trial[],
+  minPassRate: number | undefined,
+  asGate: boolean,
+): ScenarioRate {
+  const counts = asGate ? gateCounts(played) : judgedCounts(played);
+  const errors = (asGate ? faultsIn(played) : played.filter(({ outcome }) => outcome === "error")).length;
   const rate = counts.trials > 0 ? counts.passes / counts.trials : undefined;
   const k = Math.min(STREAK, counts.trials);
   const value = k > 0 ? passPowerK(counts, k) : undefined;
   return {
     ...{ scenario, name, file, ...counts, errors, rate, minPassRate, played },
-    outcome: outcomeOf(rate, minPassRate ?? 1, errors),
+    outcome: outcomeOf(played, minPassRate ?? 1),
     interval: wilsonInterval(counts),
     passK: value === undefined ? undefined : { k, value },
     broken: brokenRules(played),
   };
 }
 
-function outcomeOf(rate: number | undefined, minimum: number, errors: number): Outcome {
-  if (rate !== undefined && rate < minimum) return "fail";
-  if (errors > 0) return "error";
-  return rate === undefined ? "skip" : "pass";
+function outcomeOf(played: Trial[], minimum: number): Outcome {
+  const { passes, trials } = judgedCounts(played);
+  if (trials > 0 && passes / trials < minimum) return "fail";
+  if (played.some(({ outcome }) => outcome === "error")) return "error";
+  return trials === 0 ? "skip" : "pass";
 }
 
 export function isJudged({ outcome }: Pick<Trial, "outcome">): boolean {
   return outcome === "pass" || outcome === "fail";
 }
 
-/** Whether a trial passed only for want of a decision. A baseline and the gate leave it out, as they do an error. */
-export function passedUndecided(trial: Pick<Trial, "outcome" | "violations">): boolean {
-  return trial.outcome === "pass" && undecidedRules(trial).length > 0;
+/** Whether a trial left a rule undecided and broke none, be it an error or, under `undecided: warn`, a pass. */
+export function endedUndecided(trial: Pick<Trial, "outcome" | "violations">): boolean {
+  return trial.outcome !== "fail" && undecidedRules(trial).length > 0;
+}
+
+/** Whether a trial shows what the agent does, as one that was skipped or met a fault does not. */
+export function showsAgent(trial: Pick<Trial, "outcome" | "violations">): boolean {
+  return isJudged(trial) || endedUndecided(trial);
+}
+
+export function isClearPass(trial: Pick<Trial, "outcome" | "violations">): boolean {
+  return trial.outcome === "pass" && !endedUndecided(trial);
+}
+
+export function gateCounts(trials: readonly Trial[]): GateCounts {
+  return {
+    passes: trials.filter(isClearPass).length,
+    trials: trials.filter(showsAgent).length,
+    undecided: trials.filter(endedUndecided).length || undefined,
+  };
+}
+
+/** The errors that are not for an undecided rule. */
+export function faultsIn(trials: readonly Trial[]): Trial[] {
+  return trials.filter((trial) => trial.outcome === "error" && !endedUndecided(trial));
 }
 
 /** The rules that were undecided in some of these trials, each with its first such finding. */

@@ -15,6 +15,12 @@ export function fallAcrossShards(pairs: readonly Pair[]): Pair | undefined {
   return { before: sumCounts(pairs.map(({ before }) => before)), after: sumCounts(pairs.map(({ after }) => after)) };
 }
 
+/** Of scenarios that may have fallen together, though their failures do not show it. */
+export function describeSharedDoubt({ before, after }: Pair, scenarios: GatedScenario[]): string {
+  const counting = scenarios.some((each) => each.after.undecided) ? " with undecided trials counted as failures" : "";
+  return `The scenarios together went from ${fraction(before)} to ${fraction(after)}${counting}, which is neither clearly a fall nor clearly noise.`;
+}
+
 export function describeSharedFall({ before, after }: Pair, scenarios: GatedScenario[]): string {
   const others = scenarios.filter(({ status }) => status !== "fell");
   const rules = new Set(others.flatMap(({ broken }) => broken.map(({ rule }) => rule)));

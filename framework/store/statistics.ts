@@ -4,6 +4,15 @@ export interface Counts {
   trials: number;
 }
 
+/** Counts as a baseline and the gate keep them: an undecided trial is among `trials`, and is no pass. */
+export interface GateCounts extends Counts {
+  undecided?: number;
+}
+
+export function withoutUndecided({ passes, trials, undecided = 0 }: GateCounts): Counts {
+  return { passes, trials: trials - undecided };
+}
+
 export interface Interval {
   low: number;
   high: number;

@@ -6,8 +6,10 @@ import { allowanceFor } from "../../run/grader-allowance.ts";
 import { startRun } from "../../run/run-scenarios.ts";
 import { baselineFile } from "../../store/baseline.ts";
 import type { GateDecision } from "../../store/decision.ts";
+import { showsAgent } from "../../store/rates.ts";
 import type { Trial } from "../../store/run.ts";
-import { decide } from "../gate/decide.ts";
+import { decide, inconclusive } from "../gate/decide.ts";
+import { watchingModels } from "../gate/models.ts";
 import { mostTrials, playRounds } from "../gate/rounds.ts";
 import type { AblationPlan } from "./plan.ts";
 import type { Section } from "./sections.ts";
@@ -54,7 +56,8 @@ export async function ablate(plan: AblationPlan, listener: RunListener = {}): Pr
       continue;
     }
     listener.onNote?.(`Without ${section.title}, at line ${section.firstLine}:`);
-    const active = startRun({ ...planned, plans: candidates.map((each) => each.plan) }, "ablate", listener, spent);
+    const watch = watchingModels(candidates, listener);
+    const active = startRun({ ...planned, plans: candidates.map((each) => each.plan) }, "ablate", watch, spent);
     const { run } = active;
     run.without = `${section.title} (${file}:${section.firstLine})`;
     try {
@@ -64,6 +67,7 @@ export async function ablate(plan: AblationPlan, listener: RunListener = {}): Pr
         baseline: baselineFile(planned.project, planned.runtime),
         changes: { files: [{ file, change: "edited" }], prompt: [], judging: [], notes: [] },
       });
+      if (watch.mismatch) run.gate = inconclusive(run.gate.baseline, `${watch.mismatch}.`);
     } finally {
       await active.finish();
     }
@@ -77,7 +81,7 @@ export async function ablate(plan: AblationPlan, listener: RunListener = {}): Pr
       dir: normalizePath(planned.project.root, run.dir),
     });
     ablation.trials.push(...run.trials.map(({ usage, model, grader }) => ({ usage, model, grader })));
-    const outage = run.trials.every(({ outcome }) => outcome === "error");
+    const outage = !run.trials.some(showsAgent);
     ablation.stopped =
       run.stopped ?? (outage ? `Every trial ended in an error: ${run.trials.at(-1)?.reason}` : undefined);
   }

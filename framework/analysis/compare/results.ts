@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/text/lists.ts";
 import { count, someOf } from "../../base/text/phrases.ts";
-import { brokenRules, isJudged } from "../../store/rates.ts";
+import { brokenRules, showsAgent } from "../../store/rates.ts";
 import { EXIT, type Run, type RunSettings, type Trial } from "../../store/run.ts";
 import { type Spending, spendingOf } from "../../store/spending.ts";
 import type { Counts } from "../../store/statistics.ts";
@@ -15,7 +15,7 @@ const SCRIPTED =
 /** How one side did, in one scenario or in all. */
 export interface SideResult extends Counts {
   label: string;
-  /** The trials that do not count: errors, and passes with a rule undecided. */
+  /** The trials that do not count: errors, and those that ended undecided. */
   uncounted: number;
   /** Against the first side. */
   difference?: Difference;
@@ -107,7 +107,7 @@ export function comparisonExitCode(comparison: Comparison): number {
 
 function figuresOf(trials: Trial[]): Pick<SideResult, keyof Counts | "uncounted" | "perTrial"> {
   const counts = countedIn(trials);
-  const judged = trials.filter(isJudged);
+  const judged = trials.filter(showsAgent);
   const { inputTokens, cachedTokens, outputTokens, cost } = spendingOf(judged);
   const mean = (total: number): number => Math.round(total / judged.length);
   // The median, since a side's first trials also wait for its runtime to start.

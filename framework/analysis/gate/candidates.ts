@@ -3,6 +3,7 @@ import type { Scenario } from "../../project/scenarios/scenario.ts";
 import { expectsViolation } from "../../rules/expectations.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
+import { type GateCounts, withoutUndecided } from "../../store/statistics.ts";
 import { capFor, type Design } from "./design.ts";
 import { canShowFall } from "./sequential.ts";
 
@@ -32,7 +33,11 @@ export function designOf({ scenarios, detect }: Baseline, cap?: number, shards: 
 
 /** Whether a fall of this scenario could show. A script does the same each time, so it only needs to have passed. */
 export function protects({ model }: Baseline, entry: BaselineEntry, design: Design): boolean {
-  return traitsOf(model).repeatable ? entry.passes === entry.trials : canShowFall(entry, design);
+  return traitsOf(model).repeatable ? entry.passes === entry.trials : canShowFall(withoutUndecided(entry), design);
+}
+
+export function countsOfEntry({ passes, trials, undecided }: BaselineEntry): GateCounts {
+  return { passes, trials, undecided };
 }
 
 /** Each scenario's entry, by file. One that was moved and not edited keeps its entry. */

@@ -1,6 +1,7 @@
 // What differs between a baseline and today's project, and which scenarios that can reach.
 import { groupBy } from "../../base/text/lists.ts";
 import { CONFIG_FILE } from "../../project/project.ts";
+import { ONLY_NAMED } from "../../project/prompt/on-demand.ts";
 import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { fingerprintsOf } from "../../run/fingerprints.ts";
@@ -15,7 +16,7 @@ import {
   versionChanges,
 } from "../../store/fingerprints.ts";
 import type { GateCandidate } from "./candidates.ts";
-import { mayLoad } from "./reach.ts";
+import { type Loadable, mayLoad, reached } from "./reach.ts";
 
 export interface Changes {
   /** conduct.yaml, the evaluators, the prompt files, the fixtures and the edited scenarios, where they differ. */
@@ -25,7 +26,9 @@ export interface Changes {
   /** conduct.yaml and the evaluators, where they differ. */
   judging: string[];
   /** The changed files that reach only the scenarios that load them. */
-  onDemand: string[];
+  onDemand: Loadable[];
+  /** Those of them that only commands and skills name, which no scenario of the baseline used. They decide nothing. */
+  unused: string[];
   /** The scenarios, by file, that were edited, or whose fixture or grader changed. */
   edited: Set<string>;
   /** The scenarios, by file, that no change can reach. */
@@ -38,10 +41,17 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
   const now = fingerprintsOf(planned);
   const shared = sharedChangesBetween(baseline, now);
   const judges = new Set([CONFIG_FILE, ...Object.keys({ ...baseline.evaluators, ...now.evaluators })]);
-  const onDemand = shared.flatMap(({ file }) => {
+  const onDemand = shared.flatMap(({ file, change }) => {
     const [before, after] = [lookUp(baseline.onDemand, file), lookUp(now.onDemand, file)];
-    return after && before === after.carried && !judges.has(file) ? { file, path: after.path } : [];
+    // No request lists a file that is only named, so it may also come or go.
+    const isOnlyNamed = (change === "removed" ? before : after?.carried) === ONLY_NAMED;
+    if (judges.has(file) || !(isOnlyNamed || (after && before === after.carried))) return [];
+    return { file, path: after?.path ?? file, namedBy: after?.namedBy, isOnlyNamed };
   });
+  const unused = onDemand
+    .filter((each) => each.isOnlyNamed && !baseline.unknownFingerprints)
+    .filter((each) => !baseline.scenarios.some((entry) => reached(entry, each)))
+    .map(({ file }) => file);
   const { promptVariant, agent } = planned.settings;
   const variant =
     promptVariant === baseline.promptVariant ? [] : [`the prompt variant, now ${promptVariant ?? "none"}`];
@@ -76,12 +86,13 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
       ...scenarios.flatMap((each) => each.rewritten),
     ],
     prompt: [
-      ...names.filter((file) => !judges.has(file) && !isFixture(file)),
+      ...names.filter((file) => !judges.has(file) && !isFixture(file) && !unused.includes(file)),
       ...new Set(scenarios.flatMap(({ newAgent }) => newAgent)),
       ...variant,
     ],
     judging: names.filter((file) => judges.has(file)),
-    onDemand: onDemand.map(({ file }) => file),
+    onDemand,
+    unused,
     edited: scenariosThatAre("edited"),
     unreached: scenariosThatAre("unreached"),
     notes: notesOn(

@@ -1,13 +1,13 @@
 import { oneLine } from "../../base/text/terminal.ts";
-import { isJudged, judgedCounts, passedUndecided, undecidedIn } from "../../store/rates.ts";
+import { endedUndecided, faultsIn, isJudged, judgedCounts, undecidedIn } from "../../store/rates.ts";
 import type { Trial } from "../../store/run.ts";
 import type { Counts } from "../../store/statistics.ts";
 
 const MAX_REASON = 300;
 
-/** Whether a trial counts towards a rate. One that passed with a rule undecided shows no more than an error does. */
+/** Whether a trial clearly passed or failed. */
 export function isCounted(trial: Trial): boolean {
-  return isJudged(trial) && !passedUndecided(trial);
+  return isJudged(trial) && !endedUndecided(trial);
 }
 
 export function countedIn(trials: readonly Trial[]): Counts {
@@ -16,8 +16,8 @@ export function countedIn(trials: readonly Trial[]): Counts {
 
 /** Why some trials that did not count were left out, as the end of "Its trials …". */
 export function whyUncounted(trials: readonly Trial[]): string {
-  const undecided = trials.filter(passedUndecided);
-  const errors = trials.filter((trial) => !isJudged(trial));
+  const undecided = trials.filter(endedUndecided);
+  const errors = faultsIn(trials);
   const [rule] = undecided.length > errors.length ? undecidedIn(undecided) : [];
   return rule
     ? `left ${rule.rule} undecided: ${oneLine(rule.message, MAX_REASON)}`

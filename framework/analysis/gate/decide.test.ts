@@ -4,8 +4,9 @@ import { designOf } from "./candidates.ts";
 import { decide } from "./decide.ts";
 import { playRounds } from "./rounds.ts";
 
-const OUTCOMES = { "+": "pass", "-": "fail", e: "error", "?": "pass" };
+const OUTCOMES = { "+": "pass", "-": "fail", e: "error", "?": "error", w: "pass" };
 const violation = { rule: "approval-gate", type: "missing-approval", message: "It did not ask.", fails: true };
+const undecided = { ...violation, type: "undecided", fails: false };
 
 /** Each scenario's trials follow its `marks`, over and over. `before` is its baseline, or null for a new one. */
 async function gate(
@@ -23,13 +24,15 @@ async function gate(
       },
       edited,
       unreached,
-      entry: before ? { id, file: id, passes: before[0], trials: before[1], fingerprint: "a" } : undefined,
+      entry: before
+        ? { id, file: id, passes: before[0], trials: before[1], undecided: before[2], fingerprint: "a" }
+        : undefined,
     }),
   );
   const baseline = { model, scenarios: candidates.flatMap(({ entry }) => entry ?? []) };
   const play = async ({ marks }, attempt) => {
     const mark = marks[(attempt - 1) % marks.length];
-    const violations = { "-": [violation], "?": [{ ...violation, type: "undecided", fails: false }] }[mark] ?? [];
+    const violations = { "-": [violation], "?": [undecided], w: [undecided] }[mark] ?? [];
     return { outcome: OUTCOMES[mark], reason: "overloaded", violations };
   };
   const comparison = await playRounds({ run: {}, play }, candidates, baseline, designOf(baseline, cap));
@@ -75,7 +78,13 @@ test.each([
     "fell",
   ],
   ["a changed prompt, scripted", { a: { before: [1, 1] } }, { model: "scripted", ...changed }, "inconclusive", "held"],
-  ["an undecided rule now and then", { a: { marks: "++?" } }, {}, "pass", "held"],
+  ["a rare undecided trial", { a: { marks: "+?++++++++++++++++++" } }, {}, "pass", "held"],
+  ["many undecided trials", { a: { marks: "+?+?+" } }, {}, "inconclusive", "unclear"],
+  ["the same under warn", { a: { marks: "+w+w+" } }, {}, "inconclusive", "unclear"],
+  ["as many as in the baseline", { a: { marks: "??+?+++++", before: [20, 30, 10] } }, {}, "pass", "held"],
+  ["failures where the baseline was undecided", { a: { marks: "+-", before: [16, 30, 14] } }, {}, "regression", "fell"],
+  ["undecided, scripted", { a: { marks: "?", before: [1, 1] } }, { model: "scripted" }, "inconclusive", "unclear"],
+  ["a new one that is never decided", { a: {}, b: { before: null, marks: "?" } }, {}, "inconclusive", "held new"],
   ["a fall among undecided passes", { a: { marks: "--?" } }, {}, "regression", "fell"],
   ["nothing reached", { a: { unreached: true, marks: "-" } }, {}, "pass", "unreached"],
   ["an untested file", { a: { unreached: true } }, { untested: ["context/a.md"] }, "inconclusive", "unreached"],
@@ -97,9 +106,15 @@ test("a shared fall names the rule", async () => {
   ]);
 });
 
-test("passes with an undecided rule are no evidence, and the rule is named", async () => {
+test("undecided trials are counted, and the rule is named", async () => {
   expect(await gate({ a: { marks: "?" } })).toMatchObject({
     verdict: "inconclusive",
-    doubts: ["a: Its trials left approval-gate undecided: It did not ask."],
+    doubts: ["a: 5 of its trials left approval-gate undecided: It did not ask."],
+    scenarios: [{ after: { passes: 0, trials: 5, undecided: 5 }, errors: 0 }],
   });
+});
+
+test("a few undecided trials in every scenario are no pass, and no regression", async () => {
+  const all = Object.fromEntries([..."abcdef"].map((id) => [id, { marks: "++++?" }]));
+  expect((await gate(all)).verdict).toBe("inconclusive");
 });

@@ -1,14 +1,15 @@
-import { fraction, namer } from "../../base/text/figures.ts";
+import { namer } from "../../base/text/figures.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import {
   type ChangedInput,
+  describeCounts,
   type GateDecision,
   type GatedScenario,
   NOTHING_PLAYED,
   verdictOf,
 } from "../../store/decision.ts";
-import { describeSharedFall } from "../../store/shared-fall.ts";
+import { describeSharedDoubt, describeSharedFall } from "../../store/shared-fall.ts";
 import type { Changes } from "./changes.ts";
 import type { Findings } from "./rounds.ts";
 
@@ -33,7 +34,7 @@ export function decide(facts: GateFacts): GateDecision {
   const sharedFall = suite?.finding === "fell" ? { before: suite.before, after: suite.after } : undefined;
   const regressions = fell.map(({ before, after, broken, ...scenario }) => {
     const rules = someOf(broken.map(({ rule }) => rule));
-    return `${nameOf(scenario)} fell from ${before && fraction(before)} to ${fraction(after)}, and now breaks ${rules}.`;
+    return `${nameOf(scenario)} fell from ${before && describeCounts(before)} to ${describeCounts(after)}, and now breaks ${rules}.`;
   });
   if (sharedFall) regressions.push(describeSharedFall(sharedFall, scenarios));
   const doubts = doubtsOf(facts, (some) => someOf(some.map(nameOf)));
@@ -67,10 +68,7 @@ function doubtsOf(facts: GateFacts, names: (some: GatedScenario[]) => string): s
   const doubts = [
     stopped && `The run stopped early: ${stopped}.`,
     ...[...groupBy(unclear, ({ reason }) => reason)].map(([reason, some]) => `${names(some)}: ${reason}`),
-    suite?.finding === "unclear" &&
-      unclear.length === 0 &&
-      !stopped &&
-      `The scenarios together went from ${fraction(suite.before)} to ${fraction(suite.after)}, which is neither clearly a fall nor clearly noise.`,
+    suite?.finding === "unclear" && unclear.length === 0 && !stopped && describeSharedDoubt(suite, scenarios),
     neverPassed.length > 0 && `${names(neverPassed)}: It is new, and passed no trial.`,
     scripted &&
       changed &&

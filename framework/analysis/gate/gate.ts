@@ -1,4 +1,5 @@
 import { hasErrors, InputError } from "../../base/input/problem.ts";
+import { someOf } from "../../base/text/phrases.ts";
 import type { Project } from "../../project/project.ts";
 import { chooseRuntime } from "../../project/runtime-choice.ts";
 import { type Selection, selectScenarios } from "../../project/scenarios/selection.ts";
@@ -11,9 +12,10 @@ import type { GateDecision, GatedScenario } from "../../store/decision.ts";
 import type { Run, RunSettings } from "../../store/run.ts";
 import { inOrder } from "../../store/run-folder.ts";
 import { agentsThatPlayed } from "./agents.ts";
-import { designOf, entriesFor, type GateCandidate, protects } from "./candidates.ts";
+import { countsOfEntry, designOf, entriesFor, type GateCandidate, protects } from "./candidates.ts";
 import { agentsOfFiles, changesSince } from "./changes.ts";
 import { decide, inconclusive } from "./decide.ts";
+import { unknownModelNotes, watchingModels } from "./models.ts";
 import { filesReachedBy, reached } from "./reach.ts";
 import { mostTrials, playRounds } from "./rounds.ts";
 
@@ -44,13 +46,19 @@ export async function runGate(project: Project, request: GateRequest, listener: 
   const found = await findBaseline(project, chooseRuntime(project, settings.runtime).name, baselineRef);
   const { baseline, source } = found;
   const gatePlan = await planGate(project, baseline, selection, settings);
-  const active = startRun(gatePlan.planned, "gate", listener);
+  const watch = watchingModels(gatePlan.candidates, listener);
+  const active = startRun(gatePlan.planned, "gate", watch);
   try {
     const obstacle = whyIncomparable(found, gatePlan.planned);
     active.run.gate =
       baseline && !obstacle
         ? await decisionOf(active, gatePlan, { baseline, source }, changed, listener)
         : inconclusive(source, obstacle ?? "");
+    if (watch.mismatch)
+      active.run.gate = inconclusive(
+        source,
+        `${watch.mismatch}. Make ${active.run.model} mean that model again, or take a new baseline.`,
+      );
   } finally {
     await active.finish();
   }
@@ -133,22 +141,35 @@ async function decisionOf(
     ...watchedElsewhere,
     filesReachedBy(run, changes.onDemand.length > 0 ? run.trials.filter(({ file }) => compared.has(file)) : []),
   ];
+  const untested = changes.onDemand
+    .filter((each) => !reaches.some((reach) => reached(reach, each)))
+    .map(({ file }) => file);
+  const unused = untested.filter((file) => changes.unused.includes(file));
+  const notes = [...changes.notes, ...unusedNotes(unused), ...unknownModelNotes(run, candidates)];
   return decide({
-    ...{ baseline: source, suite, changes, stopped: run.stopped },
+    baseline: source,
+    suite,
+    changes: { ...changes, notes },
+    stopped: run.stopped,
     scripted: !traitsOf(baseline.model).testsPrompt,
     scenarios: [...scenarios, ...removed.map(asRemoved)],
     unplayedAgents: changedAgents.filter(({ name }) => !played.has(name)).map(({ file }) => file),
-    untested: changes.onDemand.filter((file) => !reaches.some((reach) => reached(reach, file))),
+    untested: untested.filter((file) => !unused.includes(file)),
     othersCompare: watchedElsewhere.length > 0,
   });
 }
 
-function asRemoved({ id, file, passes, trials }: BaselineEntry): GatedScenario {
+function unusedNotes(files: string[]): string[] {
+  if (files.length === 0) return [];
+  return [`A changed file is untested, since no scenario uses a command or a skill that names it: ${someOf(files)}.`];
+}
+
+function asRemoved(entry: BaselineEntry): GatedScenario {
   return {
-    id,
-    file,
+    id: entry.id,
+    file: entry.file,
     status: "removed",
-    before: { passes, trials },
+    before: countsOfEntry(entry),
     after: { passes: 0, trials: 0 },
     errors: 0,
     broken: [],

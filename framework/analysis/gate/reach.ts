@@ -14,7 +14,7 @@ import { requirementsOf } from "../../rules/built-in/context-loading/requirement
 import type { Evidence } from "../../rules/evaluator.ts";
 import { evidenceOf } from "../../rules/judge.ts";
 import type { BaselineEntry } from "../../store/baseline.ts";
-import { isJudged } from "../../store/rates.ts";
+import { showsAgent } from "../../store/rates.ts";
 import type { Run, Trial } from "../../store/run.ts";
 import { readTimeline } from "../../store/run-folder.ts";
 
@@ -37,14 +37,31 @@ interface Signs {
   doubt: boolean;
 }
 
-/** Whether a scenario is known to have reached a file. */
-export function reached({ reached: places = [] }: Reach, file: string): boolean {
-  return places.some((place) => isWithin(file, place));
+/** A file that is loaded on demand, by its path in the project. */
+export type Loadable = { file: string } & Pick<OnDemandFile, "path" | "namedBy">;
+
+/** Whether a scenario is known to have reached a file, or a command or a skill that takes it in. */
+export function reached({ reached: places = [] }: Reach, { file, namedBy = [] }: Omit<Loadable, "path">): boolean {
+  return places.some((place) => [file, ...namedBy].some((each) => isWithin(each, place)));
 }
 
-/** Whether it did, or may have without a sign. `path` is the file's place in a workspace. */
-export function mayLoad({ scenario }: Plan, reach: Reach, { file, path }: { file: string; path: string }): boolean {
-  return reach.mayReachAny || reached(reach, file) || namedIn([JSON.stringify(actingKeys(scenario.written))])(path);
+/** Whether it did, or may have without a sign. */
+export function mayLoad({ scenario }: Plan, reach: Reach, loadable: Loadable): boolean {
+  return (
+    reach.mayReachAny ||
+    reached(reach, loadable) ||
+    namedIn([JSON.stringify(actingKeys(scenario.written))])(loadable.path)
+  );
+}
+
+/** What a scenario reached in a baseline that had the files `before`, and since then, among today's `files`. */
+export function widened(old: Reach, before: string[], since: Reach, files: string[]): Reach {
+  const known = new Set(before);
+  const groups = groupBy(files, (file) => reached(since, { file }) || (known.has(file) && reached(old, { file })));
+  return {
+    reached: files.length > 0 ? asFolders(groups.get(true) ?? [], groups.get(false) ?? []) : undefined,
+    mayReachAny: old.mayReachAny || since.mayReachAny,
+  };
 }
 
 export function filesReachedBy(run: Run, trials: readonly Trial[]): Reach {
@@ -54,12 +71,15 @@ export function filesReachedBy(run: Run, trials: readonly Trial[]): Reach {
   for (const trial of trials) {
     const timeline = readTimeline(run, trial);
     if (timeline) gather(evidenceOf(timeline, trial.expectations), signs);
-    else signs.doubt ||= isJudged(trial);
+    else signs.doubt ||= showsAgent(trial);
   }
   // A skill's script may use any of its other files.
   const ranSkills = new Set(files.flatMap(([, { path, skill }]) => (skill && signs.ran.has(path) ? skill : [])));
   const found = files.filter(([file, about]) => ranSkills.has(about.skill ?? "") || isShown(file, about, signs));
-  const hit = new Set(found.map(([file]) => file));
+  const shown = new Set(found.map(([file]) => file));
+  const hit = new Set(
+    files.flatMap(([file, { namedBy = [] }]) => ([file, ...namedBy].some((each) => shown.has(each)) ? file : [])),
+  );
   const missed = files.flatMap(([file]) => (hit.has(file) ? [] : file));
   return { reached: asFolders([...hit], missed), mayReachAny: signs.doubt || undefined };
 }

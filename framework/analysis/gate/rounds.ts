@@ -3,16 +3,17 @@ import type { ActiveRun } from "../../run/active-run.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { GatedScenario } from "../../store/decision.ts";
-import { brokenRules } from "../../store/rates.ts";
+import { brokenRules, endedUndecided, faultsIn, gateCounts, showsAgent } from "../../store/rates.ts";
 import type { Trial } from "../../store/run.ts";
-import { type GateCandidate, protects, whyLeftOut } from "./candidates.ts";
-import { countedIn, isCounted, whyUncounted } from "./counting.ts";
+import { countsOfEntry, type GateCandidate, protects, whyLeftOut } from "./candidates.ts";
+import { countedIn, whyUncounted } from "./counting.ts";
 import { DEFAULT_CAP, type Design } from "./design.ts";
-import { assess, isLargeEnough, type RateStatus, type RateTest } from "./sequential.ts";
+import { isLargeEnough, type RateStatus, type RateTest } from "./sequential.ts";
+import { assessBothWays } from "./undecided.ts";
 
 /** A new scenario has nothing to be compared with. This many trials show whether it works at all. */
 const NEW_TRIALS = 5;
-/** A scenario is given up once it has this many trials that do not count, and more of them than that do. */
+/** A scenario is given up once it has this many errors, and more of them than other trials. */
 const MAX_ERRORS = 3;
 
 export interface Findings {
@@ -25,7 +26,7 @@ interface Contender extends GateCandidate {
   trials: Trial[];
 }
 
-/** The most verdicts that comparing these can take. A trial that does not count is played again, on top. */
+/** The most verdicts that comparing these can take. An error or an undecided trial is played again, on top. */
 export function mostTrials(candidates: GateCandidate[], baseline: Baseline, design: Design): number {
   return candidates.reduce((sum, candidate) => sum + allowanceOf(candidate, baseline, design), 0);
 }
@@ -44,20 +45,17 @@ export async function playRounds(
       : [],
   );
   for (;;) {
-    const { series, suite } = assess(
-      tested.map(({ each, before }) => ({
-        before,
-        passed: each.trials.filter(isCounted).map(({ outcome }) => outcome === "pass"),
-        closed: isGivenUp(each),
-      })),
+    const { series, suite } = assessBothWays(
+      tested.map(({ each, before }) => ({ before, trials: each.trials, closed: isGivenUp(each) })),
       design,
     );
     const states = new Map(tested.map(({ each }, index) => [each, series[index]]));
     const wanted = (each: Contender): number =>
       states.get(each)?.more ??
-      (isGivenUp(each) ? 0 : allowanceOf(each, baseline, design) - countedIn(each.trials).trials);
-    if (active.run.stopped || !contenders.some((each) => wanted(each) > 0)) {
-      const scenarios = contenders.map((each) => gated(each, states.get(each)?.finding, baseline, design));
+      (isGivenUp(each) ? 0 : allowanceOf(each, baseline, design) - gateCounts(each.trials).trials);
+    const stopped = Boolean(active.run.stopped);
+    if (stopped || !contenders.some((each) => wanted(each) > 0)) {
+      const scenarios = contenders.map((each) => gated(each, states.get(each)?.finding, baseline, design, stopped));
       return { scenarios, suite: traitsOf(baseline.model).repeatable ? undefined : suite };
     }
     await playRound(active, contenders, wanted);
@@ -87,7 +85,7 @@ function allowanceOf({ plan, entry, unreached }: GateCandidate, baseline: Baseli
 }
 
 function isGivenUp({ plan, trials }: Contender): boolean {
-  const errors = trials.filter((trial) => !isCounted(trial)).length;
+  const errors = trials.filter((trial) => !showsAgent(trial)).length;
   const hopeless = traitsOf(plan.model).repeatable || plan.lacks.length > 0;
   return errors >= (hopeless ? 1 : MAX_ERRORS) && errors > trials.length - errors;
 }
@@ -97,15 +95,16 @@ function gated(
   finding: RateStatus | undefined,
   baseline: Baseline,
   design: Design,
+  stopped: boolean,
 ): GatedScenario {
   const { plan, entry, edited, trials } = contender;
   const { id, file } = plan.scenario;
   return {
-    ...{ id, file, ...statusOf(contender, finding, baseline, design) },
+    ...{ id, file, ...statusOf(contender, finding, baseline, design, stopped) },
     edited: edited || undefined,
-    before: entry && { passes: entry.passes, trials: entry.trials },
-    after: countedIn(trials),
-    errors: trials.filter(({ outcome }) => outcome === "error").length,
+    before: entry && countsOfEntry(entry),
+    after: gateCounts(trials),
+    errors: faultsIn(trials).length,
     broken: brokenRules(trials),
   };
 }
@@ -115,6 +114,7 @@ function statusOf(
   finding: RateStatus | undefined,
   baseline: Baseline,
   design: Design,
+  stopped: boolean,
 ): Pick<GatedScenario, "status" | "reason"> {
   const { plan, entry, trials } = contender;
   const { passes, trials: judged } = countedIn(trials);
@@ -124,7 +124,7 @@ function statusOf(
   if (contender.unreached) return { status: "unreached" };
   if (finding === "fell") return { status: "fell" };
   if (finding !== "held" && isGivenUp(contender)) {
-    return { status: "unclear", reason: `Its trials ${whyUncounted(trials)}` };
+    return { status: "unclear", reason: `Its trials ${whyUncounted(faultsIn(trials))}` };
   }
   if (!entry) return { status: "new", reason: "It has no baseline yet." };
   if (!scripted && !isLargeEnough(entry.trials, design))
@@ -140,6 +140,9 @@ function statusOf(
   }
   if (scripted && judged > 0) return { status: passes > 0 ? "held" : "fell" };
   if (finding === "held") return { status: "held" };
+  const undecided = trials.filter(endedUndecided);
+  if (undecided.length > 0 && !stopped)
+    return { status: "unclear", reason: `${undecided.length} of its trials ${whyUncounted(undecided)}` };
   const atCap = judged >= design.cap;
   return {
     status: "unclear",

@@ -14,12 +14,13 @@ import { DEFAULT_RUNTIME } from "../../runtimes/index.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
 import { estimateCost } from "../../store/cost-estimate.ts";
-import { differingFingerprints, knownChanges } from "../../store/fingerprints.ts";
-import { passedUndecided, ratesOf } from "../../store/rates.ts";
+import { type Conditions, differingFingerprints, knownChanges } from "../../store/fingerprints.ts";
+import { endedUndecided, gateCounts, ratesOf } from "../../store/rates.ts";
 import type { Run, RunSettings } from "../../store/run.ts";
 import { agentsThatPlayed } from "./agents.ts";
 import { whyLeftOut } from "./candidates.ts";
 import { countedIn, whyUncounted } from "./counting.ts";
+import { modelsThatAnswered } from "./models.ts";
 import { describeChoice, trialsToDetect } from "./power.ts";
 import { filesReachedBy } from "./reach.ts";
 
@@ -67,7 +68,7 @@ export function whyIncomplete(run: Run): string | undefined {
   }
   const lost = ratesOf(run).filter(({ played, errors }) => {
     const { trials } = countedIn(played);
-    return played.filter(passedUndecided).length > trials || (trials === 0 && errors > 0);
+    return played.filter(endedUndecided).length > trials || (trials === 0 && errors > 0);
   });
   if (lost.length === 0) return undefined;
   const reason = whyUncounted(lost.flatMap(({ played }) => played)).replace(/\.$/, "");
@@ -89,7 +90,10 @@ export function baselineOf(run: Run): Baseline {
     )
     .map(
       ({ scenario, file, played }): BaselineEntry => ({
-        ...{ id: scenario, file, ...countedIn(played) },
+        id: scenario,
+        file,
+        ...gateCounts(played),
+        answeredBy: traitsOf(model).followsScript ? undefined : modelsThatAnswered(run, played),
         agents: agentsThatPlayed(run, played),
         fingerprint: planned.get(file)?.fingerprint ?? "",
         grading: planned.get(file)?.grading,
@@ -99,13 +103,23 @@ export function baselineOf(run: Run): Baseline {
     );
   const { shard: _, ...selection } = run.selection;
   const { promptVariant, detect } = settings;
-  const { conductVersion, runtimeVersions, providers, evaluators, fingerprints, onDemand = {} } = run;
   return {
-    ...{ version: VERSIONS.baseline, runtime, model, promptVariant, detect, selection },
-    ...{ conductVersion, runtimeVersions, providers, evaluators, fingerprints },
-    onDemand: Object.fromEntries(Object.entries(onDemand).map(([file, { carried }]) => [file, carried])),
+    version: VERSIONS.baseline,
+    runtime,
+    model,
+    promptVariant,
+    detect,
+    selection,
+    ...conditionsOf(run),
     scenarios,
   };
+}
+
+/** What a baseline keeps of the prompt and the programs that a run played on. */
+export function conditionsOf(run: Run): Conditions & Pick<Baseline, "onDemand"> {
+  const { conductVersion, runtimeVersions, providers, evaluators, fingerprints } = run;
+  const onDemand = Object.fromEntries(Object.entries(run.onDemand ?? {}).map(([file, { carried }]) => [file, carried]));
+  return { conductVersion, runtimeVersions, providers, evaluators, fingerprints, onDemand };
 }
 
 /** The files to play for `--update`: those that the patterns name within the baseline's own selection. */

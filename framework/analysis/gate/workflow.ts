@@ -3,7 +3,9 @@ import { normalizePath } from "../../base/files/paths.ts";
 export const WORKFLOW_FILE = ".github/workflows/conduct-gate.yml";
 /** The most jobs that GitHub takes in one matrix. */
 export const MAX_WORKFLOW_SHARDS = 256;
-const REPORTS = "--markdown .conduct/gate.md --junit .conduct/gate.xml";
+/** It holds the reports and the gate's run, or the runs of its shards. */
+const ARTIFACT = "conduct-gate";
+const REPORTS = "--markdown .conduct/gate.md --junit .conduct/gate.xml --html .conduct/gate.html";
 /** What only a job that plays trials needs. */
 const TRIAL_TOOLS = `      - name: Set up the sandbox
         run: |
@@ -126,7 +128,17 @@ function verdictSteps(options: Settled): string {
   return `      - name: Show the verdict
         if: ${expression("!cancelled()")}
         run: if [ -f .conduct/gate.md ]; then cat .conduct/gate.md >> "$GITHUB_STEP_SUMMARY"; fi
-${uploadStep(options, "conduct-gate", ".conduct")}`;
+      - name: Say how to accept it
+        run: |
+          cat >> "$GITHUB_STEP_SUMMARY" <<EOF
+
+          If the prompt changed, take it into the baseline with no new trial, so that later gates do not play it again.
+          Run this in the project's folder, on this branch with its base merged in, and commit the baseline:
+
+              gh run download $GITHUB_RUN_ID --name ${ARTIFACT} --dir .conduct/ci/$GITHUB_RUN_ID
+              ${options.command} baseline --accept .conduct/ci/$GITHUB_RUN_ID
+          EOF
+${uploadStep(options, ARTIFACT, ".conduct")}`;
 }
 
 function uploadStep(options: Settled, name: string, path: string): string {

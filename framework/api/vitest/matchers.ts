@@ -4,7 +4,7 @@ import type { Timeline } from "../../record/timeline.ts";
 import { explainVerdict } from "../../report/terminal/trial.ts";
 import { UNDECIDED } from "../../rules/evaluator.ts";
 import type { Expectations, UserRule } from "../../rules/expectations.ts";
-import { judge, type Verdict } from "../../rules/judge.ts";
+import { judge, undecidedRules, type Verdict } from "../../rules/judge.ts";
 import { evaluate, expectationsOf, migrated } from "../timelines.ts";
 
 /** Calls of these tools, and calls that change files that match these globs. */
@@ -77,13 +77,13 @@ function asTimeline(received: unknown): Timeline {
 
 /** What cannot be decided throws, so that it passes neither with `.not` nor without. */
 function resultOf(timeline: Timeline, verdict: Verdict, what: string, lack?: string): MatchResult {
-  if (verdict.outcome === "error") throw new Error(verdict.reason);
+  if (verdict.outcome === "error" && undecidedRules(verdict).length === 0) throw new Error(verdict.reason);
   const violations = verdict.violations.map((found) => ({ ...found, fails: found.type !== UNDECIDED }));
   const explained = (opening: string): string =>
     [oneLine(opening), ...explainVerdict({ violations }, timeline, expectationsOf(timeline).prompts)].join("\n");
   const broken = violations.some(({ fails }) => fails);
   if (!broken && violations.length > 0)
-    throw new Error(explained(`The timeline cannot show whether the agent did ${what}.`));
+    throw new Error(explained(`The timeline cannot show whether the agent did ${what}. ${verdict.reason ?? ""}`));
   const pass = !broken && !lack;
   return {
     pass,

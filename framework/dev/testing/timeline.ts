@@ -108,7 +108,7 @@ export function expectations(given: Partial<Expectations> = {}): Expectations {
 
 /** The types of the violations that one rule finds. */
 export function typesFound(rule: string, built: Timeline, given: Partial<Expectations> = {}) {
-  const verdict = judge(built, expectations({ rules: [rule], ...given }));
+  const verdict = judge(built, expectations({ rules: [rule], undecided: "warn", ...given }));
   if (verdict.outcome === "error" && !verdict.violations.some(({ unclear }) => unclear))
     throw new Error(verdict.reason);
   return verdict.violations.map(({ type }) => type);

@@ -10,8 +10,9 @@ import type { Ignored, SetupReview } from "../../runtimes/setup-contents.ts";
 import { filesIn, filesMatching, findSetupFiles, levelsOf } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
-import { fixturePromptFiles, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
+import { fixturePromptFiles, isExcluded, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
 import { rulesOnLeftOutServers } from "../reach.ts";
+import { misspelledAmong, respelled } from "./letter-case.ts";
 
 /** The dot folders of our runtimes and of other coding agents, without the dot. */
 const FOLDERS = [
@@ -19,10 +20,10 @@ const FOLDERS = [
   "cursor",
   "windsurf",
 ];
-/** The files that one coding agent or another reads by itself. Only a top folder's may be in another letter case. */
+/** The files that one coding agent or another reads by itself. */
 const INSTRUCTION_LIKE = [
   /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?|CONTEXT|SKILL)\.md$/,
-  /^(?:\.\.\/)*(?:agents?|claude)\.md$|(?:^|\/)\.\w+\/skills?\/[^/]+\/skill\.md$/i,
+  /^(?:\.\.\/)*agent\.md$/i,
   /(?:^|\/)\.(?:cursor|windsurf|cline)rules(?:$|\/)|(?:^|\/)\.mcp\.json$/,
   new RegExp(String.raw`(?:^|/)\.(?:${FOLDERS.join("|")})/(?:rules|commands?|agents?)/.+\.(?:mdc?|toml)$`),
   /(?:^|\/)\.github\/(?:copilot-instructions|instructions\/.+)\.md$/,
@@ -46,7 +47,7 @@ export function instructionLikeFiles(root: string, config: Config, fixture: stri
   const folder = resolve(root, fixture);
   const others = folder === root ? notTheProjects(root, config) : [];
   const looksSo = (path: string): boolean =>
-    INSTRUCTION_LIKE.some((pattern) => pattern.test(path)) &&
+    (INSTRUCTION_LIKE.some((pattern) => pattern.test(path)) || respelled(path) !== path) &&
     !TEST_DATA.test(path) &&
     !others.some((other) => isWithin(path, other));
   const usual = (folder === root ? levelsOf(root) : ["."]).flatMap((level) =>
@@ -107,6 +108,13 @@ function reviewOne(
     ignored: [],
     problems: [],
   };
+  const excluded = [...candidates]
+    .filter(([path, { origin = path }]) => isExcluded(config, origin))
+    .map(([file]) => ({ file, why: "`promptFiles` excludes it", quiet: true }));
+  const misspelled = misspelledAmong(candidates, layout, runtime).filter(
+    ({ file }) => !excluded.some((each) => each.file === file),
+  );
+  const settled = new Set([...excluded, ...misspelled].map(({ file }) => file));
   const explained = new Set(ignored.map(({ file }) => file));
   const listed = new Set(listedFiles(project.root, config));
   const always = setup.instructionFiles(layout, project);
@@ -122,8 +130,12 @@ function reviewOne(
   );
   // Teams keep one text under several names: as links, as copies, or as a single line that imports the other.
   const texts = new Set(received.flatMap((path) => [textAt(layout, path)?.trim(), `@${posix.basename(path)}`]));
-  const named = [...ignored, ...unread]
-    .filter(({ file }) => !candidates.has(file) || !texts.has(textAt(candidates, file)?.trim()))
-    .map((each) => ({ ...each, file: (candidates.get(each.file) ?? layout.get(each.file))?.origin ?? each.file }));
+  const others = [...ignored, ...unread].filter(
+    ({ file }) => !settled.has(file) && (!candidates.has(file) || !texts.has(textAt(candidates, file)?.trim())),
+  );
+  const named = [...excluded, ...misspelled, ...others].map((each) => ({
+    ...each,
+    file: (candidates.get(each.file) ?? layout.get(each.file))?.origin ?? each.file,
+  }));
   return { ignored: [...named, ...replaced], problems };
 }

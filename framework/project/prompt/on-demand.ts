@@ -11,6 +11,8 @@ const ON_DEMAND: PromptKind[] = ["context", "nested", "skill", "command"];
 const ACTING_KEYS = ["setup", "verify", "files"];
 /** What Markdown takes in by itself: `@path`, and the output of !`command`. */
 const INCLUSION = /(?<=^|\s)@\S+|!`[^`\n]*`/g;
+/** In place of `carried`, for a file that is in the prompt only because a command or a skill names it. */
+export const ONLY_NAMED = "named";
 const SAMPLE_LENGTH = { least: 20, most: 120 };
 
 export interface OnDemandFile {
@@ -22,6 +24,8 @@ export interface OnDemandFile {
   skill?: string;
   /** A fingerprint of the part that every request may carry, such as a skill's description. Empty with no such part. */
   carried: string;
+  /** The files of the commands and skills that take it in when they are used, by their paths in the project. */
+  namedBy?: string[];
   /** One of its lines, by which to know it in what a program printed. */
   sample?: string;
 }
@@ -29,25 +33,39 @@ export interface OnDemandFile {
 /** By their paths in the project. `settings` is whatever else acts by itself in every trial. */
 export function onDemandFiles(files: PromptFile[], settings: unknown): Record<string, OnDemandFile> {
   const texts = new Map(files.map((file) => [file, textOf(file)]));
-  const isNamed = namedIn([JSON.stringify(settings), ...[...texts].map(([file, text]) => actingPart(file, text))]);
   const preloaded = [...texts].flatMap(([{ kind }, text]) =>
     kind === "agent" ? (String(settingOf(text, "skills") ?? "").match(/[\w-]+/g) ?? []) : [],
   );
+  const acting = (some: PromptFile[]): string[] => some.map((file) => actingPart(file, texts.get(file) ?? ""));
+  const bodies = files.filter(({ kind, entry }) => (kind === "command" || kind === "skill") && !("link" in entry));
+  const isBody = new Set(bodies);
+  const isNamed = namedIn([JSON.stringify(settings), ...acting(files.filter((file) => !isBody.has(file)))]);
+  const isAlways = (each: PromptFile): boolean =>
+    isNamed(each.path) || isNamed(each.file) || (isInvoked(each) && preloaded.includes(each.name ?? ""));
+  const namers = bodies.map((body) => ({ body, names: namedIn(acting([body])) }));
   return Object.fromEntries(
-    [...texts].flatMap(([{ file, path, kind, name }, text]) => {
-      if (!ON_DEMAND.includes(kind) || isNamed(path) || isNamed(file)) return [];
-      const invoked = kind === "command" || (kind === "skill" && posix.basename(path) === "SKILL.md");
-      if (invoked && preloaded.includes(name ?? "")) return [];
+    [...texts].flatMap(([each, text]) => {
+      const { file, path, kind, name, namedBy } = each;
+      if (!(namedBy || ON_DEMAND.includes(kind)) || isAlways(each)) return [];
+      const naming = namers
+        .filter(({ body, names }) => body !== each && (namedBy?.includes(body.path) || names(path) || names(file)))
+        .map(({ body }) => body);
+      if (naming.some(isAlways) || (namedBy && naming.length === 0)) return [];
       const described: OnDemandFile = {
         path,
-        invokedAs: invoked ? name : undefined,
+        invokedAs: isInvoked(each) ? name : undefined,
         skill: kind === "skill" ? name : undefined,
-        carried: carriedPart(text, kind, invoked),
+        carried: namedBy ? ONLY_NAMED : carriedPart(text, kind, isInvoked(each)),
+        namedBy: naming.length > 0 ? naming.map((body) => body.file) : undefined,
         sample: sampleOf(text),
       };
       return [[file, described]];
     }),
   );
+}
+
+function isInvoked({ kind, path }: PromptFile): boolean {
+  return kind === "command" || (kind === "skill" && posix.basename(path) === "SKILL.md");
 }
 
 /** What conduct.yaml or a scenario has that acts by itself. */
@@ -66,6 +84,7 @@ export function namedIn(texts: string[]): (path: string) => boolean {
     ),
   );
   const globs = [...tails].filter((tail) => /^[^*/]+\/.*\*/.test(tail));
+  if (tails.size === 0) return () => false;
   return (path) =>
     path.split("/").some((_, at, parts) => tails.has(parts.slice(at).join("/"))) ||
     foldersOf(path).some((folder) => tails.has(folder)) ||
@@ -77,7 +96,8 @@ function textOf({ entry }: PromptFile): string {
 }
 
 /** Prose only asks the model to read a file, which a call then shows. Settings, hooks and tools read it unseen. */
-function actingPart({ path, kind, entry }: PromptFile, text: string): string {
+function actingPart({ path, kind, entry, namedBy }: PromptFile, text: string): string {
+  if (namedBy) return "";
   if ("link" in entry) return text;
   if (/\.mdx?$/i.test(path)) return kind === "context" ? "" : (text.match(INCLUSION) ?? []).join("\n");
   return ON_DEMAND.includes(kind) ? "" : text;

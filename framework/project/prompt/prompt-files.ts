@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
+import { isListed } from "../../base/files/globs.ts";
 import { fingerprint } from "../../base/files/hash.ts";
-import { frozen, type Layout, layered } from "../../base/files/layout.ts";
+import { frozen, type Layout, type LayoutEntry, layered } from "../../base/files/layout.ts";
 import { isWithin, normalizePath } from "../../base/files/paths.ts";
 import type { Reporter } from "../../base/input/reporter.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { takesAway } from "../../base/text/selection.ts";
 import { CONTEXT_FOLDER } from "../../rules/expectations.ts";
 import { AGENT_FOLDER, AGENT_FOLDERS } from "../../runtimes/agents.ts";
-import { commandIn, type Offered } from "../../runtimes/setup-contents.ts";
 import { filesIn, filesMatching, folderIn } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import { withoutIgnored } from "../fixture.ts";
@@ -30,7 +31,7 @@ export function checkPromptFolders(root: string, config: Config, report: Reporte
 /** Everything of the project's that the agent meets in real work: agents, context, and the runtime's own set-up. */
 export function readPromptFiles(config: Config, runtime: ChosenRuntime): Layout {
   const { root } = runtime.project;
-  const layout = layered(setupIn(root, config, runtime), sharedFolders(root, config));
+  const layout = withoutExcluded(config, layered(setupIn(root, config, runtime), sharedFolders(root, config)));
   runtime.setup.adapt(layout, runtime.project, false);
   return frozen(layout);
 }
@@ -52,7 +53,9 @@ export function fixturePromptFiles(
   fixture: string = config.fixture ?? ".",
 ): Layout {
   const folder = resolve(runtime.project.root, fixture);
-  return folder === runtime.project.root ? new Map() : withoutIgnored(folder, setupIn(folder, config, runtime));
+  return folder === runtime.project.root
+    ? new Map()
+    : withoutIgnored(folder, withoutExcluded(config, setupIn(folder, config, runtime)));
 }
 
 function setupIn(folder: string, config: Config, { setup, project }: ChosenRuntime): Layout {
@@ -89,27 +92,14 @@ export function listedFiles(folder: string, { promptFiles, scenarios = "evals" }
   return filesMatching(folder, globs, [posix.join(scenarios, "**/*.{yaml,yml,json}")]);
 }
 
-/** The files of the project, or of a fixture, that some commands take in when a prompt runs them. */
-export function attachedFiles(
-  commands: Offered[],
-  { project: { root } }: ChosenRuntime,
-  fixture: string = ".",
-): Layout {
-  const paths = commands.flatMap(({ attaches = [] }) => attaches);
-  const folder = resolve(root, fixture);
-  const files = filesIn(root, folder, paths);
-  return frozen(folder === root ? files : withoutIgnored(folder, files));
+/** Whether a `!` entry of `promptFiles` takes a file of the project out of the prompt. */
+export function isExcluded({ promptFiles }: Config, file: string): boolean {
+  const exclusions = listOf(promptFiles).filter(takesAway);
+  return exclusions.length > 0 && !isListed(file, exclusions);
 }
 
-/** Those of them that a scenario needs, for the commands that its prompts run. */
-export function filesOfCommands(prompts: { text: string }[], prompt: Layout, runtime: ChosenRuntime): Layout {
-  const names = prompts.flatMap(({ text }) => commandIn(text)?.name ?? []);
-  if (names.length === 0) return new Map();
-  const { commands, skills } = runtime.setup.contents(prompt, runtime.project);
-  return attachedFiles(
-    [...commands, ...skills].filter(({ name }) => names.includes(name)),
-    runtime,
-  );
+export function withoutExcluded(config: Config, layout: Layout): Map<string, LayoutEntry> {
+  return new Map([...layout].filter(([path, { origin = path }]) => !isExcluded(config, origin)));
 }
 
 /** A fingerprint for each prompt file, by its path in the project. */

@@ -8,7 +8,11 @@ import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
 import type { Project } from "../project.ts";
 import { agentsIn, type ChosenRuntime } from "../runtime-choice.ts";
-import { attachedFiles, fixturePromptFiles, requiredFiles } from "./prompt-files.ts";
+import { fixturePromptFiles, requiredFiles } from "./prompt-files.ts";
+import { filesTakenIn } from "./taken-in.ts";
+
+/** Files that are read and never run, whose mode means nothing. */
+const NEVER_RUN = /\.(?:md[cx]?|txt|jsonc?|ya?ml|toml)$/i;
 
 /** Every request carries `instructions`. `other` is settings, what they include, and what `promptFiles` lists. */
 export type PromptKind = "instructions" | "nested" | "skill" | "command" | "tool" | "agent" | "context" | "other";
@@ -25,6 +29,8 @@ export interface PromptFile {
   name?: string;
   /** Set when only the scenarios that name this fixture have it. */
   fixture?: string;
+  /** Set when it is a prompt file only because these commands and skills name it, by their paths in a workspace. */
+  namedBy?: string[];
 }
 
 type Role = Pick<PromptFile, "kind" | "name">;
@@ -53,19 +59,34 @@ export function promptFilesOf({ config }: Pick<Project, "config">, plans: Planne
 
 /** The project's own prompt files, or those that a fixture adds. */
 function describe(config: Config, runtime: ChosenRuntime, prompt: Layout, fixture?: string): PromptFile[] {
-  const { setup, project } = runtime;
   const own = fixture === undefined ? prompt : frozen(fixturePromptFiles(config, runtime, fixture));
-  if (own.size === 0) return [];
-  const layout = layered(own, prompt);
-  const { commands, skills } = setup.contents(layout, project);
-  const attached = [...attachedFiles([...commands, ...skills], runtime, fixture)].filter(([path]) => !own.has(path));
+  if (own.size === 0 && fixture !== undefined) return [];
+  const layout = fixture === undefined ? prompt : layered(own, prompt);
   const shared = fixture === undefined || fixture === config.fixture;
   const roleOf = rolesIn(layout, runtime, requiredFiles(config));
-  return [...own, ...attached].map(([path, entry]) => ({
-    ...{ file: entry.origin ?? path, path, entry, ...roleOf(path) },
-    fingerprint: fingerprint("content" in entry ? entry.content : JSON.stringify(entry)),
+  const described = (path: string, entry: LayoutEntry): PromptFile => ({
+    file: entry.origin ?? path,
+    path,
+    entry,
+    ...roleOf(path),
+    fingerprint: fingerprintOf(path, entry),
     ...(!shared && { fixture }),
-  }));
+  });
+  const takenIn = [...filesTakenIn(config, layout, runtime, fixture)].filter(([path]) => !own.has(path));
+  return [
+    ...Array.from(own, ([path, entry]) => described(path, entry)),
+    ...takenIn.map(([path, { entry, by }]) => ({
+      ...described(path, entry),
+      namedBy: by?.every((offered) => offered.path) ? by.map((offered) => offered.path ?? "") : undefined,
+    })),
+  ];
+}
+
+/** A hook that may no longer be run has changed, so the mode of a file that could be a script follows its hash. */
+function fingerprintOf(path: string, entry: LayoutEntry): string {
+  if (!("content" in entry)) return fingerprint(JSON.stringify(entry));
+  const mode = NEVER_RUN.test(path) ? "" : entry.executable ? "+x" : "-x";
+  return fingerprint(entry.content) + mode;
 }
 
 /** Where a file has two roles, the one that reaches more requests is given. */

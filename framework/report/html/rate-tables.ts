@@ -72,6 +72,8 @@ function gateRates({ scenarios, baseline }: GateDecision, nameOf: NameOf): RateT
       tags: [
         { text: scenario.status.replace("-", " "), tone: STATUS_TONES[scenario.status] },
         ...asides(scenario.errors, scenario.edited),
+        ...undecidedTag(scenario.after.undecided),
+        ...undecidedTag(scenario.before?.undecided, " in the baseline"),
       ],
       note: scenario.reason,
     }),
@@ -109,8 +111,8 @@ function auditRates(run: Run): RateTable {
   };
 }
 
-function undecidedTag(amount: number): RateRow["tags"] {
-  return amount > 0 ? [{ text: `${amount} undecided`, tone: "error" }] : [];
+function undecidedTag(amount: number = 0, where: string = ""): RateRow["tags"] {
+  return amount > 0 ? [{ text: `${amount} undecided${where}`, tone: "error" }] : [];
 }
 
 function minimumTag({ minPassRate, outcome }: ScenarioRate): RateRow["tags"] {

@@ -2,6 +2,7 @@ import { type Ablation, mostAblationTrials } from "../../analysis/ablation/ablat
 import type { AblationPlan } from "../../analysis/ablation/plan.ts";
 import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
 import type { GateDecision } from "../../store/decision.ts";
+import type { GateCounts } from "../../store/statistics.ts";
 import { unguardedIn } from "../baseline.ts";
 import { brokenRuleAsJson, countsAsJson, JSON_VERSION, pick, usageAsJson } from "./parts.ts";
 
@@ -13,12 +14,16 @@ export function decisionAsJson(gate: GateDecision): object {
     changedFiles: gate.changedFiles.map((changed) => pick(changed, "file", "change")),
     scenarios: gate.scenarios.map((scenario) => ({
       ...pick(scenario, "id", "file", "status", "edited", "reason", "errors"),
-      before: scenario.before && countsAsJson(scenario.before),
-      after: countsAsJson(scenario.after),
+      before: scenario.before && gateCountsAsJson(scenario.before),
+      after: gateCountsAsJson(scenario.after),
       broken: scenario.broken.map(brokenRuleAsJson),
     })),
     sharedFall: sharedFall && { before: countsAsJson(sharedFall.before), after: countsAsJson(sharedFall.after) },
   };
+}
+
+function gateCountsAsJson(counts: GateCounts): object {
+  return pick(counts, "passes", "trials", "undecided");
 }
 
 export function baselineAsJson(file: string, baseline: Baseline): object {
@@ -37,7 +42,7 @@ export function unguardedAsJson(baseline: Baseline): object {
 }
 
 function entryAsJson(entry: BaselineEntry): object {
-  return pick(entry, "id", "file", "passes", "trials", "agents", "fingerprint", "reached");
+  return pick(entry, "id", "file", "passes", "trials", "undecided", "answeredBy", "agents", "fingerprint", "reached");
 }
 
 export function ablationAsJson(plan: AblationPlan, { sections, trials, stopped }: Ablation): object {

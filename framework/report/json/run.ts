@@ -40,7 +40,19 @@ export function graderAsJson(trials: Run["trials"]): object | undefined {
 
 function rateAsJson(rate: ScenarioRate): object {
   return {
-    ...pick(rate, "scenario", "name", "file", "passes", "trials", "errors", "rate", "minPassRate", "outcome"),
+    ...pick(
+      rate,
+      "scenario",
+      "name",
+      "file",
+      "passes",
+      "trials",
+      "undecided",
+      "errors",
+      "rate",
+      "minPassRate",
+      "outcome",
+    ),
     interval: rate.interval && pick(rate.interval, "low", "high"),
     passK: rate.passK && pick(rate.passK, "k", "value"),
     broken: rate.broken.map(brokenRuleAsJson),

@@ -17,7 +17,7 @@ const MAX_REPEATS_SHOWN = 5;
 /** A run's trials, one block each, then its rates and summary. For a gate's run, the gate's decision. */
 export function renderRun(run: Run, root: string): string {
   if (run.gate) {
-    const decision = blocksAsText([...evidenceBlocks(run.gate), ...verdictBlocks(run.gate)]);
+    const decision = blocksAsText([...evidenceBlocks(run, run.gate), ...verdictBlocks(run.gate)]);
     return `${decision}\n\n${footerOf(run, root).join("\n")}`;
   }
   const rates = ratesOf(run);

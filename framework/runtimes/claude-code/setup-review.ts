@@ -12,7 +12,6 @@ import { markdownIn, SKILL_FILE } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [
   [/(?:^|\/)AGENTS\.md$/, "Claude Code reads it only where there is no CLAUDE.md. Put @AGENTS.md in CLAUDE.md"],
-  [/(?:^|\/)(?!CLAUDE\.md)[Cc][Ll][Aa][Uu][Dd][Ee]\.md$/, "Claude Code reads it only when it is spelled CLAUDE.md"],
   [/(?:^|\/)skill\.md$/i, "Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, spelled so"],
   [/(?:^|\/)\.opencode\/commands?\//, "Claude Code takes commands only from .claude/commands"],
 ];

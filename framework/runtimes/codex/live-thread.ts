@@ -1,6 +1,6 @@
 import type { Call, Step } from "../../record/timeline.ts";
 import type { TimedStep } from "../deadline.ts";
-import { type Json, objectOf } from "../transcripts/json.ts";
+import { type Json, objectOf, textOf } from "../transcripts/json.ts";
 import { endingOf, usageIn } from "./endings.ts";
 import { Thread } from "./thread.ts";
 
@@ -33,6 +33,8 @@ export class LiveThread extends Thread {
     if (method === "turn/started" || method === "turn/completed") {
       this.busy = method === "turn/started";
       this.#askedAt = this.busy ? now : undefined;
+    } else if (method === "model/rerouted") {
+      this.session.model = textOf(params.toModel) ?? this.session.model;
     } else if (item.type === "contextCompaction") {
       this.#compacting = method === "item/started";
       if (this.#compacting) this.compact();

@@ -21,6 +21,8 @@ export interface CallHooks {
 export class Bridge {
   readonly token = randomBytes(24).toString("hex");
   readonly hooks = new Map<string, CallHooks>();
+  /** The model that answered each session, as provider/model. */
+  readonly models = new Map<string, string>();
   readonly #logins: Logins;
   #server?: LoopbackServer;
 
@@ -50,6 +52,10 @@ export class Bridge {
     if (request.hook === "renewed") {
       // Not awaited: OpenCode saves the login only once it has the provider's answer. The server's end saves it too.
       this.#logins.endRenewal(request.home, request.granted).catch(() => {});
+      return {};
+    }
+    if (request.hook === "answered") {
+      this.models.set(request.session, request.model);
       return {};
     }
     if (request.hook === "loaded") return hooks.loaded();

@@ -21,6 +21,7 @@ export class OpenCodeConversation implements Conversation {
   readonly #request: ConversationRequest;
   readonly #instance: Instance;
   readonly #scripted: ScriptedModel;
+  readonly #answeredBy: ReadonlyMap<string, string>;
   readonly #release: (closing: ConversationEnd) => Promise<ConversationEnd>;
   readonly #session: ServerSession;
 
@@ -28,11 +29,13 @@ export class OpenCodeConversation implements Conversation {
     request: ConversationRequest,
     instance: Instance,
     scripted: ScriptedModel,
+    answeredBy: ReadonlyMap<string, string>,
     release: (closing: ConversationEnd) => Promise<ConversationEnd>,
   ) {
     this.#request = request;
     this.#instance = instance;
     this.#scripted = scripted;
+    this.#answeredBy = answeredBy;
     this.#release = release;
     const hooks: TrialHooks = {
       ...request.hooks,
@@ -55,7 +58,9 @@ export class OpenCodeConversation implements Conversation {
   }
 
   sessions(): Session[] {
-    return this.#session.log.sessions.map((recorded) => toSession(recorded, this.#request.folders.root));
+    return this.#session.log.sessions
+      .map((recorded) => toSession(recorded, this.#request.folders.root))
+      .map((session) => ({ ...session, model: this.#answeredBy.get(session.id) ?? session.model }));
   }
 
   catchUp(): Promise<void> {

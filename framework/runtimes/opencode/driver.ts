@@ -109,7 +109,7 @@ export class OpenCodeDriver implements Driver {
       const instance = await workspace.load(server, { ...request, signal }, briefing);
       instance.check(request.agent?.name, openCodeModelOf(request));
       workspace.hooks = request.hooks;
-      return new OpenCodeConversation({ ...request, signal }, instance, this.#scripted, release);
+      return new OpenCodeConversation({ ...request, signal }, instance, this.#scripted, this.#bridge.models, release);
     } catch (fault) {
       throw (await release({ settled: false, fault })).fault;
     }

@@ -18,6 +18,7 @@ export interface HookedCall {
 
 export type HookRequest = { token: string; directory: string } & (
   | { hook: "loaded" }
+  | { hook: "answered"; session: string; model: string }
   | { hook: "before" | "after"; call: HookedCall }
   | { hook: "renewing"; home: string; body: string }
   | { hook: "renewed"; home: string; granted: boolean }
@@ -59,6 +60,11 @@ interface Configuration {
   mcp?: Record<string, { enabled?: boolean; command?: string[]; environment?: Record<string, string> }>;
 }
 
+interface ModelRequest {
+  sessionID: string;
+  model: { providerID: string; api: { id: string } };
+}
+
 type CallPlace = Omit<HookedCall, "args">;
 
 const plainFetch = globalThis.fetch;
@@ -91,6 +97,41 @@ function watchRenewals(ask: (request: object) => Promise<HookResponse>): void {
   globalThis.fetch = Object.assign(watched, plainFetch);
 }
 
+const NAMED_MODEL = /"model(?:Version)?"\s*:\s*"([^"\\]+)"/;
+/** By session, what to tell of the model that first answers it. */
+const awaitingModel = new Map<string, (model?: string) => Promise<unknown>>();
+let watchingAnswers = false;
+
+/** OpenCode records the model that it asked for, so the one that answered is read from the provider's stream. */
+function watchAnswers(): void {
+  if (watchingAnswers) return;
+  watchingAnswers = true;
+  const inner = globalThis.fetch;
+  const watched = async (input: Parameters<typeof fetch>[0], init?: RequestInit): Promise<Response> => {
+    const response = await inner(input, init);
+    const headers = new Headers(init?.headers);
+    const session = headers.get("x-session-affinity") ?? headers.get("x-opencode-session") ?? "";
+    const tell = awaitingModel.get(session);
+    if (!tell || !response.ok || !response.body) return response;
+    const decoder = new TextDecoder();
+    let text = "";
+    const reader = new TransformStream<Uint8Array, Uint8Array>({
+      async transform(chunk: Uint8Array, stream: TransformStreamDefaultController<Uint8Array>): Promise<void> {
+        // The name may be split between two chunks.
+        text = text.slice(-200) + decoder.decode(chunk, { stream: true });
+        const model = NAMED_MODEL.exec(text)?.[1];
+        if (model && awaitingModel.delete(session)) await tell(model);
+        stream.enqueue(chunk);
+      },
+      async flush(): Promise<void> {
+        if (awaitingModel.delete(session)) await tell();
+      },
+    });
+    return new Response(response.body.pipeThrough(reader), response);
+  };
+  globalThis.fetch = Object.assign(watched, inner);
+}
+
 async function server(
   { directory }: { directory: string },
   { url, token, keepAgentModels, renewsLogins }: HarnessOptions,
@@ -102,6 +143,7 @@ async function server(
   };
   if (renewsLogins) watchRenewals(ask);
   const { launchers, leftOutServers = [], temp } = await ask({ hook: "loaded" });
+  const askedSessions = new Set<string>();
   const watchedCalls = new Set<HookedCall>();
   const end = async (hasEnded: (call: HookedCall) => boolean): Promise<void> => {
     for (const call of [...watchedCalls].filter(hasEnded))
@@ -137,8 +179,15 @@ async function server(
     "tool.execute.after": ({ sessionID, callID }: CallPlace): Promise<void> =>
       end((call) => call.sessionID === sessionID && call.callID === callID),
     // A tool that throws gets no after-hook. It has ended by the time its session asks the model again.
-    "chat.params": ({ sessionID }: Pick<CallPlace, "sessionID">): Promise<void> =>
-      end((call) => call.sessionID === sessionID),
+    async "chat.params"({ sessionID, model }: ModelRequest): Promise<void> {
+      await end((call) => call.sessionID === sessionID);
+      if (model.providerID === "scripted" || askedSessions.has(sessionID)) return;
+      askedSessions.add(sessionID);
+      watchAnswers();
+      awaitingModel.set(sessionID, (name = model.api.id) =>
+        ask({ hook: "answered", session: sessionID, model: `${model.providerID}/${name}` }),
+      );
+    },
   };
 }
 

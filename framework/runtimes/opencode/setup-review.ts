@@ -50,15 +50,13 @@ export function review(layout: Layout, project: RuntimeSettings, candidates: str
 }
 
 function passedOver(file: string, layout: Layout, read: string[]): Ignored[] {
-  const { base } = posix.parse(file);
-  const name = INSTRUCTION_NAMES.find((each) => each.toLowerCase() === base.toLowerCase());
-  if (name && name !== base) return [{ file, why: `OpenCode reads it only when it is spelled ${name}` }];
   // The project's folder and those above it share one choice of name.
   const folderOf = (path: string): string => posix.dirname(path.replace(/^(?:\.\.\/)+/, ""));
   const rival = read.find(
     (path) => INSTRUCTION_NAMES.includes(posix.basename(path)) && folderOf(path) === folderOf(file),
   );
-  if (name && rival) return [{ file, why: `OpenCode reads ${rival} in its place` }];
+  if (rival && INSTRUCTION_NAMES.includes(posix.basename(file)))
+    return [{ file, why: `OpenCode reads ${rival} in its place` }];
   const [, why] = ELSEWHERE.find(([pattern]) => pattern.test(file)) ?? [];
   return why && !layout.has(file) ? [{ file, why }] : [];
 }

@@ -21,7 +21,9 @@ export function Overview({ run, route }: { run: RunPage; route: Route }): JSX.El
     trials: run.trials.filter(({ outcome, gated, undecided }) =>
       standing === "undecided"
         ? undecided.length > 0
-        : outcome === standing && noise === (outcome === "fail" && Boolean(gated?.noise)),
+        : outcome === standing &&
+          !(outcome === "error" && undecided.length > 0 && run.noun === "trial") &&
+          noise === (outcome === "fail" && Boolean(gated?.noise)),
     ),
   });
   return (
