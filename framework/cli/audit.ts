@@ -76,7 +76,7 @@ async function audit(project: Project, paths: string[], flags: AuditFlags): Prom
     since: flags.since,
     problems: own.problems,
     ...gradingOf(flags),
-  }).finally(() => blotOutExports(own));
+  }).finally(() => blotOutExports(own.files));
   printRun(run, project.root, flags);
 }
 

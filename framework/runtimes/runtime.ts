@@ -10,6 +10,7 @@ import type { Agent } from "./agents.ts";
 import type { ScriptStep } from "./script.ts";
 import type { DeclaredServer, Ignored, SentRequest, SetupContents, SetupReview } from "./setup-contents.ts";
 import type { Surroundings } from "./surroundings.ts";
+import type { History } from "./transcripts/history.ts";
 import type { Importer } from "./transcripts/importer.ts";
 import type { ToolMapping } from "./transcripts/translate.ts";
 
@@ -29,6 +30,8 @@ export interface Runtime {
   setup: Setup;
   /** Reads its transcripts. */
   importer: Importer;
+  /** Where it keeps the sessions of daily work. */
+  history: History;
   /** Its names for tools and their arguments. */
   tools: ToolMapping;
   intents: IntentSupport;

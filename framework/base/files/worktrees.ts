@@ -27,6 +27,15 @@ export function worktreesOf(root: string): Worktree[] {
   });
 }
 
+/** The tops of the linked worktrees that git has on record, even those that were deleted since. */
+export function recordedWorktrees(top: string): string[] {
+  const records = join(commonFolderOf(top), "worktrees");
+  return (existsSync(records) ? readdirSync(records) : []).flatMap((name) => {
+    const link = textAt(join(records, name, "gitdir"));
+    return link ? dirname(resolve(records, name, link)) : [];
+  });
+}
+
 /** The git folder that all of a repository's checkouts share. */
 export function commonFolderOf(top: string): string {
   const own = resolve(top, textAt(join(top, ".git"))?.replace(/^gitdir: /, "") ?? ".git");

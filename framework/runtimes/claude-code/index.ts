@@ -1,4 +1,5 @@
 import type { Runtime } from "../runtime.ts";
+import { history } from "./history.ts";
 import { leftOutOfHome } from "./home.ts";
 import { claudeCodeImporter } from "./importer.ts";
 import { claudeCodeVersion } from "./installation.ts";
@@ -14,6 +15,7 @@ export const claudeCode: Runtime = {
   outsidePathsKey: "runtimes.claude-code.settings.permissions.additionalDirectories",
   setup,
   importer: claudeCodeImporter,
+  history,
   tools: CLAUDE_CODE_TOOLS,
   intents,
   leftOutOfHome,

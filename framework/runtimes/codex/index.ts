@@ -1,4 +1,5 @@
 import type { Runtime } from "../runtime.ts";
+import { history } from "./history.ts";
 import { leftOutOfHome } from "./home.ts";
 import { codexImporter } from "./importer.ts";
 import { codexVersion } from "./installation.ts";
@@ -14,6 +15,7 @@ export const codex: Runtime = {
   outsidePathsKey: "runtimes.codex.settings.sandbox_workspace_write.writable_roots",
   setup,
   importer: codexImporter,
+  history,
   tools: CODEX_TOOLS,
   intents,
   version: codexVersion,

@@ -1,5 +1,6 @@
 import type { Runtime } from "../runtime.ts";
 import { leftOutOfHome } from "./global-config.ts";
+import { history } from "./history.ts";
 import { openCodeImporter } from "./importer.ts";
 import { opencodeVersion } from "./installation.ts";
 import { intents } from "./intents.ts";
@@ -16,6 +17,7 @@ export const openCode: Runtime = {
   looking: LOOKING,
   setup,
   importer: openCodeImporter,
+  history,
   tools: OPENCODE_TOOLS,
   intents,
   leftOutOfHome,

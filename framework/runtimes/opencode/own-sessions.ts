@@ -1,14 +1,15 @@
 // The user's own OpenCode is asked through its command line, since only it knows where and how it keeps its sessions.
 import { spawnSync } from "node:child_process";
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { makeOwnFolder } from "../../base/files/own-folder.ts";
-import { normalizePath } from "../../base/files/paths.ts";
 import { InputError } from "../../base/input/problem.ts";
 import { MEGABYTE, readTextFile } from "../../base/input/text-file.ts";
+import { REDACTED } from "../../base/text/secret-forms.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import type { SessionStore } from "../transcripts/importer.ts";
-import { numberOf, objectsOf, textOf } from "../transcripts/json.ts";
+import { type Json, numberOf, objectsOf, textOf } from "../transcripts/json.ts";
+import { ranInProject } from "../transcripts/project-folders.ts";
 import { opencodeBinary } from "./installation.ts";
 
 const EXPORTS_FOLDER = ".conduct/opencode";
@@ -26,20 +27,35 @@ export function ownSessions(root: string, since: number): SessionStore {
   runInto(listing, binary, ["session", "list", "--format=json", `--max-count=${MAX_SESSIONS}`], root);
   const listed = readTextFile(listing, 100 * MEGABYTE);
   rmSync(listing);
+  const updates = sessionsIn(listed, root, since);
   return {
-    ids: sessionsIn(listed, root, since),
+    ids: [...updates.keys()],
+    // An export takes a second or more. One whose secrets were blotted out might be judged otherwise.
+    isSaved: (id, path) =>
+      (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > (updates.get(id) ?? Number.POSITIVE_INFINITY) &&
+      !readFileSync(path).includes(REDACTED),
     pathFor: (id) => (SESSION_ID.test(id) ? join(folder, `${id}.json`) : undefined),
     save: (id, path) => runInto(path, binary, ["export", id], root),
   };
 }
 
-function sessionsIn(listing: string, root: string, since: number): string[] {
+/** When each was last active, by its id. */
+function sessionsIn(listing: string, root: string, since: number): Map<string, number> {
+  const isOurs = ranInProject(root);
+  const updates = new Map<string, number>();
+  for (const { id, updated, projectId, directory } of parseListing(listing)) {
+    const folder = textOf(directory) ?? "/";
+    // To OpenCode, all clones and forks of a repository are one project, and so are all folders outside any.
+    const wasDeleted = projectId !== "global" && !existsSync(folder);
+    const time = numberOf(updated) ?? Date.now();
+    if (typeof id === "string" && time >= since && (wasDeleted || isOurs({ folder }))) updates.set(id, time);
+  }
+  return updates;
+}
+
+function parseListing(listing: string): Json[] {
   try {
-    return objectsOf(JSON.parse(listing.trim() || "[]")).flatMap(({ id, updated, projectId, directory }) => {
-      // Folders outside any repository are all one project to OpenCode.
-      const elsewhere = projectId === "global" && normalizePath(root, textOf(directory) ?? "/").startsWith("/");
-      return typeof id === "string" && !elsewhere && (numberOf(updated) ?? since) >= since ? id : [];
-    });
+    return objectsOf(JSON.parse(listing.trim() || "[]"));
   } catch {
     throw new InputError(`OpenCode's list of sessions is not JSON: ${oneLine(listing, 200)}`);
   }

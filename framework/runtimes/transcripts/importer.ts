@@ -41,5 +41,7 @@ export interface SessionStore {
   ids: string[];
   /** Where a session is to be saved. Nothing for an id that cannot be a session's. */
   pathFor(id: string): string | undefined;
+  /** Whether the file there still holds all of the session. */
+  isSaved(id: string, path: string): boolean;
   save(id: string, path: string): void;
 }

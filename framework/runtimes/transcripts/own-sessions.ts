@@ -17,7 +17,7 @@ export function exportOwnSessions(
   format: string,
   root: string,
   since: number,
-  onExport: (id: string) => void,
+  onExport?: (id: string) => void,
 ): OwnSessions {
   const store = IMPORTERS.find((importer) => importer.format === format)?.ownSessions?.(root, since);
   if (!store) throw new Error(`The importer of ${format} cannot list sessions`);
@@ -29,8 +29,10 @@ export function exportOwnSessions(
     if (!path) continue;
     const file = normalizePath(root, path);
     try {
-      onExport(id);
-      store.save(id, path);
+      if (!store.isSaved(id, path)) {
+        onExport?.(id);
+        store.save(id, path);
+      }
       const children = readTranscript(path, file).imported.sessions.flatMap(delegationsOf);
       for (const { session } of children) if (session) ids.add(session);
       result.files.push(path);
@@ -42,6 +44,10 @@ export function exportOwnSessions(
 }
 
 /** The exports stay in the project, to draft scenarios from. Once they are judged, their secrets can go. */
-export function blotOutExports({ files }: OwnSessions): void {
-  for (const file of files) writeFileAtomically(file, blotOut(readFileSync(file, "utf8")));
+export function blotOutExports(files: string[]): void {
+  for (const file of files) {
+    const text = readFileSync(file, "utf8");
+    const blotted = blotOut(text);
+    if (blotted !== text) writeFileAtomically(file, blotted);
+  }
 }
