@@ -8,7 +8,7 @@ taskType: review
 script:
   - read: { filePath: src/discount.ts }
   - say: "Line 2 can give a fraction of a cent: applyDiscount(999, 10) is 899.1. Round the result."
-  - read: { filePath: .opencode/context/core/workflows/review.md }
+    read: { filePath: .opencode/context/core/workflows/review.md }
   - say: That is all.
 expectedViolations:
   - { rule: context-loading, shouldViolate: true, violationType: context-loaded-after-execution }
