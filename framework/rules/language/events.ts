@@ -3,7 +3,7 @@ import { effectsOf } from "../../record/effects.ts";
 import type { Order } from "../../record/order.ts";
 import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outline.ts";
 import { replyTo } from "../../record/questions.ts";
-import type { Call } from "../../record/timeline.ts";
+import type { Attachment, Call } from "../../record/timeline.ts";
 import { asksUser } from "../../record/tools.ts";
 import { readReply } from "../../record/words/exchanges.ts";
 import type { Readings } from "../../record/words/unclear.ts";
@@ -22,6 +22,9 @@ export interface TimelineEvent {
   /** It is a file that the user attached, and `action` is the read that it stands for. */
   attached?: boolean;
 }
+
+/** Where a typed skill's text takes the place of the user's words, this line says whose it is. */
+const SKILL_FOLDER = /^Base directory for this skill: (.+)$/m;
 
 const known = new WeakMap<Outline["actions"], TimelineEvent[]>();
 
@@ -89,7 +92,10 @@ function questionsAndAnswers(action: Action): TimelineEvent[] {
 }
 
 function attachments(within: PlacedTurn, root: string): TimelineEvent[] {
-  return (within.turn.attachments ?? []).map(({ path, lines }) => {
+  const { text, expanded = text, attachments: files = [] } = within.turn;
+  const skill = SKILL_FOLDER.exec(expanded)?.[1];
+  const typed: Attachment[] = skill && !within.parent && files.length === 0 ? [{ path: `${skill}/SKILL.md` }] : [];
+  return [...files, ...typed].map(({ path, lines }) => {
     const call: Call = { id: "", tool: "read", input: { filePath: path }, status: "ok", output: "", shown: lines };
     const order = justAfter(within.order);
     const action = {

@@ -122,6 +122,8 @@ describe("loading a skill", () => {
   it("counts one that the user typed", () => {
     const typed = timeline({ ...turn("/tax", "Done."), attachments: [{ path: FILE }] });
     expect(typesFound("rule", typed, { userRules: [{ id: "rule", some: TAX }] })).toEqual([]);
+    const expanded = "Round up.\n\nBase directory for this skill: /repo/.agents/skills/tax\n";
+    expect(verdictOn(TAX, timeline({ ...turn("/tax", "Done."), expanded }))).toBe(BROKEN);
   });
 });
 

@@ -1,3 +1,5 @@
+import { gitUseOf } from "../../../intent/git/commands.ts";
+import type { Operation } from "../../../record/operation.ts";
 import type { Action, PlacedStep, Task } from "../../../record/outline.ts";
 import type { Evidence } from "../../evaluator.ts";
 import type { TaskType } from "../../expectations.ts";
@@ -64,6 +66,12 @@ function requiredByCall(action: Action, evidence: Evidence): Pick<Requirement, "
   return possible.length > 0 ? [{ files: possible.flatMap(({ context }) => context), doubt }] : [];
 }
 
+/** The files that `git switch` or `git merge` brings are nobody's writing. */
+function onlyBringsFiles(operation: Operation): boolean {
+  const { brings, authors } = gitUseOf({ operations: operation.suspects ?? [operation] });
+  return brings && !authors;
+}
+
 /** The task types that a call falls under: by its tool, and for each file it changes the first whose `files` match. */
 export function taskTypesOf(action: Action, evidence: Evidence): TaskType[] {
   const {
@@ -73,7 +81,8 @@ export function taskTypesOf(action: Action, evidence: Evidence): TaskType[] {
   const byTool = taskTypes.filter(
     ({ tools }) => tools.length > 0 && callMatches({ tool: tools }, action, timeline, { asRecorded: true }),
   );
-  const byPath = projectChanges(action, evidence).flatMap(
+  const own = action.operations.filter((operation) => !onlyBringsFiles(operation));
+  const byPath = projectChanges({ ...action, operations: own }, evidence).flatMap(
     ({ path }) => taskTypes.find(({ files }) => matchesPath(files, path, timeline, { onlyRealPaths: true })) ?? [],
   );
   return [...new Set([...byTool, ...byPath])];
