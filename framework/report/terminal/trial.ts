@@ -36,8 +36,8 @@ export function trialDetails(trial: Trial, timeline?: Timeline): string[] {
   return [
     ...played,
     ...notes,
-    ...(idle.length > 0 ? [colors.dim(`Not exercised: ${oneLine(idle.map(({ rule }) => rule).join(", "))}`)] : []),
     ...explainVerdict(trial, outcome === "fail" ? timeline : undefined, expectations.prompts),
+    ...(idle.length > 0 ? [colors.dim(`Not exercised: ${oneLine(idle.map(({ rule }) => rule).join(", "))}`)] : []),
   ];
 }
 
