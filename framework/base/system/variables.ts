@@ -26,6 +26,16 @@ const REPLACED = ["HOME", "TMPDIR", "SHELL", "PWD"];
 const LISTED = new Set([...SEARCH_PATHS, ...CERTIFICATES, ...TERMINAL, ...TOOL_VERSIONS, ...REPLACED]);
 const LOCALE_OR_PROXY = /^LC_(?:ALL|CTYPE|COLLATE|MESSAGES|NUMERIC|TIME)$|^(?:https?|no)_proxy$/i;
 
+/** In an empty home, each of these tools would look for a newer version of itself, and that would count as a refused connection. */
+export const NO_UPDATE_CHECKS = {
+  npm_config_update_notifier: "false",
+  NO_UPDATE_NOTIFIER: "1",
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  GH_NO_UPDATE_NOTIFIER: "1",
+  DENO_NO_UPDATE_CHECK: "1",
+  DO_NOT_TRACK: "1",
+};
+
 export function isListedVariable(name: string): boolean {
   return LISTED.has(name) || LOCALE_OR_PROXY.test(name);
 }

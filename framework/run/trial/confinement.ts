@@ -8,7 +8,7 @@ import type { Cell } from "../../base/system/sandbox/cell.ts";
 import { Gateway } from "../../base/system/sandbox/gateway.ts";
 import { Sandbox } from "../../base/system/sandbox/sandbox.ts";
 import { goVariables, linkCrates, linkVersionFiles, toolchainVariables } from "../../base/system/toolchains.ts";
-import { CERTIFICATES, SEARCH_PATHS, usersVariables } from "../../base/system/variables.ts";
+import { CERTIFICATES, NO_UPDATE_CHECKS, SEARCH_PATHS, usersVariables } from "../../base/system/variables.ts";
 import { listOf } from "../../base/text/lists.ts";
 import type { Plan } from "../../project/plan.ts";
 import type { ProjectFolders } from "../../project/project.ts";
@@ -139,6 +139,7 @@ export class Confinement {
     const { HOME = "", TMPDIR = "", ...needed } = workspace.shellEnvironment;
     return {
       ...outOfCheckout(users, this.#root, workspace.copyOfCheckout),
+      ...NO_UPDATE_CHECKS,
       SHELL: this.#shell,
       HOME,
       TMPDIR,

@@ -237,6 +237,7 @@ onEachRuntime(({ runtime, running, projectOn, keyed }) => {
       for (const { env } of seen) {
         expect(env).toMatchObject({
           OWN: "1",
+          npm_config_update_notifier: "false",
           SHARED: "a 'b' $c",
           PASSED_TOKEN: expect.any(String),
           HOME: seen[0].env.HOME,
