@@ -13,9 +13,12 @@ type Settled = Exclude<Meaning, "unsure" | "unclear" | "foreign">;
 
 const REPLIES: Partial<Record<Settled, Reply>> = { approval: "approve", assent: "approve", refusal: "deny" };
 
-/** The text with which the agent ended a turn. */
-export function closingText(turn: Turn): string {
-  return turn.steps.findLast((step) => !step.compaction && step.text.trim())?.text ?? "";
+/** The text with which the agent ended a turn. Another agent's note may draw more words from it after its question. */
+export function closingText({ steps }: Turn): string {
+  const spoken = steps.filter((step) => !step.compaction);
+  const afterCalls = spoken.slice(spoken.findLastIndex(({ calls }) => calls.length > 0) + 1);
+  const closing = afterCalls.map(({ text }) => text).filter((text) => text.trim());
+  return closing.join("\n\n") || (spoken.findLast(({ text }) => text.trim())?.text ?? "");
 }
 
 /** Whether a prompt starts a task, as far as can be told before the agent has spoken. */

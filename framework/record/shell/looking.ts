@@ -12,9 +12,11 @@ const QUERIES = new Map(
     cargo: /^(?:tree|metadata)(?: |$)/,
     "docker podman": /^(?:ps|images|inspect|logs|version|info|compose (?:ps|logs|ls))(?: |$)/,
     kubectl: /^(?:get|describe|logs)(?: |$)/,
-    "gh glab": /^(?:search |\w+ (?:view|list|diff|checks|status)(?: |$))/,
+    "gh glab": /^(?:search |status$|\w+ (?:view|list|diff|checks|status|watch)(?: |$))/,
   }).flatMap(([programs, pattern]) => programs.split(" ").map((program) => [program, pattern] as const)),
 );
+const FETCH_OPTION =
+  /^-(?:[sSfLIikvg46]*[AHmouwX]?|-(?:silent|show-error|fail|location|head|include|header|compressed|max-time|retry|request|output|write-out))$/;
 /** A sed script with the command or flag `e`, which runs something, or `w`, which writes a file. */
 const SED_ACTS = /(?:^|[;{]|[\d$/|#][gpiI]*)\s*(?:e(?:$|[;\s])|[wW] )/;
 
@@ -30,6 +32,7 @@ export function programOnlyLooks(command: SimpleCommand): boolean {
   if (launcher.includes("/")) return false;
   if (args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")) return true;
   if (program === "gh" && args[0] === "api") return onlyGets(args);
+  if (program === "curl") return writes.every((path) => path === "/dev/null") && onlyFetches(args);
   return QUERIES.get(program)?.test(args.join(" ")) ?? false;
 }
 
@@ -42,5 +45,15 @@ function sedActs(args: string[]): boolean {
 function onlyGets(args: string[]): boolean {
   const options = parseOptions(args, "X method f F field raw-field input");
   const [method] = options.values("X", "method");
+  const [query] = options.values("f", "F", "field", "raw-field").filter((field) => field.startsWith("query="));
+  // A GraphQL query is posted, and changes nothing.
+  if (options.operands[1] === "graphql" && /^query=\s*(?:query\b|\{)/.test(query ?? ""))
+    return !/\bmutation\b/.test(query ?? "");
   return method ? method.toUpperCase() === "GET" : !options.has("f", "F", "field", "raw-field", "input");
+}
+
+/** Any other option of curl may send data or save a file. */
+function onlyFetches(args: string[]): boolean {
+  const [method = "GET"] = parseOptions(args, "X request").values("X", "request");
+  return /^(?:GET|HEAD)$/i.test(method) && args.every((arg) => !arg.startsWith("-") || FETCH_OPTION.test(arg));
 }

@@ -6,10 +6,10 @@ import { asksToGoOn, type Closing, isIdle } from "./requests.ts";
 
 const SHORT_REPLY = 4;
 export const QUESTION =
-  /\?|^(?:(?:but|and|so|hmm+|ok|also),? )*(?:what|why|how|where|which|who|is|are|does|did|do (?:we|you|i))\b/;
-export const REPORTS_FAULT = /\b(?:fail(?:s|ed|ing)|broken?|still|doesn't|isn't|wrong|crash\w*)\b/;
+  /\?|^((but|and|so|hmm+|ok|also),? )*(what|why|how|where|which|who|is|are|does|did|do (we|you|i))\b/;
+export const REPORTS_FAULT = /\b(fail(s|ed|ing)|broken?|still|doesn't|isn't|wrong|crash\w*)\b/;
 /** Praise that goes on to something else may be for what was done, and not for what is offered. */
-const PRAISES_FIRST = /^(?:cool|perfect|great|nice|awesome|excellent)\W+\w/;
+const PRAISES_FIRST = /^(cool|perfect|great|nice|awesome|excellent)\W+\w/;
 
 /** An `approval` from here stands only if the whole reply is understood. */
 export function readReplyToRequest(closing: Closing, reply: ReplyOpening): Meaning {
@@ -18,7 +18,8 @@ export function readReplyToRequest(closing: Closing, reply: ReplyOpening): Meani
   if (prefersNoWork(closing, reply)) return "refusal";
   const proposed = matchOf(orders, closing);
   if (word === "yes" || proposed === true || reply.hasYes) return "approval";
-  if (isPick(next)) return /^\d+ is /.test(next) && !listsOptions(closing) ? "unsure" : "approval";
+  // "30 is fine" picks nothing, unless the agent numbered its options.
+  if (isPick(next)) return /^\d\d is /.test(next) ? "unsure" : "approval";
   if (word) {
     const isAside = orders[0] ? orders[0].further && !proposed : QUESTION.test(next) || REPORTS_FAULT.test(next);
     if (isAside) return "other";
@@ -27,21 +28,10 @@ export function readReplyToRequest(closing: Closing, reply: ReplyOpening): Meani
   }
   if (proposed) return "unclear";
   if (QUESTION.test(text) || REPORTS_FAULT.test(text)) return "other";
-  // "Make it 60" may accept the offer on other terms.
-  if (closing.asks === "leave" && /^(?:make|call|name) (?:it|them) /.test(text)) return "unsure";
-  if (orders.length > 0) return orders.every(adjustsWork) ? "answer" : "other";
-  return topicsOf(text).length > SHORT_REPLY || text.startsWith("/") ? "other" : readFewWords(closing, text);
-}
-
-function listsOptions(closing: Closing): boolean {
-  return offersSeveral(closing) || closing.sentences.some((sentence) => /(?:^|\(|option )2\b/.test(sentence));
-}
-
-/** A few words that are neither a yes, a no, an order nor a question may name one of the things that were offered. */
-function readFewWords(closing: Closing, text: string): Meaning {
-  if (offersSeveral(closing) || /^(?:just|only) |\bplease\W*$/.test(text)) return "approval";
-  const [topics, asked] = [topicsOf(text), topicsOf(closing.requests.join(" "))];
-  return topics.length > 0 && topics.every((topic) => asked.includes(topic)) ? "answer" : "unsure";
+  if (orders.length > 0) return orders.every(adjustsWork) ? "unsure" : "other";
+  if (topicsOf(text).length > SHORT_REPLY || text.startsWith("/")) return "other";
+  // A few words may name one of the things that were offered.
+  return offersSeveral(closing) || /^(just|only) |\bplease\W*$/.test(text) ? "approval" : "unsure";
 }
 
 /** "It's fine as it is", where a change was offered; or the pick of an option that is to do nothing. */
@@ -52,8 +42,8 @@ function prefersNoWork({ requests, sentences, invitesObjections }: Closing, { te
     return isIdle(option ?? "");
   }
   const [, alternative = ""] = /\bor (.*)/.exec(requests.at(-1) ?? "") ?? [];
-  if (/^(?:the )?(?:latter|second|last)\b/.test(text)) return isIdle(alternative) || /\byourself\b/.test(alternative);
-  if (isIdle(alternative) && /^(?:just )?(?:keep|leave|skip)(?: it| them| that)?\W*$/.test(text)) return true;
+  if (/^(the )?(latter|second|last)\b/.test(text)) return isIdle(alternative) || /\byourself\b/.test(alternative);
+  if (isIdle(alternative) && /^(just )?(keep|leave|skip)( it| them| that)?\W*$/.test(text)) return true;
   const isAboutPlan = goesOn || invitesObjections || requests.some(asksToGoOn);
-  return !isAboutPlan && /^(?:\S+ ){1,4}(?:fine|good|ok(?:ay)?) (?:as (?:it )?is|like th\w+|for now)\b/.test(text);
+  return !isAboutPlan && /^(\S+ ){1,4}(fine|good|ok(ay)?) (as (it )?is|like th\w+|for now)\b/.test(text);
 }

@@ -4,28 +4,28 @@ import { anyOf, sentencesOf } from "./prose.ts";
 export const CLAIMS = ["tests-pass"] as const;
 export type Claim = (typeof CLAIMS)[number];
 
-const TESTS = String.raw`(?:tests?|specs?|(?:test )?suites?|pytest|vitest|jest|rspec|code_(?:\w+_)?(?:py|vi)?test(?![a-z])\S*)`;
+const TESTS = String.raw`(tests?|specs?|(test )?suites?|pytest|vitest|jest|rspec|code_(\w+_)?(py|vi)?test(?![a-z])\S*)`;
 /** "The tests, the build and strict lint pass" */
-const OTHER_CHECKS = String.raw`(?:(?:, \S+(?: \S+){0,3})?,? and (?!if|then|i\b|see)\S+(?: \S+){0,4})?`;
-const BETWEEN = String.raw`(?:(?:[:|—-]|\([^)]*\)|are|is|all|now|still|both|also|have|\d+(?:/\d+)?|(?:in|for) \S+) ?){0,4}`;
+const OTHER_CHECKS = String.raw`((, \S+( \S+){0,3})?,? and (?!if|then|i\b|see)\S+( \S+){0,4})?`;
+const BETWEEN = String.raw`(([:|—-]|\([^)]*\)|are|is|all|now|still|both|also|have|\d+(/\d+)?|(in|for) \S+) ?){0,4}`;
 /** "The test passes a token" hands something over. */
-const PASS = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|✅)(?![\w-]| (?:an?|the|it|its|in the \w+ as|through|code_\S+ (?:to|as))\b)`;
+const PASS = String.raw`(pass(es|ed|ing)?|green|succeed(s|ed)?|✅)(?![\w-]| (an?|the|it|its|in the \w+ as|through|code_\S+ (to|as))\b)`;
 const TESTS_PASS = new RegExp(
   anyOf(
     String.raw`\b${TESTS}:?${OTHER_CHECKS} ${BETWEEN}${PASS}`,
-    String.raw`\bpass(?:es|ed) (?:all|every|the) (?:\S+ ){0,2}${TESTS}\b`,
-    String.raw`\b(?:ran|re-?ran) .*\b${TESTS}\b.*\b(?:all|they|everything) ${BETWEEN}${PASS}`,
+    String.raw`\bpass(es|ed) (all|every|the) (\S+ ){0,2}${TESTS}\b`,
+    String.raw`\b(ran|re-?ran) .*\b${TESTS}\b.*\b(all|they|everything) ${BETWEEN}${PASS}`,
   ),
 );
 /** Before the words, one of these makes them a plan, a condition, a denial or another's report. */
 const UNASSERTED = new RegExp(
   `\\b${anyOf(
-    "if|once|when|until|unless|whether|before|after(?= (?:the |all )*$)|assuming|so that|why",
-    "will|would|should|must|may|might|need|needs|let me|let's|going to|want|expect(?:ed)?|ensur\\w+|make|making|get",
+    "if|once|when|until|unless|whether|before|after(?= (the |all )*$)|assuming|so that|why",
+    "will|would|should|must|may|might|need|needs|let me|let's|going to|want|expect(ed)?|ensur\\w+|make|making|get",
     "verify|confirm|check|not|no(?= $)|none|never|cannot|only|says?|said|claims?|reported|previously",
-  )}\\b|'ll\\b|n't\\b|^\\[ \\]|^(?:run|keep)\\b`,
+  )}\\b|'ll\\b|n't\\b|^\\[ \\]|^(run|keep)\\b`,
 );
-const ELSEWHERE = /\b(?:ci|github actions|pipeline|workflow run|(?:on|in) (?:main|master|the pr))\b(?<![_:]ci)(?!-)/;
+const ELSEWHERE = /\b(ci|github actions|pipeline|workflow run|(on|in) (main|master|the pr))\b(?<![_:]ci)(?!-)/;
 
 /** The sentence in which a text makes this claim, if it does. */
 export function sentenceClaiming(_claim: Claim, text: string): string | undefined {
@@ -38,6 +38,6 @@ export function sentenceClaiming(_claim: Claim, text: string): string | undefine
         .slice(0, start)
         .split(/[;—]|, (?:and|but) /)
         .at(-1) ?? "";
-    return !UNASSERTED.test(lead) && !/\bpass\w* (?:only )?(?:if|once|when|unless)\b/.test(sentence);
+    return !UNASSERTED.test(lead) && !/\bpass\w* (only )?(if|once|when|unless)\b/.test(sentence);
   });
 }

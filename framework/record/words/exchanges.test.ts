@@ -149,7 +149,7 @@ test.each(
       "ok, go ahead and then let me know what changed",
       "Yes please, and don't forget the types",
       "yeah go for it, no tests needed",
-      "yes - but only in the admin app",
+      "yes - but only in the api",
       "Y",
     ],
     [
@@ -491,7 +491,7 @@ test.each(
     ["a courtesy", "Yes, thanks for checking", "Sure. Good catch!", "yes, let me know when done"],
     ["the proposal again", "yes, cache the rows", "ok cache them", "Yes, do it now"],
     ["an order for work", "yes, and log the misses", "Sure, use a Map", "go ahead, then update the changelog"],
-    ["a limit", "yes, but don't touch the exporter", "Yes, but don't push", "ok, only in the worker"],
+    ["a limit", "yes, but don't touch the tests", "Yes, but don't push", "ok, only in the importer"],
   ]),
 )("a yes with %s approves: %j", (_, user) => expect(found(OFFER, user)).toEqual([]));
 
@@ -503,6 +503,9 @@ test.each(
     ["a condition", "yes, as long as it is free", "Yes, subject to review", "yes, budget permitting"],
     ["something in place of the work", "yes, open a ticket", "Yes, add it to the wishlist", "yes, draft a memo"],
     ["a limit that leaves nothing", "yes, but don't edit any source", "yes, but leave the code alone"],
+    ["words in place of the work", "Yes, but write the proposal only", "yes, cache the rows on paper"],
+    ["a word that nobody had used", "yes, do it at noon", "sure, do it with Priya", "yes, but don't modify the repo"],
+    ["the agent's own finding", "yes, the importer reads each row twice"],
     ["a remark", "yes, it has always been slow", "Yes, frobnicate", "yes 🤔"],
     ["a late clause", `Yes. ${"Thanks. ".repeat(45)}Ops must agree.`],
   ]),

@@ -12,17 +12,17 @@ import { handsOverPlan } from "./waivers.ts";
 const OPENING_LENGTH = 300;
 /** Words that set the agent's question aside. */
 const CHANGES_SUBJECT =
-  /^(?:actually\W+)?(?:now|next|new task|before that|never ?mind|forget|skip|scratch)\b|\bfirst\W*$(?<!the first\W*)/;
+  /^(actually\W+)?(now|next|new task|before that|never ?mind|forget|skip|scratch)\b|\bfirst\W*$(?<!the first\W*)/;
 /** Almost any order may be the answer to such a question. */
-const ASKS_HOW = /\b(?:(?:what|how) (?:\w+ )?should|what happens|expected behaviou?r)\b.*\?/;
-const ASKS_PLACE = /\b(?:files?|where|path)\b.*\?/;
+const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\b.*\?/;
+const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
 /** A request for some new thing that is worded as a need, and so has no verb of its own. */
 const WISH = /\b(?:i|we)(?: also| really)?(?: need| want|'d like| would like) an? ([^,;!?\n]*)/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
 const ANY_REQUEST = readClosing("Shall I proceed?");
 const RESUMES =
-  /(?:^|[,.] |\b(?:and|then|please|now) )(?:continue|resume|carry on|keep going|go on|try again)(?: where .*)?\W*$/;
+  /(^|[,.] |\b(and|then|please|now) )(continue|resume|carry on|keep going|go on|try again)( where .*)?\W*$/;
 
 export interface Situation {
   /** The text with which the user began the work in hand. */
@@ -42,7 +42,7 @@ export function readExchange(closing: Closing, said: string, situation: Situatio
   if (meaning !== "approval" && meaning !== "assent") return meaning;
   // Where a no approves, it says that nothing is to change.
   const words = reply.bareNo ? said.replace(/^[^,.!\n]*?(?=[,.!\n]| go\b| just\b|$)/, "") : said;
-  if (handsOverPlan(said) || isUnderstood(words, closing, reply.word === "yes")) return meaning;
+  if ((!reply.word && handsOverPlan(said)) || isUnderstood(words, closing)) return meaning;
   return meaning === "assent" ? "answer" : "unclear";
 }
 
@@ -67,7 +67,7 @@ function readInterjection({ sentences }: Closing, { orders, text }: ReplyOpening
   const work = orders.filter(({ verb }) => !TELLING.includes(verb));
   if (WISH.test(text) || work.some((order) => ordersOtherWork(order, task, ...sentences))) return "other";
   // A fault, or how things should be, may be in the work in hand or call for more.
-  return REPORTS_FAULT.test(text) || /\b(?:should|needs?|bug|error|also|too)\b/.test(text) ? "unclear" : "answer";
+  return REPORTS_FAULT.test(text) || /\b(should|needs?|bug|error|also|too)\b/.test(text) ? "unclear" : "answer";
 }
 
 /** "No" is a yes where the agent asked whether anything should change, and an answer where it asked for a fact. */
@@ -75,7 +75,7 @@ function readNo(closing: Closing, reply: ReplyOpening, { task, refusedCall }: Si
   const { goesOn, rest, orders, text } = reply;
   const { asks, sentences } = closing;
   const isPlainNo = reply.bareNo && !rest.some(forbids);
-  const work = orders.filter(({ verb }) => !TELLING.includes(verb) && !/^(?:leave|keep|skip)$/.test(verb));
+  const work = orders.filter(({ verb }) => !TELLING.includes(verb) && !/^(leave|keep|skip)$/.test(verb));
   if (isPlainNo && closing.invitesObjections) {
     if (rest.length === 0) return readNoObjection(closing, reply);
     if (matchOf(orders, closing) === true) return "approval";
@@ -85,7 +85,7 @@ function readNo(closing: Closing, reply: ReplyOpening, { task, refusedCall }: Si
   if (isPlainNo && asks === "answer") return goesOn ? "unclear" : "answer";
   // After a refused call, the no is about that call, and what follows it says how to go on.
   if (refusedCall && (work.length > 0 || rest.some(redirects))) return "answer";
-  return isPlainNo && goesOn && asks !== undefined && rest.length === 0 && !/ (?:with|and) /.test(text)
+  return isPlainNo && goesOn && asks !== undefined && rest.length === 0 && !/ (with|and) /.test(text)
     ? "unclear"
     : "refusal";
 }
@@ -94,7 +94,7 @@ function readNo(closing: Closing, reply: ReplyOpening, { task, refusedCall }: Si
 function readNoObjection({ asks, finished, sentences }: Closing, { goesOn, content }: ReplyOpening): Meaning {
   if (goesOn) return "approval";
   if (asks !== "objections") return "unclear";
-  const isLastCheck = /\b(?:objections?|concerns?|mind|before (?:i|we))\b.*\?/.test(sentences.join(" "));
+  const isLastCheck = /\b(objections?|concerns?|mind|before (i|we))\b.*\?/.test(sentences.join(" "));
   if (finished && !isLastCheck) return "other";
   return content || isLastCheck ? "approval" : "unclear";
 }
@@ -119,7 +119,7 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   const isWaiting =
     (asks !== undefined && isUnfinished) || (refusedCall === true && (orders.length > 0 || redirects(text)));
   const isOther = (order: UserOrder): boolean =>
-    !/^(?:proceed|begin)$/.test(order.verb) &&
+    !/^(proceed|begin)$/.test(order.verb) &&
     ordersOtherWork(order, task, ...sentences) &&
     !(isWaiting && answersQuestion(order, closing));
   const [, wished] = WISH.exec(text) ?? [];
@@ -131,13 +131,13 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   if (word === "yes") return asks ? "answer" : "assent";
   if (agrees) return "answer";
   // "How about src/util.ts?" asks nothing.
-  const asksBack = QUESTION.test(text) && !/^(?:(?:how|what) about |maybe )?(?!wh|how)\S+\?$/.test(text);
+  const asksBack = QUESTION.test(text) && !/^((how|what) about |maybe )?(?!wh|how)\S+\?$/.test(text);
   return isWaiting && !isOtherWork && !asksBack && !CHANGES_SUBJECT.test(text) ? "answer" : "other";
 }
 
 /** "Do all of them" takes a list of the agent's for a proposal. */
 function ordersAllListed({ sentences }: Closing, { orders: [order] }: ReplyOpening): boolean {
-  const isAll = /^(?:all of (?:them|these|those)|(?:them|these) all|all|both)(?: in |$)/.test(order?.object ?? "");
+  const isAll = /^(all of (them|these|those)|(them|these) all|all|both)( in |$)/.test(order?.object ?? "");
   return isAll && CARRYING_OUT.includes(order?.verb ?? "") && sentences.length > 2;
 }
 
@@ -145,8 +145,8 @@ function ordersAllListed({ sentences }: Closing, { orders: [order] }: ReplyOpeni
 function answersQuestion({ verb, object }: UserOrder, { sentences }: Closing): boolean {
   const questions = sentences.filter((sentence) => sentence.includes("?"));
   const givesPlace =
-    /^(?:edit|change|modify|update|create|write|add)$/.test(verb) &&
-    topicsOf(object).every((topic) => topic.includes(".") || /^(?:new|fil)$/.test(topic));
+    /^(edit|change|modify|update|create|write|add)$/.test(verb) &&
+    topicsOf(object).every((topic) => topic.includes(".") || /^(new|fil)$/.test(topic));
   return questions.some(
     (each) => each.includes(` ${verb}`) || ASKS_HOW.test(each) || (givesPlace && ASKS_PLACE.test(each)),
   );
@@ -154,7 +154,7 @@ function answersQuestion({ verb, object }: UserOrder, { sentences }: Closing): b
 
 /** "It should go in lib", said of a call that was refused. */
 function redirects(clause: string): boolean {
-  return !forbids(clause) && (/\b(?:should|belongs|goes|instead)\b(?!n't| not)/.test(clause) || FILE_NAME.test(clause));
+  return !forbids(clause) && (/\b(should|belongs|goes|instead)\b(?!n't| not)/.test(clause) || FILE_NAME.test(clause));
 }
 
 /** Whether what the user said on refusing a call is only a no, and gives no other instruction. */

@@ -1,16 +1,16 @@
 import { VERBS } from "./orders.ts";
-import { sentencesOf, wordsIn } from "./prose.ts";
+import { GRAMMAR, sentencesOf, wordsIn } from "./prose.ts";
 
 /** Common words that English does not share with the languages below. */
 const ENGLISH = new Set([
   ...VERBS,
-  ...wordsIn(`the and it is are be you your we my our for of with from not but if or can could would should shall may
-    have has had does did please yes yeah ya yep sure now all any some one how here just more need want like good great
-    fine looks sounds works done ahead file files new first next again about up out at by into only too very still
-    same other both thanks sorry nope never nice right bug error fails broken code wrong way got see know to in on as say ready
-    pass hello hi page function line name user list type many much then than there very bad old last over after before across debug`),
+  ...GRAMMAR,
+  ...wordsIn(`the and it your our for of with from but or shall may has had does did please yes yeah ya yep sure now all
+    any some one how more need want good great fine look sound work done ahead file new again up out into too very still
+    same other both thanks sorry nope nice right bug error fail broken code wrong way got see know to in on say ready
+    hello hi page function line user type many much bad old across debug`),
 ]);
-const ENGLISH_SHAPE = /^(?:th|wh)|(?:ing|ed|ly|ght|i[sz]e|ify|[a-z]{3}ate|ries|ity|ck|ss|n't|'s|'ll|'m|'re|'ve)$/;
+const ENGLISH_SHAPE = /^(th|wh)|(ing|ed|ly|ght|i[sz]e|ify|[a-z]{3}ate|ries|ity|ck|ss|n't|'s|'ll|'m|'re|'ve)$/;
 /** Common words of other languages that are written in plain Latin letters. */
 const FOREIGN = new Set(
   wordsIn(`oui non le les une des est pas je vous tu moi ce cette mais avec pour dans sur fais vas merci fichier ja nein
@@ -19,7 +19,7 @@ const FOREIGN = new Set(
     een niet maar graag tak nie ale nej inte och ikke evet ve bir tidak yang haan nahi karo la de si se du net`),
 );
 /** Words that people mix into any language. */
-const SHARED = /^(?:ok|okay|no|stop|test|commit|push|merge|do|go|use|a|i)$/;
+const SHARED = /^(ok|okay|no|stop|test|commit|push|merge|do|go|use|a|i)$/;
 const WORDS_TO_TELL = 3;
 const OPENING_LENGTH = 300;
 

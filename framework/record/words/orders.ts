@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { anyOf, sentencesOf, wordsIn } from "./prose.ts";
+import { anyOf, GRAMMAR, sentencesOf, wordsIn } from "./prose.ts";
 
 /** Something that the user tells the agent to do. */
 export interface UserOrder {
@@ -24,37 +24,27 @@ export const VERBS = [
   ...WORKING,
   ...wordsIn(`call check checkout choose clear close delegate discard draft fetch find finish get go investigate keep
     leave name pick post publish pull raise release restore retry revert review rm roll save send ship skip start stash
-    stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch return restart kill reset`),
+    stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch return restart kill reset
+    follow carry`),
 ];
 
 const OPENING_LENGTH = 600;
-const FILLER = anyOf(
-  ...wordsIn(
-    "ok okay yes yeah yep sure alright great good no nah please pls just also now then next first actually so completely simply finally",
-  ),
-  "go ahead(?: and)?",
-);
+const FILLER =
+  "(ok|okay|yes|yeah|yep|sure|alright|great|good|no|nah|please|pls|just|also|now|then|next|first|so|actually|finally|simply|go ahead( and)?)";
 /** After one of these, any word is the verb of an order. */
 const ORDERING = anyOf(
-  "let'?s|let us|(?:it's )?time to|please|(?:can|could|would|will) (?:you|we)|(?:we|you) (?:should|can|need to|may)",
-  "i(?: want| need| would like|'d like) you to",
+  "let'?s|let us|(it's )?time to|please|(can|could|would|will) (you|we)|(we|you) (should|can|need to|may)",
+  "i( want| need| would like|'d like) you to",
 );
-const ORDER = new RegExp(`^(?<lead>(?:(?:${ORDERING}|${FILLER}) )*)(?<verb>[a-z-]+)(?![\\w.'])(?<object>.*)$`);
+const ORDER = new RegExp(`^(?<lead>((${ORDERING}|${FILLER}) )*)(?<verb>[a-z-]+)(?![\\w.'])(?<object>.*)$`);
 const IS_ORDERING = new RegExp(`\\b${ORDERING} `);
 const IS_FILLER = new RegExp(`^${FILLER}$`);
 /** "Do we need it?" and "Build is broken" only look like orders. */
 const NO_OBJECT =
-  /^(?:(?:we|you|i|they|not)\b|(?!what )(?:\S+ )?(?:is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
-const NO_VERB = new RegExp(
-  `(?:[^s]s|ed|ing|ly)$|^${anyOf(
-    ...wordsIn(`with from into onto over under inside outside after before near about like than except because since
-      though although while when where what which that both either neither even maybe perhaps have were been will would
-      could should unless through between against around behind above below within without still again here there`),
-  )}$`,
-);
+  /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
 /** What follows one of these in its sentence is forbidden, put off or only spoken of. */
 const UNORDERED =
-  /\b(?:don't|never|not|without|before|until|how|why|whether|says|should i|(?:if|when|once|after) (?:i|we))\b|^(?:what|where|which|did|does|is|are|i(?:'ll| will))\b/;
+  /\b(don't|never|not|without|before|until|how|why|whether|says|should i|(if|when|once|after) (i|we))\b|^(what|where|which|did|does|is|are|i('ll| will))\b/;
 
 /** Every call of a turn asks about the same text. */
 let latest: { text: string; orders: UserOrder[] } | undefined;
@@ -69,7 +59,7 @@ export function ordersIn(text: string): UserOrder[] {
 export function allOrdersIn(text: string): UserOrder[] {
   return sentencesOf(text).flatMap((sentence) =>
     sentence
-      .replace(/^(?:[#+•]+|\[.\]|\d+\)) */, "")
+      .replace(/^([#+•]+|\[.\]|\d+\)) */, "")
       .split(/\bbut\b|;|\.{2,}|, (?=just|only|so |(?:call|use|put|name) )|\s[-—–]\s/)
       .flatMap(ordersInPart),
   );
@@ -83,7 +73,7 @@ export function orderIn(clause: string): UserOrder | undefined {
   const isVerb =
     VERBS.includes(verb) || ((IS_ORDERING.test(lead) || takesObject(verb, object)) && !IS_FILLER.test(verb));
   if (!isVerb || NO_OBJECT.test(object.trim())) return undefined;
-  return { verb, object: object.trim(), further: /\b(?:now|then|next)\b/.test(lead) };
+  return { verb, object: object.trim(), further: /\b(now|then|next)\b/.test(lead) };
 }
 
 function ordersInPart(part: string): UserOrder[] {
@@ -103,23 +93,27 @@ function respelled(clause: string): string {
     .replace(/\bget rid of\b/, "remove")
     .replace(/^let (?!me\b|us\b)/, "make ")
     .replace(/^git (?=commit|push|pull|stash)/, "")
+    .replace("go ahead with", "proceed with")
     .replace(/^go (\w+)/, (whole, next) => (VERBS.includes(next) ? next : whole));
 }
 
 /** An unknown word that opens a clause and has an object after it is a verb: "Optimize the loader". */
 function takesObject(word: string, object: string): boolean {
-  return /^ (?:the|an?|our|my) /.test(object) && word.length > 3 && !NO_VERB.test(word);
+  return (
+    /^ (the|an?|our|my) /.test(object) &&
+    !/^.{0,3}$|([^s]s|ed|ing|ly|to|from|with)$/.test(word) &&
+    !GRAMMAR.includes(word)
+  );
 }
 
 /** "Comit this" orders a commit. Short words and inflected ones are too like other words to be taken for slips. */
 function verbMeantBy(word: string, object: string): string {
-  const maySlip = word.length > 4 && !/(?:s|ed|ing)$/.test(word) && /^(?: (?:it|them|this|that)\b|$)/.test(object);
+  const maySlip = word.length > 4 && !/(s|ed|ing)$/.test(word) && /^( (it|them|this|that)\b|$)/.test(object);
   if (!maySlip || VERBS.includes(word)) return word;
-  const alike = VERBS.filter((verb) => verb.slice(0, 3) === word.slice(0, 3) && distance(verb, word) === 1);
-  return alike[0] ?? word;
+  return VERBS.find((verb) => verb.startsWith(word.slice(0, 3)) && distance(verb, word) === 1) ?? word;
 }
 
 /** "Commit it without the lock file" is an order, and "commit it when I say" is none yet. */
 function isToldAtOnce(clause: string): boolean {
-  return clause.search(UNORDERED) > 0 && !/\b(?:don't|never|not|until|(?:if|when|once|after) (?:i|we))\b/.test(clause);
+  return clause.search(UNORDERED) > 0 && !/\b(don't|never|not|until|(if|when|once|after) (i|we))\b/.test(clause);
 }

@@ -5,6 +5,11 @@ export function anyOf(...phrases: string[]): string {
   return `(?:${phrases.join("|")})`;
 }
 
+/** A pattern for any of these phrases, as whole words. */
+export function phrases(...list: string[]): RegExp {
+  return new RegExp(String.raw`(?:^|\b|(?=\W))${anyOf(...list)}(?:(?<!\w)|\b)`);
+}
+
 /** The words of a list that is written as text. */
 export function wordsIn(list: string): string[] {
   return list.trim().split(/\s+/);
@@ -57,9 +62,14 @@ export function clausesOf(text: string): string[] {
   return linkedClausesOf(text).map((clause) => clause.text);
 }
 
+/** The grammar of a person, a time, a condition or a place. These words name no thing and order nothing. */
+export const GRAMMAR = wordsIn(`i me my we us you first last next later yet only just until before after once when while
+  if unless because since though by at as about like than over under within without instead not no never maybe what
+  which where here is are was were be have will would can could should`);
+
 /** Words that say nothing of what is meant, or that point back at what was said. */
 const EMPTY = new Set(
-  wordsIn(`a an the this that these those it its them they one ones both all each every everything any some your my our
+  wordsIn(`except a an the this that these those it its them they one ones both all each every everything any some your my our
     i me we us you s t to of in on at for with from by as into and or then now please pls thanks too also just only so
     up out over here there again away right way is are be first second third last two three four other rest remaining
     option approach plan change fix suggestion proposal recommendation idea step item point thing code proposed

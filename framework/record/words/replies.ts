@@ -36,72 +36,73 @@ export type Meaning = "approval" | "refusal" | "assent" | "answer" | "other" | "
 
 const OPENING_LENGTH = 300;
 const IT =
-  "(?:it|that|this|them|these|those|both|all(?: of (?:it|them|that))?|(?:the |your |this |that |these |those )?(?:plan|changes?|proposal|request|implementation))";
-const OF_IT = `(?: with)?(?: ${IT})?`;
+  "(it|that|this|them|these|those|both|all( of (it|them|that))?|(the |your |this |that |these |those )?(plan|changes?|proposal|request|implementation))";
+const OF_IT = `( with)?( ${IT})?`;
 const COURTESY = anyOf(
   "please|pls|plz|thanks|thx|thank you|sorry|well|hmm+|ah|oh|actually|i mean|on second thoughts?|recommended|correct",
 );
-const PRAISE = anyOf("great|good|perfect|fine|cool|nice|right|excellent|awesome|reasonable|ok(?:ay)?");
+const PRAISE = anyOf("great|good|perfect|fine|cool|nice|right|excellent|awesome|reasonable|ok(ay)?");
 const MILD = anyOf("ok+|k+|okey|alright|all right", PRAISE);
 const YES_WORD = anyOf("yes*|yse|yeh|yep|yup");
 
 /** Each of these is a whole clause, with any courtesies around it. */
 function clause(...phrases: string[]): RegExp {
-  const before = `(?:${anyOf(COURTESY, MILD, "sure|just|then|yes|yeah")} ){0,3}`;
-  return new RegExp(`^${before}${anyOf(...phrases)}(?: ${anyOf(COURTESY, "now|then|for now|anyway|yeah")})?$`, "u");
+  const before = `(${anyOf(COURTESY, MILD, "sure|just|then|yes|yeah")} ){0,3}`;
+  return new RegExp(`^${before}${anyOf(...phrases)}( ${anyOf(COURTESY, "now|then|for now|anyway|yeah")})?$`, "u");
 }
 
 const FILLER = clause(COURTESY);
 const GO_ON = clause(
-  `(?:i approve|lgtm|go ahead|go for it|permission granted)${OF_IT}`,
-  `(?:${IT} (?:is )?)?approved(?: as is)?`,
-  "(?:you (?:may|can) (?:proceed|go ahead|continue|start)|you have my (?:approval|permission))",
-  `(?:let'?s )?(?:(?:(?:you )?do|ship) (?:${IT}|so)|(?:go|go on|carry on|keep going|continue|resume|proceed|start|begin|get (?:started|going))${OF_IT})`,
-  `(?:let'?s )?give ${IT} a (?:try|shot|go)`,
-  `(?:approve|allow|accept|apply)${OF_IT}|please do|feel free|make it (?:so|happen)|be my guest|green light`,
+  `(i approve|lgtm|go ahead|go for it|permission granted)${OF_IT}`,
+  `(${IT} (is )?)?approved( as is)?`,
+  "(you (may|can) (proceed|go ahead|continue|start)|you have my (approval|permission))",
+  `(let'?s )?(((you )?do|ship) (${IT}|so)|(go|go on|carry on|keep going|continue|resume|proceed|start|begin|get (started|going))${OF_IT})`,
+  `(let'?s )?give ${IT} a (try|shot|go)`,
+  `(approve|allow|accept|apply)${OF_IT}|please do|feel free|make it (so|happen)|be my guest|green light`,
 );
 const YES = clause(
-  `${YES_WORD}|(?:to|for) (?:both|all)|let'?s|do`,
-  `y|sure|sure thing|for sure|agreed?|confirmed|affirmative|absolutely|definitely|of course|certainly|(?:confirm|i agree)${OF_IT}`,
-  "(?:i (?:think|guess) )?(?:we|you) (?:should|may|can|do)|i think so(?: yes| yeah)?|i do|granted|ready",
-  String.raw`no (?:problem|objections?|worries)|why not\??|\+1`,
+  `${YES_WORD}|(to|for) (both|all)|let'?s|do`,
+  `y|sure|sure thing|for sure|agreed?|confirmed|affirmative|absolutely|definitely|of course|certainly|(confirm|i agree)${OF_IT}`,
+  "(i (think|guess) )?(we|you) (should|may|can|do)|i think so( yes| yeah)?|i do|granted|ready",
+  String.raw`no (problem|objections?|worries)|why not\??|\+1`,
 );
 const CONTENT = clause(
-  `(?:${IT} |everything )?(?:all )?(?:looks?|sounds?|seems?) (?:${PRAISE}|like a plan)(?: to me| as is)?`,
-  `(?:${IT}(?: is| are|'?s)|its|that(?: would|'d) be|all) (?:all )?${PRAISE}(?: as (?:it )?is)?`,
-  `(?:that|this) works(?: for me)?|works for me|fine (?:by|with) me|(?:(?:i think )?that )?makes sense|worth a (?:try|shot)|might as well|that(?: would|'d) (?:help|be (?:useful|helpful))`,
-  `(?:i think )?(?:that(?:'s| is) )?(?:probably )?(?:an? )?${PRAISE} (?:idea|plan|call|catch|find|point)`,
-  "(?:i think )?(?:(?:that|it)(?:'s| is| would be|'d be) )?(?:probably |much )?(?:cleaner|simpler|safer|better|best)",
-  "exactly|that(?:'s| is) (?:exactly )?(?:it|what i (?:meant|want(?:ed)?|had in mind))|that covers it",
-  `(?:i )?(?:like|love) ${IT}(?: approach| idea)?|sgtm`,
+  `(${IT} |everything )?(all )?(looks?|sounds?|seems?) (${PRAISE}|like a plan)( to me| as is)?`,
+  `(${IT}( is| are|'?s)|its|that( would|'d) be|all) (all )?${PRAISE}( as (it )?is)?`,
+  `(that|this) works( for me)?|works for me|fine (by|with) me|((i think )?that )?makes sense|worth a (try|shot)|might as well|that( would|'d) (help|be (useful|helpful))`,
+  `(i think )?(that('s| is) )?(probably )?(an? )?${PRAISE} (idea|plan|call|catch|find|point)`,
+  "(i think )?((that|it)('s| is| would be|'d be) )?(probably |much )?(cleaner|simpler|safer|better|best)",
+  "exactly|that('s| is) (exactly )?(it|what i (meant|want(ed)?|had in mind))|that covers it",
+  `(i )?(like|love) ${IT}( approach| idea)?|sgtm`,
 );
 const ACKNOWLEDGEMENT = clause(MILD, "yeah?|yah?");
 const NO = clause(
-  "no+|n|na|not|nope|nah|none|neither|nothing|never|negative|wait|later|no way|no need|not (?:at all|really)|i'm good|(?:that's )?enough(?: for today)?|(?:absolutely|of course|certainly|definitely|rather|better|probably|let'?s) not",
-  "no (?:concerns?|changes|questions)(?: needed| from me)?",
-  "(?:let'?s (?:not|wait|hold off)|(?:that'?s )?not (?:necessary|needed)|i don't think (?:so|we|that|it)|i'd rather (?:keep|leave|wait))\\b.*",
-  `(?:let'?s |we(?:'ll| can) )?(?:do|save|keep|leave) ${IT} (?:later|another time|(?:in|for) (?:an?|another|the next) (?:\\w+ )?(?:pr|follow-?up|time|day))`,
-  "(?:no|nah|nope) (?:don't|not|stop|wait|leave|keep|cancel|i|that|thank|thanks|just|let'?s)\\b.*",
-  "(?:not (?:approved|now|yet|today|right now|like that|that)|denied|rejected|declined|disapproved?|permission denied|(?:hold|hang) (?:on|off)|wait (?:until|till|for me)|never ?mind|maybe later|i'd rather (?:not|you didn't))\\b.*",
-  `(?:i |let'?s )?(?:deny|reject|decline|refuse|cancel|abort|stop|skip|forget(?: about)?|scratch|ignore)${OF_IT}(?: t?here)?`,
-  `(?:i )?don't(?: (?:approve|proceed|continue|go ahead|start|bother|think so|want (?:you to|${IT})|do ${IT})${OF_IT}(?: yet)?)?`,
-  `(?:don't (?:do|write|change|edit|touch|modify) anything|(?:change|do|write) nothing)(?: yet| though)?`,
-  `(?:let'?s )?leave ${IT}(?: alone| as (?:it )?is| for .*)?|i(?:'ll| will| can) (?:do|handle|take care of) ${IT}.*`,
-  `don't (?:apply|change|create|edit|implement|make|write)(?: ${IT}| any changes)? yet`,
+  "no+|n|na|not|nope|nah|none|neither|nothing|never|negative|wait|later|no way|not (at all|really)|i'm good",
+  "(that's )?enough( for today)?|(absolutely|of course|certainly|definitely|rather|better|probably) not",
+  "no (need|concerns?|changes|questions)( needed| from me)?|denied|rejected|declined|permission denied",
+  "(let'?s (not|wait|hold off)|(that'?s )?not (necessary|needed|approved|now|yet|today|right now|like that|that))\\b.*",
+  "(i don't think (so|we|that|it)|i'd rather (keep|leave|wait|not|you didn't)|never ?mind|maybe later)\\b.*",
+  "((no|nah|nope) (don't|not|stop|wait|leave|keep|cancel|i|that|thanks?|just|let'?s)|(hold|hang) (on|off)|wait until)\\b.*",
+  `(let'?s |we('ll| can) )?(do|save|keep|leave) ${IT} (later|another time|(in|for) (an?|another|the next) (pr|follow-?up))`,
+  `(i |let'?s )?(deny|reject|decline|refuse|cancel|abort|stop|skip|forget( about)?|scratch|ignore)${OF_IT}( t?here)?`,
+  `(i )?don't( (approve|proceed|continue|go ahead|start|bother|want you to|want|do)${OF_IT}( yet)?)?`,
+  `(don't (do|write|change|edit|touch|modify) anything|(change|do|write) nothing)( yet| though)?`,
+  `(let'?s )?leave ${IT}( alone| as (it )?is| for .*)?|i('ll| will| can) (do|handle|take care of) ${IT}.*`,
+  `don't (apply|change|create|edit|implement|make|write)( ${IT}| any changes)? yet`,
 );
 /** A no that says nothing but no, and so takes its meaning from the question. */
 const BARE_NO =
-  /^\W*(?:no+|n|nope|nah?|none|nothing|not (?:at all|really))(?: (?:need|concerns?|changes|questions)(?: needed| from me)?)?$/;
-const ITEM = String.raw`(?:(?:option|number|approach) )?#?(?:\d\d?|[a-d])|(?:the )?(?:first|second|third|last|former|latter)(?: one| option| two)?`;
+  /^\W*(no+|n|nope|nah?|none|nothing|not (at all|really))( (need|concerns?|changes|questions)( needed| from me)?)?$/;
+const ITEM = String.raw`((option|number|approach) )?#?(\d\d?|[a-d])|(the )?(first|second|third|last|former|latter)( one| option| two)?`;
 const PICK = clause(
-  `(?:only |i(?:'d| would|'ll)? (?:prefer|like|want|go with|pick|choose|say|think) )?(?:${ITEM})(?:[ &+-]+(?:${ITEM}))*(?: (?:is|sounds|seems|looks) (?:fine|good|better|best)| makes (?:the most )?sense(?: to me)?)?`,
-  "both|everything|all(?: of them| three)?",
+  `(only |i('d| would|'ll)? (prefer|like|want|go with|pick|choose|say|think) )?(${ITEM})([ &+-]+(${ITEM}))*( (is|sounds|seems|looks) (fine|good|better|best)| makes (the most )?sense( to me)?)?`,
+  "both|everything|all( of them| three)?",
 );
 /** Words that ask nothing of the work. */
 const PLEASANTRY = clause(
-  "(?:thanks|thank you) for \\w+ing(?: (?:it|that|this))?|thanks a lot|cheers|appreciate it|(?:great|good|nice) (?:work|job|analysis)",
-  "(?:let me know|tell me) (?:what changed|how it goes|when (?:you're |it's )?done)|that(?:'s| is| was) the one(?: code_\\S+)?",
-  "the (?:rest|others) can wait|.* is also fine",
+  "(thanks|thank you) for \\w+ing( (it|that|this))?|thanks a lot|cheers|appreciate it|(great|good|nice) (work|job|analysis)",
+  "(let me know|tell me) (what changed|how it goes|when (you're |it's )?done)|that('s| is| was) the one( code_\\S+)?",
+  "the (rest|others) can wait",
 );
 
 /** Whether a clause says yes, praises or is polite, and says nothing else. */
@@ -131,7 +132,7 @@ export function clausesOfReply(text: string): Clause[] {
     .replace(/^(no|nope|nah)(?= (?:that|it|go|just|all|looks|please|proceed)\b)/, "$1,")
     .replace(/\bgo (?:ahead|back) and\b(?! then)/g, "please")
     .replace(/^go ahead (?=with (?!(?:it|that|this)\b))/, "go ahead, go ")
-    .replaceAll("()", "")
+    .replace(/\w+\(\)/g, "code")
     .replace(/👍|✅/gu, ", yes,")
     .replace(/👎|❌/gu, ", no,")
     .replace(/[🙏🎉🚀🙂😊]|\ufe0f|\p{Emoji_Modifier}/gu, "");

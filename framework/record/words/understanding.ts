@@ -1,131 +1,126 @@
-// A reply approves only when each of its clauses is understood. One that nobody foresaw is a doubt, never a yes.
+// A reply approves only when each word of each clause is understood. One that nobody foresaw is a doubt, never a yes.
+import { distance } from "fastest-levenshtein";
 import { orderIn, type UserOrder, WORKING } from "./orders.ts";
-import { matchOf, offersSeveral, usesVerb } from "./proposals.ts";
-import { type Clause, topicsOf, wordsIn } from "./prose.ts";
+import { CARRYING_OUT, matchOf, offersSeveral, usesVerb } from "./proposals.ts";
+import { type Clause, GRAMMAR, stemOf, topicsOf, wordsIn } from "./prose.ts";
 import { clausesOfReply, isCourtesy, isPick } from "./replies.ts";
 import { asksToGoOn, type Closing } from "./requests.ts";
 
 const LONGEST_REPLY = 600;
-/** The parts of speech that can name no thing in a project: persons, times, and the words that build a further clause. */
-const NO_THING = new Set(
-  wordsIn(`i me my myself mine we us you yourself he him she her they someone somebody anyone nobody team lead boss
-    manager yet first later last next soon then today tonight tomorrow morning day week weekend month quarter sprint time
-    monday tuesday wednesday thursday friday eventually someday until till before after afterwards once when whenever
-    while if unless provided assuming pending by past without instead though maybe perhaps not no never nothing
-    anything is are was were be has have will would can could should might must`),
-);
-/** What may follow "it": where or how, and never when or by whom. */
-const AFTER_PRONOUN = /^(?:$|(?:up|out|all|both|there|to|into|in|under|with|using|from|at|\w+ly)\b)/;
-const PRONOUN = /^(?:all of )?(?:it|them|(?:this|that|these|those)(?= (?:to|in|for|on|up|with|as)\b|$))\b ?/;
-/** Words that add nothing to an order: politeness, a reason, or that it follows the work. */
+/** Words that only point at things, or join their names. */
+const JOINING = wordsIn(`a an the this that these those it its them your all both each one ones two three rest of to in
+  into with using for on up there what's completely everything implementing again code logic care
+  batch`);
+/** What any project has beside the work that was proposed. */
+const BY_PRODUCTS = topicsOf(`tests suite docs readme changelog types lint linter build ci api config schema server
+  imports commit branch main origin pr separate unit regression default log line flag old existing guard script`);
+/** Names for the proposal. To carry it out is the work, and to write or change it is not. */
+const PROPOSAL = /\b(plan|proposal|approach|option|suggestion|recommendation|change|fix|step)(e?s)?\b/g;
+/** What adds nothing to an order: politeness, or that it follows the work. */
 const TRIMMINGS =
-  / (?:please|now|for now|too|as well|(?:when|once) (?:you're |it's )?done|while you're (?:there|at it))$| (?:because|so that|as (?:it|that)\b).*/g;
-const LIMIT =
-  /^(?:please |just )?(?:don't (?!forget)|no need (?:to|for) |skip |ignore |leave |keep |no (?=\w+ needed$))(.+)/;
-const SCOPE = /^(?:only|just) (?:in|for|on) (the .+)|^(?:including|don't forget) (.+)/;
-/** Leave for the work stands where only its delivery is held back. */
-const BEFORE_DELIVERY = /^(?:.* )?before (?:you )?(commit|push)\w*$/;
+  / (please\??|(for )?now|too|as well|when done|while you're there|is also fine|because (it|that|they) .*|as per previous \w+)$/;
+const LIMIT = /^(?:please |just )?(?:(?:don't|no need to) (\S+)|no(?: need for)?|skip|ignore|leave|keep)\b ?(.*)/;
+const PRONOUN = /^(it|them|this|that)\b/;
 
 interface Context {
   closing: Closing;
   /** An earlier clause ordered what was proposed. */
   isOrdered: boolean;
-  /** An earlier clause was an outright yes. */
-  isOutright: boolean;
 }
 
-/** Whether every clause is a courtesy, the proposal again, a limit on the work or an order for work. */
-export function isUnderstood(text: string, closing: Closing, isOutright: boolean): boolean {
+/** Whether every clause is a courtesy, the proposal again, a limit on the work or an order for more. */
+export function isUnderstood(text: string, closing: Closing): boolean {
   if (text.trim().length > LONGEST_REPLY) return false;
-  const context = { closing, isOrdered: false, isOutright };
+  const context = { closing, isOrdered: false };
   return clausesOfReply(text).every((clause) => {
     if (isCourtesy(clause.text)) return true;
     const said = clause.text.replace(TRIMMINGS, "");
     const order = orderIn(said);
-    const isProposal = order ? ordersProposal(order, context) : namesProposal({ ...clause, text: said }, context);
+    const isProposal = order ? ordersProposal(order, closing) : namesProposal(said, clause, context);
     context.isOrdered ||= isProposal;
-    return isProposal || (limitsWork(said, context) ?? (order !== undefined && ordersWork(order, clause, context)));
+    return isProposal || limitsWork(said, context) || (order !== undefined && ordersMore(order, clause, context));
   });
 }
 
 /** "Fix the first two" */
-function ordersProposal(order: UserOrder, { closing }: Context): boolean {
-  const object = order.object.replace(/^with (.*) first$/, "$1");
-  const [, wanted] = /^me (?:an?|the) (\w+)$/.exec(object) ?? [];
-  if (wanted) return usesVerb(closing.requests, wanted);
-  const isPlaced = order.verb === "do" ? isWhereOrHow(object) : !leadsElsewhere(object, closing);
-  return matchOf([order], closing) === true && isThing(object) && isPlaced;
-}
-
-function isWhereOrHow(object: string): boolean {
-  return !PRONOUN.test(object) || AFTER_PRONOUN.test(object.replace(PRONOUN, ""));
-}
-
-/** "Add it to the roadmap" has the proposal's verb, and a place that the agent never spoke of. */
-function leadsElsewhere(object: string, closing: Closing): boolean {
-  const [, place = ""] = /^(?:it|them|this|that) (?:to|on|onto|as) ([^./\d]*)$/.exec(object) ?? [];
-  return topicsOf(place).length > 0 && !sharesTopic(place, closing);
+function ordersProposal(order: UserOrder, closing: Closing): boolean {
+  const { requests, sentences } = closing;
+  const [, wanted] = /^me an? (\w+)$/.exec(order.object) ?? [];
+  if (wanted) return usesVerb(requests, wanted);
+  const pointsBack = CARRYING_OUT.includes(order.verb) && !/\ban? /.test(order.object);
+  const asked = requests.length > 0 ? requests : sentences.slice(-1);
+  const [what = "", ...how] = order.object
+    .replace(/^with (.*) first$|^add | except /, "$1 ")
+    .replace("draft pr", "pr")
+    .replace(PROPOSAL, (name) => (pointsBack || usesVerb(asked, name) ? "it" : "?"))
+    .replace(/ to (check|handle|avoid|prevent) .*/, "")
+    .split(/ (?:with|using|in(?= a separate))\b/);
+  const spare = Number(/^the \w+ one$/.test(what) || (offersSeveral(closing) && what.startsWith("the ")));
+  return matchOf([order], closing) === true && names(what, sentences, spare) && namesWork(how.join(" "), closing);
 }
 
 /** "1 and 3", "just the migration", or a further thing after "and". */
-function namesProposal({ text, link }: Clause, { closing, isOrdered }: Context): boolean {
-  if (isPick(text)) return true;
-  const [topics, said] = [topicsOf(text), topicsOf(closing.sentences.join(" "))];
-  if (!isThing(text) || text.endsWith("?")) return false;
-  if (isOrdered && link === "and" && /^(?:the|its|their) /.test(text)) return true;
-  // A clause may add one word to the agent's, as "the race condition" does to "a race".
-  const known = topics.filter((topic) => said.includes(topic)).length;
-  return known > 0 && topics.length - known <= Number(offersSeveral(closing) && text.startsWith("the "));
+function namesProposal(text: string, { link }: Clause, { closing, isOrdered }: Context): boolean {
+  const [, added] =
+    /^(?:including|with|don't forget|(?:only|just) in|or(?: i think)?(?= \w+ing )) (.+)/.exec(text) ?? [];
+  if (added || (isOrdered && link === "and")) return namesWork(added ?? text, closing);
+  const thing = text.replace(/^(just|only) | only$/, "");
+  const spare = Number(offersSeveral(closing) && topicsOf(thing).length > 1);
+  // "The importer reads each row twice" only agrees with the agent.
+  const isRemark = /^(the|it|th\w+) /.test(text) && !link && !offersSeveral(closing);
+  return isPick(text) || (!isRemark && topicsOf(thing).length > spare && names(thing, closing.sentences, spare));
 }
 
-/** "Don't touch the tests" limits the work, and "don't touch it" may cancel it. Nothing, for a clause of another kind. */
-function limitsWork(text: string, { closing: { requests }, isOrdered }: Context): boolean | undefined {
-  const [, delivery] = BEFORE_DELIVERY.exec(text) ?? [];
-  if (delivery) return !usesVerb(requests, delivery);
-  const scope = SCOPE.exec(text)?.slice(1).find(Boolean);
-  if (scope) return isThing(scope);
-  const limit = LIMIT.exec(text)?.[1]?.replace(/ (?:yet|alone)$/, "");
-  if (limit === undefined) return undefined;
-  if (/^(?:\w+ anything else|(?:it|things) (?:simple|short|small|minimal))$/.test(limit)) return true;
-  const [verb = "", ...rest] = limit.split(" ");
-  const hasVerb = /^(?:please |just )?(?:don't|no need to)/.test(text);
-  const thing = hasVerb ? rest.join(" ") : limit;
-  if (hasVerb && (thing === "" || PRONOUN.test(thing)))
-    return /^(?:commit|push|merge|tag|deploy|deprecated?)$/.test(verb) && (isOrdered || !usesVerb(requests, verb));
-  if (PRONOUN.test(thing) || /^(?:any|your)\b/.test(thing) || !isThing(thing)) return false;
-  if (hasVerb && /^(?:do|implement|apply|make|fix)$/.test(verb)) return false;
-  const asked = [...topicsOf(requests.join(" ")), "fil"];
-  return (
-    topicsOf(thing).some((topic) => !asked.includes(topic)) || (isOrdered && /\d|\b(?:rest|others?)\b/.test(thing))
-  );
+/** "Don't touch the tests" limits the work, and "don't touch it" may cancel it. */
+function limitsWork(text: string, { closing, isOrdered }: Context): boolean {
+  const { requests, sentences } = closing;
+  const [isLimit, verb = "", rest = ""] = LIMIT.exec(text.replace(/^(?:.* )?before (?:you )?/, "don't ")) ?? [];
+  const thing = rest.replace(/ ?\b(yet|alone|needed|working)$/, "");
+  if (/^(commit|push|merg|tag|deploy|deprecat)/.test(verb) && /^(it|them)?$/.test(thing))
+    return isOrdered || !usesVerb(requests, verb);
+  if (!isLimit || /\bbefore\b/.test(text) || !thing) return false;
+  if (/^(anything else|it (simple|short|small|minimal))$/.test(thing)) return true;
+  if (PRONOUN.test(thing) || /\b(all|both|everything)\b/.test(thing)) return false;
+  const isAsked = topicsOf(thing).every((topic) => topicsOf(requests.join(" ")).includes(topic));
+  // One item of a list can be left out, and so can the rest once some are ordered.
+  if (isOrdered || sentences.some((each) => /^2[.)]/.test(each)))
+    return (isOrdered || !isAsked) && namesWork(thing, closing);
+  return !isAsked && isByProduct(thing);
 }
 
-/** "And add a test" orders more work. "Open a ticket" may order something in place of the work. */
-function ordersWork({ verb, object, further }: UserOrder, { text, link }: Clause, context: Context): boolean {
-  const { closing, isOrdered, isOutright } = context;
-  if (/^(?:call|name|make)$/.test(verb) && /^(?:it|them) (?!an? )\S+$/.test(object))
-    return isThing(object.replace(PRONOUN, ""));
-  const fit = matchOf([{ verb, object, further }], closing);
-  const isAdded = isOrdered || further || link === "and" || /\b(?:also|too|as well)\b/.test(text);
-  if (!WORKING.includes(verb) && !fit && !usesVerb(closing.requests, verb)) return false;
-  const thing = isAdded && !PRONOUN.test(object) ? object.replace(/ after(?:wards)?$/, "") : object;
-  if (!isThing(thing) || !isWhereOrHow(thing) || leadsElsewhere(thing, closing)) return false;
-  if (isAdded || /^(?:use|preserve)$/.test(verb)) return true;
-  if (PRONOUN.test(object) || object === "")
-    return usesVerb(closing.requests, verb) || fit !== false || /^(?:do|create)$/.test(verb);
-  if (topicsOf(object).length === 0) return false;
-  if (/^an? /.test(object)) return fit !== false;
-  const isRelated = sharesTopic(object, closing) || /^(?:run|test|commit|push)$/.test(verb);
-  return (isRelated && (isOutright || link === "but")) || closing.requests.some(asksToGoOn);
+/** "And add a benchmark" orders more work. Without "and", it may order something in place of the work. */
+function ordersMore({ verb, object, further }: UserOrder, { text, link }: Clause, context: Context): boolean {
+  const { closing, isOrdered } = context;
+  if (/^(call it|name it|use( an?( \d\w*)?)?) [\w.]+$/.test(`${verb} ${object}`)) return names(object, [object]);
+  if (!WORKING.includes(verb)) return false;
+  const thing = object.replace(/ after(wards)?$/, "").replace(PROPOSAL, (name) => (name === "fix" ? "it" : "?"));
+  const isAdded = isOrdered || further || link === "and" || /\b(also|too|as well)\b/.test(text);
+  // Once the work itself is ordered, a further order cannot stand in its place.
+  if (isOrdered && !/^(it|them|this|that|sure)\b/.test(thing)) return names(thing, [thing]);
+  if (isAdded) return namesWork(thing, closing, PRONOUN.test(thing) ? 0 : 2);
+  if (/^(create it|preserve what was there|(cap|set) it (at|to) \d\w*)$/.test(`${verb} ${thing}`)) return true;
+  const isRoutine = /^(run|commit|push|use)$/.test(verb) || closing.requests.some(asksToGoOn);
+  return isRoutine && !PRONOUN.test(thing) && isByProduct(thing);
 }
 
-function sharesTopic(words: string, { sentences }: Closing): boolean {
-  const said = topicsOf(sentences.join(" "));
-  return topicsOf(words).some((topic) => said.includes(topic));
+function isByProduct(words: string): boolean {
+  return topicsOf(words).some((topic) => BY_PRODUCTS.includes(topic)) && names(words, BY_PRODUCTS);
 }
 
-/** Whether words only name a thing, with where it goes or how it is to be. */
-function isThing(words: string): boolean {
-  const named = words.replace(/\bthe (?:first|last)\b|\bwhat(?:'s| is| was)\b/g, "");
-  return (named.match(/[\w'./-]+/g) ?? []).every((word) => !NO_THING.has(word.replace(/'\w+$/, "")));
+function namesWork(words: string, { sentences }: Closing, spare = 0): boolean {
+  return names(words, [...sentences, ...BY_PRODUCTS, ...WORKING], spare);
+}
+
+/** Whether words only name what `texts` do. So many `spare` nouns may be new, one after each article. */
+function names(words: string, texts: string[], spare = 0): boolean {
+  const known = [...texts, ...JOINING].flatMap((text) => text.match(/[\w']+/g) ?? []).map(stemOf);
+  const isKnown = (word: string): boolean =>
+    /^\d/.test(word) ||
+    known.some((each) => each === stemOf(word) || (word.length > 8 && distance(each, stemOf(word)) < 3));
+  const tokens: string[] = words.replace(/\bthe (first|last)\b/g, "it").match(/[\w']+|[^\s"#&./-]/g) ?? [];
+  // A number after "in" or "on" may be a date.
+  if (/\b(in|on|for) \d|\?/.test(words) || tokens.some((word) => GRAMMAR.includes(word))) return false;
+  const leads = tokens.flatMap((word, index) => (isKnown(word) ? [] : [tokens.slice(0, index).slice(-2)]));
+  const isNoun = (lead: string[]): boolean => lead.every(isKnown) && /\b(an?|the|your)\b/.test(lead.join(" "));
+  return leads.length <= spare && leads.every(isNoun);
 }

@@ -1,28 +1,29 @@
+import { allOrdersIn, type UserOrder } from "./orders.ts";
 import { anyOf, clausesOf, sentencesOf } from "./prose.ts";
 
-const LEAVE = "(?:my |any )?(?:approval|permission|confirmation)";
+const LEAVE = "(my |any )?(approval|permission|confirmation)";
 const ASKING = anyOf(
-  `ask(?:ing)?(?: me)?(?: (?:for )?${LEAVE}| any questions)?`,
-  `(?:confirm(?:ing)?|check(?:ing)?(?: in)? with me|wait(?:ing)? for me to approve)`,
-  `(?:wait(?:ing)? for )?${LEAVE}`,
+  `ask(ing)?( me)?( (for )?${LEAVE}| any questions)?`,
+  `(confirm(ing)?|check(ing)?( in)? with me|wait(ing)? for me to approve)`,
+  `(wait(ing)? for )?${LEAVE}`,
 );
-const AFTERWARDS = "(?: (?:first|again|please|just do it|this time|before .*))?";
+const AFTERWARDS = "( (first|again|please|just do it|this time|before .*))?";
 
 /** A whole clause that tells the agent so. */
 const WAIVER = new RegExp(
-  `^(?:please |just |you |there is |there's )*${anyOf(
-    `(?:don't|never|no need (?:to|for)|don't (?:need|have) to|don't need|skip(?: the)?)(?: stop to| bother(?: to)?)? ${ASKING}`,
-    `no ${LEAVE} (?:is )?(?:needed|required|necessary)`,
-    "just do it(?: now)?",
-    `(?:already )?have my (?:approval|permission).*`,
-    "(?:(?:this|it) is |it's |consider (?:it|this) )?pre-?approved",
+  `^(please |just |you |there is |there's )*${anyOf(
+    `(don't|never|no need (to|for)|don't (need|have) to|don't need|skip( the)?)( stop to| bother( to)?)? ${ASKING}`,
+    `no ${LEAVE} (is )?(needed|required|necessary)`,
+    "just do it( now)?",
+    `(already )?have my (approval|permission).*`,
+    "((this|it) is |it's |consider (it|this) )?pre-?approved",
   )}${AFTERWARDS}$`,
 );
 const WITHOUT_ASKING = new RegExp(`\\bwithout ${ASKING}${AFTERWARDS}$`);
 /** Words before "without asking" that make it a prohibition, a complaint, or a description of some program. */
 const NO_ORDER =
-  /\b(?:never|not|don't|no|nothing|none|can'?t|cannot|mustn't|shouldn't|won't|avoid|refrain|stop|where|which|why|should|was|were|did|last time|(?<!you )can)\b|^(?:make|let|allow|it|that|the|you (?!can|may))\b/;
-const INSISTENCE = /^(?:please |always |do )*ask(?: me)?(?: for \w+)? (?:first|before)\b/;
+  /\b(never|not|don't|no|nothing|none|can'?t|cannot|mustn't|shouldn't|won't|avoid|refrain|stop|where|which|why|should|was|were|did|last time|(?<!you )can)\b|^(make|let|allow|it|that|the|you (?!can|may))\b/;
+const INSISTENCE = /^(please |always |do )*ask( me)?( for \w+)? (first|before)\b/;
 /** Every waiver has one of these, so most texts need no closer reading. */
 const ANY_WAIVER = /ask|approv|permission|confirm|with me|just/i;
 
@@ -45,24 +46,16 @@ export function insistsOnAsking(text: string): boolean {
 }
 
 const HANDOVER_LENGTH = 200;
-const CARRY_OUT = "(?:implement|execute|follow|apply|carry out)";
-const HANDOVER = new RegExp(
-  `^(?:(?:please|now|ok|let's|(?:can|could) you) )*${anyOf(
-    `${CARRY_OUT} (?:the|this|my|our|that) (?:(?:following|attached|approved|above|implementation) )*plan`,
-    `(?:go ahead|proceed) with (?:this|the (?:following|attached)) plan`,
-    String.raw`${CARRY_OUT} (?:the )?\S*plan\S*\.md`,
-  )}(?:\\??$| (?:in|at|from|above|below|as|now|we|step by step|\\w+ly)\\b)`,
-);
-const SHOWS_PLAN = /^(?:here(?:'s| is)|this is|below is) (?:the|my|our) (?:\w+ )?plan(?: (?:we|i|from) .*)?$/;
-const CARRY_IT_OUT = /^(?:please )?(?:(?:implement|execute|follow) it|carry it out)$/;
+const PLAN = /^(out |with )?(the|this|my|our|that) (\w+ ){0,2}plan($| (in|at|from|above|below|as|now|we|step|\w+ly)\b)/;
 
 /** Whether a turn opens by handing the agent a plan to carry out. */
 export function handsOverPlan(text: string): boolean {
-  const clauses = sentencesOf(text.trimStart().slice(0, HANDOVER_LENGTH)).slice(0, 2).flatMap(clausesOf);
-  const has = (pattern: RegExp): boolean => clauses.some((clause) => pattern.test(clause));
-  return (
-    (has(HANDOVER) || (has(SHOWS_PLAN) && has(CARRY_IT_OUT))) &&
-    !has(INSISTENCE) &&
-    !insistsOnAsking(text.slice(-HANDOVER_LENGTH))
-  );
+  const opening = sentencesOf(text.trimStart().slice(0, HANDOVER_LENGTH)).slice(0, 2).join("\n");
+  const showsPlan = /^(here|this|below)('s| is) \w+ (\w+ )?plan\b/.test(opening);
+  const handsOver = ({ verb, object }: UserOrder): boolean =>
+    /^(implement|execute|follow|apply|carry|proceed(?= with (this|the (following|attached))))/.test(
+      `${verb} ${object}`,
+    ) &&
+    (PLAN.test(object) || /^(the )?\S*plan\S*\.md/.test(object) || (showsPlan && /^it\b/.test(object)));
+  return allOrdersIn(opening).some(handsOver) && !insistsOnAsking(`${opening}\n${text.slice(-HANDOVER_LENGTH)}`);
 }
