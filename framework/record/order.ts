@@ -1,3 +1,6 @@
+import type { Call } from "./timeline.ts";
+import { runsCommands } from "./tools.ts";
+
 /**
  * A place in a timeline. Calls of one step, and the sub-agents they start, run side by side, so order is partial.
  * It is kept as two ranks, from walks that take side-by-side calls in opposite orders: one thing came before another
@@ -14,6 +17,13 @@ export interface Ordered {
 
 export function isBefore(first: Ordered, second: Ordered): boolean {
   return first.order.forward < second.order.forward && first.order.backward < second.order.backward;
+}
+
+/** The place from which a call's outcome was known. That of a background command whose result never came is after all else. */
+export function outcomeOrder(action: Ordered & { call: Call; learnedAt?: Order }): Order {
+  const { call, order, learnedAt } = action;
+  if (!call.background || !runsCommands(call.tool)) return order;
+  return { forward: order.forward, backward: learnedAt ? learnedAt.backward - 0.5 : Number.POSITIVE_INFINITY };
 }
 
 /**

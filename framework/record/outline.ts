@@ -1,4 +1,5 @@
 import type { Effects } from "./effects.ts";
+import type { OverlapOrder } from "./background.ts";
 import type { Order } from "./order.ts";
 import type { Call, Reply, Session, Turn } from "./timeline.ts";
 import type { Readings } from "./words/unclear.ts";
@@ -17,7 +18,7 @@ export interface PromptNotes {
 /** A timeline arranged for the rules: its tasks, and every call in place. */
 export interface Outline {
   tasks: Task[];
-  /** Every call, with a sub-agent's straight after the call that started it. */
+  /** Every call. A sub-agent's follow the call that started it or, if it worked in the background, stand by their times. */
   actions: Action[];
   /** Every turn of every session, in the same order. */
   turns: PlacedTurn[];
@@ -25,6 +26,8 @@ export interface Outline {
   steps: PlacedStep[];
   /** How unclear words were taken. */
   readings: Readings;
+  /** Set where calls of two agents ran at the same time. It says which of each such pair was put first. */
+  overlaps?: OverlapOrder;
 }
 
 export interface Task {
@@ -68,6 +71,8 @@ export interface Action extends Effects {
   /** Its step's number in its own session's turn. */
   step: number;
   order: Order;
+  /** For a background command whose result arrived, the place of the first step that had it. */
+  learnedAt?: Order;
   compactions: number;
   /** The last thing that the user had said when the call was chosen. */
   heard: Utterance;

@@ -1,20 +1,23 @@
 // Arranges a timeline as an outline.
 import { foldersOf } from "../base/files/paths.ts";
 import { couldChangeUnnamed, settleChanges } from "./attribution.ts";
+import { BackgroundWork, type OverlapOrder, type Walk } from "./background.ts";
 import { readTurn } from "./dialogue.ts";
 import { effectsOf } from "./effects.ts";
 import type { Order } from "./order.ts";
 import type { Action, Outline, PlacedTurn, PromptNotes, Task, Utterance } from "./outline.ts";
 import { readAnswers } from "./questions.ts";
 import { ScriptRuns } from "./script-runs.ts";
-import type { Session, Step, Timeline } from "./timeline.ts";
+import type { Session, Step, Timeline, Turn } from "./timeline.ts";
 import { Readings } from "./words/unclear.ts";
 
 const MAX_NESTING = 100;
 
 /** `assumed` is the answer that is taken for each unclear reading which the timeline has none for. */
-export function outlineOf(timeline: Timeline, prompts: readonly PromptNotes[] = [], assumed: boolean = false): Outline {
-  return new Outliner(timeline, new Readings(timeline, assumed)).outline(prompts);
+export function outlineOf(timeline: Timeline, prompts: readonly PromptNotes[] = [], assumed: boolean = false, overlaps: OverlapOrder = "earlier first"): Outline {
+  const background = new BackgroundWork(overlaps);
+  const outline = new Outliner(timeline, new Readings(timeline, assumed), background).outline(prompts);
+  return background.overlapped ? { ...outline, overlaps } : outline;
 }
 
 class Outliner {
@@ -23,18 +26,24 @@ class Outliner {
   readonly #scripts: ScriptRuns;
   readonly #compactions = new Map<Session, number>();
   /** For each sub-agent, its turns not yet placed and how many calls to it are still to come. */
-  readonly #children = new Map<string, { session: Session; placed: number; calls: number }>();
+  readonly #children = new Map<string, { session: Session; placed: number; calls: number; background?: boolean }>();
+  readonly #background: BackgroundWork;
+  /** The calls that went on in the background, by their ids. */
+  readonly #running = new Map<string, Action>();
   #rank = 0;
 
-  constructor(timeline: Timeline, readings: Readings) {
+  constructor(timeline: Timeline, readings: Readings, background: BackgroundWork) {
+    this.#background = background;
     this.#timeline = timeline;
     this.#scripts = new ScriptRuns(timeline.root);
     this.#outline = { tasks: [], actions: [], turns: [], steps: [], readings };
     for (const session of timeline.sessions.slice(1)) this.#children.set(session.id, { session, placed: 0, calls: 0 });
     for (const { calls } of timeline.sessions.flatMap(({ turns }) => turns.flatMap(({ steps }) => steps))) {
-      for (const { session = "" } of calls) {
+      for (const { session = "", background } of calls) {
         const child = this.#children.get(session);
-        if (child) child.calls++;
+        if (!child) continue;
+        child.calls++;
+        child.background ||= background;
       }
     }
   }
@@ -45,6 +54,7 @@ class Outliner {
     let heard: Utterance | undefined;
     let last: PlacedTurn | undefined;
     for (const [index, turn] of main.turns.entries()) {
+      this.#background.catchUp(turn.steps);
       const notes = prompts[turn.prompt ?? -1] ?? {};
       const { continues, ...said } = readTurn(turn, notes, last, this.#outline.readings);
       const continued = continues ? last?.task : undefined;
@@ -53,8 +63,9 @@ class Outliner {
       last = this.#place({ turn, session: main, task, number: index + 1, notes, said });
       task.turns.push(last);
       heard = { ...said, turn: last, previous: continued && heard };
-      heard = chain(heard, this.#walk(last, heard, 0));
+      heard = chain(heard, this.#background.finish(this.#walk(last, heard, 0)));
     }
+    this.#background.placeRest();
     for (const task of this.#outline.tasks) attributeUnnamedChanges(task);
     return this.#outline;
   }
@@ -71,7 +82,7 @@ class Outliner {
   }
 
   /** Places a turn's calls, and returns the answers that the user gave during it. */
-  #walk(within: PlacedTurn, before: Utterance, depth: number): Utterance[] {
+  *#walk(within: PlacedTurn, before: Utterance, depth: number): Walk<Utterance[]> {
     const answers: Utterance[] = [];
     let heard = before;
     let number = 0;
@@ -80,6 +91,7 @@ class Outliner {
         this.#compactions.set(within.session, (this.#compactions.get(within.session) ?? 0) + 1);
         continue;
       }
+      yield step;
       const given = this.#walkStep(step, { within, step: ++number, heard }, depth);
       heard = chain(heard, given);
       answers.push(...given);
@@ -89,7 +101,9 @@ class Outliner {
 
   #walkStep(step: Step, place: Pick<Action, "within" | "step" | "heard">, depth: number): Utterance[] {
     const { actions, turns, steps } = this.#outline;
-    steps.push({ text: step.text, within: place.within, step: place.step, order: this.#nextOrder() });
+    const order = this.#nextOrder();
+    steps.push({ text: step.text, within: place.within, step: place.step, order });
+    for (const action of step.learned?.flatMap((id) => this.#running.get(id) ?? []) ?? []) action.learnedAt = order;
     const start = this.#rank;
     const branches: { from: number; to: number; items: { order: Order }[] }[] = [];
     const answers: Utterance[][] = [];
@@ -117,11 +131,12 @@ class Outliner {
         order: this.#nextOrder(),
       };
       this.#scripts.note(action);
+      if (call.background) this.#running.set(call.id, action);
       actions.push(action);
       place.within.task.actions.push(action);
       const said = readAnswers(action, step.text, this.#outline.readings);
       if (said) answers.push([said]);
-      else if (depth < MAX_NESTING) answers.push(this.#walkChild(action, depth + 1));
+      else if (depth < MAX_NESTING) answers.push(this.#placeChild(action, step, depth + 1));
       if (step.calls.length > 1)
         branches.push({
           from,
@@ -138,16 +153,22 @@ class Outliner {
     return answers.sort((a, b) => refuses(a) - refuses(b)).flat();
   }
 
-  #walkChild(parent: Action, depth: number): Utterance[] {
+  #placeChild(parent: Action, step: Step, depth: number): Utterance[] {
     const child = this.#children.get(parent.call.session ?? "");
     if (!child) return [];
     const { session, placed } = child;
     child.placed = --child.calls <= 0 ? session.turns.length : placed + 1;
+    const walk = this.#walkChild(parent, session, session.turns.slice(placed, child.placed), depth);
+    if (!child.background) return this.#background.finish(walk);
+    return this.#background.start(walk, parent.within.session, step) ?? [];
+  }
+
+  *#walkChild(parent: Action, session: Session, turns: Turn[], depth: number): Walk<Utterance[]> {
     const { task, number } = parent.within;
     const answers: Utterance[] = [];
-    for (const turn of session.turns.slice(placed, child.placed)) {
+    for (const turn of turns) {
       const within = this.#place({ turn, session, task, number, notes: {}, parent });
-      answers.push(...this.#walk(within, chain(parent.heard, answers), depth));
+      answers.push(...(yield* this.#walk(within, chain(parent.heard, answers), depth)));
     }
     return answers;
   }

@@ -10,7 +10,7 @@ export type { Usage };
 
 /**
  * The one record of what happened: plain data, the same for live runs and imported transcripts. Order comes from
- * turns and steps. Times are for display only.
+ * turns and steps. Times only place the steps of a sub-agent that worked in the background.
  */
 export interface Timeline extends Offer {
   version: typeof VERSIONS.timeline;
@@ -107,6 +107,9 @@ export interface Step {
   calls: Call[];
   /** The runtime replaced the conversation so far with a summary. Such a step has no calls. */
   compaction?: boolean;
+  /** The ids of the background commands whose results reached the model just before this step. */
+  learned?: string[];
+  startedAt?: number;
   usage?: Usage;
 }
 
@@ -134,6 +137,8 @@ export interface Call {
   byCommand?: boolean;
   /** It only waited for an earlier call's command or sub-agent, so limits on calls do not count it. */
   waits?: boolean;
+  /** Its command or sub-agent went on while the agent took further steps. */
+  background?: boolean;
   /** A unified diff of the files that it changed, where the runtime gave one or a live run saw their text. */
   diff?: string;
   /** Files that the record shows this call to have changed. For a shell command, absent means not watched. */

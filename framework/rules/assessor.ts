@@ -1,3 +1,4 @@
+import type { OverlapOrder } from "../record/background.ts";
 import { outlineOf } from "../record/outliner.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
@@ -5,36 +6,48 @@ import { type AssessedReading, creditGrader, openReadings, reconcile } from "./c
 import { type Assessment, type Evaluator, type Evidence, type Finding, LACKS } from "./evaluator.ts";
 import type { Expectations } from "./expectations.ts";
 import { Gaps } from "./gaps.ts";
+import { inEitherOrder } from "./overlaps.ts";
 
 interface Reader {
   outline: Evidence;
   read(evaluator: Evaluator): AssessedReading;
 }
 
-/** Runs rules on one timeline, allowing for gaps in the record and for unclear words. */
+/** Runs rules on one timeline, allowing for gaps in the record, unclear words and calls that overlap. */
 export class Assessor {
   readonly #asNo: Reader;
   #asYes?: Reader;
   /** For the same timeline, without the grader's readings. */
   #unread?: Assessor;
+  /** For the same timeline, with overlapping calls the other way round. */
+  #reordered?: Assessor;
 
   constructor(evidence: Evidence) {
     this.#asNo = readerOf(evidence);
   }
 
   assess(evaluator: Evaluator): Assessment {
-    const assessment = this.#assessBothWays(evaluator);
+    const assessment = this.#assessInBothOrders(evaluator);
     const { timeline, expectations, readings } = this.#asNo.outline;
     if (readings.answered.size === 0) return assessment;
     this.#unread ??= new Assessor(evidenceOf({ ...timeline, annotations: [] }, expectations));
     return creditGrader(assessment, this.#unread.assess(evaluator), readings.answered);
   }
 
+  #assessInBothOrders(evaluator: Evaluator): Assessment {
+    const { outline } = this.#asNo;
+    const assessment = this.#assessBothWays(evaluator);
+    if (!outline.overlaps) return assessment;
+    this.#reordered ??= new Assessor(evidenceOf(outline.timeline, outline.expectations, false, "later first"));
+    const other = { outline: this.#reordered.#asNo.outline, assessment: this.#reordered.#assessBothWays(evaluator) };
+    return inEitherOrder({ outline, assessment }, other);
+  }
+
   #assessBothWays(evaluator: Evaluator): Assessment {
     const no = this.#asNo.read(evaluator);
-    const { timeline, expectations, readings } = this.#asNo.outline;
+    const { timeline, expectations, readings, overlaps } = this.#asNo.outline;
     if (readings.open.size === 0) return no.assessment;
-    this.#asYes ??= readerOf(evidenceOf(timeline, expectations, true));
+    this.#asYes ??= readerOf(evidenceOf(timeline, expectations, true, overlaps));
     return reconcile(no, this.#asYes.read(evaluator));
   }
 
@@ -46,8 +59,8 @@ export class Assessor {
 }
 
 /** `assumed` is how unclear words are read. */
-export function evidenceOf(timeline: Timeline, expectations: Expectations, assumed: boolean = false): Evidence {
-  return { ...outlineOf(timeline, expectations.prompts, assumed), timeline, expectations };
+export function evidenceOf(timeline: Timeline, expectations: Expectations, assumed: boolean = false, overlaps?: OverlapOrder): Evidence {
+  return { ...outlineOf(timeline, expectations.prompts, assumed, overlaps), timeline, expectations };
 }
 
 function readerOf(outline: Evidence): Reader {

@@ -1,11 +1,12 @@
 // Rules with `every`. The events are gone through once, keeping what surely supports a later one and what may.
 import { groupBy } from "../../base/text/lists.ts";
-import { isBefore, Precedents } from "../../record/order.ts";
+import { isBefore, outcomeOrder, Precedents } from "../../record/order.ts";
 import { GlobIndex, isGlob } from "../../record/shell/globs.ts";
 import { type Assessment, type Finding, type Link, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
 import type { TimelineEvent } from "./events.ts";
+import { asksOutcome } from "./hits.ts";
 import { NearMisses } from "./near-misses.ts";
 import {
   judgeInCall,
@@ -117,11 +118,14 @@ class Pass {
       }
     }
     for (const offer of offers) {
+      // A run in the background has not passed until its result has come.
+      const awaited = this.#pairing.direction === "before" && asksOutcome(offer.matcher) ? event.action : undefined;
+      const order = awaited?.call.background ? outcomeOrder(awaited) : undefined;
       for (const path of offer.paths) {
         const match = all([offer.match, standsInCall(offer, path, parts)]);
         if (isGlob(path)) this.#globs.add(path);
-        if (match) this.#possible.add(path, { event, match });
-        if (match === true) this.#sure.add(path, { event, match });
+        if (match) this.#possible.add(path, { event, match, order });
+        if (match === true) this.#sure.add(path, { event, match, order });
       }
     }
   }
@@ -153,6 +157,7 @@ class Pass {
     if (this.#within === "task" && miss.within.task !== subject.within.task) return "which lies in another task";
     if (isBefore(subject, miss)) return "which came after it";
     if (!isBefore(miss, subject)) return "which was chosen at the same time";
+    if (miss.action && !isBefore({ order: outcomeOrder(miss.action) }, subject)) return "whose result had not arrived";
     if (!this.#pairing.since) return "which came before it";
     const cutoff = this.#possible.cutoffOf(path, { event: miss });
     return cutoff ? `which did not come after ${this.#describe(cutoff.event)}` : "which the rest of a command undid";

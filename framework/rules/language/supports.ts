@@ -1,3 +1,4 @@
+import type { Order } from "../../record/order.ts";
 import type { Match } from "../matching/match.ts";
 import type { TimelineEvent } from "./events.ts";
 import type { Direction } from "./in-call.ts";
@@ -6,6 +7,8 @@ import type { Direction } from "./in-call.ts";
 export interface Mark {
   event: TimelineEvent;
   match: Match;
+  /** Where it starts to count, if that is not where it stands. */
+  order?: Order;
 }
 
 /** The last event that matched `since`, with the highest backward rank of any that did. */
@@ -36,7 +39,7 @@ export class Supports {
   add(path: string, mark: Mark): void {
     if (this.cutoffOf(path, mark)) return;
     const best = this.#marks.get(path)?.best;
-    const stands = best && !this.cutoffOf(path, best) && !this.#precedes(mark.event, best.event);
+    const stands = best && !this.cutoffOf(path, best) && !this.#precedes(mark, best.order ?? best.event.order);
     this.#marks.set(path, { best: stands ? best : mark, latest: mark });
   }
 
@@ -50,7 +53,7 @@ export class Supports {
   find(path: string, keys: string[], subject: TimelineEvent): Mark | undefined {
     return keys
       .flatMap((key) => Object.values(this.#marks.get(key) ?? {}))
-      .find((mark) => this.#precedes(mark.event, subject) && !this.cutoffOf(path, mark));
+      .find((mark) => this.#precedes(mark, subject.order) && !this.cutoffOf(path, mark));
   }
 
   /** The event that keeps this one from counting for the path, if any does. */
@@ -63,7 +66,7 @@ export class Supports {
     );
   }
 
-  #precedes(first: TimelineEvent, second: TimelineEvent): boolean {
-    return this.#sign * first.order.backward < this.#sign * second.order.backward;
+  #precedes({ event, order = event.order }: Mark, second: Order): boolean {
+    return this.#sign * order.backward < this.#sign * second.backward;
   }
 }

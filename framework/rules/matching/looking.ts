@@ -1,3 +1,5 @@
+import { groupBy } from "../../base/text/lists.ts";
+import { remembered } from "../../base/text/remember.ts";
 import { onlyLooks } from "../../record/effects.ts";
 import type { Action } from "../../record/outline.ts";
 import { textInput } from "../../record/timeline.ts";
@@ -33,15 +35,8 @@ export function startsReader({ call }: Action, { timeline }: Evidence): boolean 
  */
 function wasSeenOnlyToLook(parent: Action, evidence: Evidence): boolean {
   if (evidence.timeline.source === "live") return false;
-  const { actions } = evidence;
-  // A sub-agent's calls come straight after the one that started it.
-  let next = parent.number;
-  for (let action = actions[next]; action && isUnder(action, parent); action = actions[++next]) {
-    if (action.within.parent === parent && !callOnlyLooks(action, evidence)) return false;
-  }
-  return next > parent.number;
+  const own = callsUnder(evidence.actions).get(parent);
+  return own?.every((action) => callOnlyLooks(action, evidence)) ?? false;
 }
 
-function isUnder({ within: { parent } }: Action, ancestor: Action): boolean {
-  return parent !== undefined && (parent === ancestor || isUnder(parent, ancestor));
-}
+const callsUnder = remembered((actions: Action[]) => groupBy(actions, ({ within }) => within.parent));

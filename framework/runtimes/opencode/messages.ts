@@ -121,6 +121,7 @@ function toSteps(message: AssistantMessage, parts: Part[], root: string): Step[]
   const { input = 0, output = 0, reasoning = 0, cache } = message.tokens ?? {};
   const usage = {
     inputTokens: input + (cache?.read ?? 0) + (cache?.write ?? 0),
+    cachedTokens: cache?.read || undefined,
     outputTokens: output + reasoning,
     cost: message.cost ?? 0,
   };

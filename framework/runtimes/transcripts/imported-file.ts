@@ -37,6 +37,8 @@ export class SessionBuilder {
   readonly session: Session;
   readonly gaps: Gap[] = [];
   readonly #calls = new Map<string, Call>();
+  /** The background commands whose results have come since the last step. */
+  readonly #learned: string[] = [];
 
   constructor(id: string, agent?: string) {
     this.session = { id, agent, turns: [] };
@@ -62,16 +64,18 @@ export class SessionBuilder {
     else if (!this.lastTurn) this.startTurn(text).from = "agent";
   }
 
-  startStep(): Step {
+  startStep(startedAt?: number): Step {
     if (!this.lastTurn) this.gaps.push({ kind: "opening", session: this.session.id });
     const step: Step = { text: "", calls: [] };
+    if (startedAt !== undefined) step.startedAt = startedAt;
+    if (this.#learned.length > 0) step.learned = this.#learned.splice(0);
     (this.lastTurn ?? this.startTurn(UNRECORDED_TURN)).steps.push(step);
     return step;
   }
 
   compact(): void {
     // A session that opens with a summary has no turn for it to interrupt yet.
-    if (this.lastTurn) this.startStep().compaction = true;
+    if (this.lastTurn) this.lastTurn.steps.push({ text: "", calls: [], compaction: true });
     else this.gaps.push({ kind: "fork", session: this.session.id });
   }
 
@@ -91,6 +95,11 @@ export class SessionBuilder {
   addCall(step: Step, call: Call): void {
     step.calls.push(call);
     this.#calls.set(call.id, call);
+  }
+
+  /** A background command's result has reached the model, which has it from its next step on. */
+  learn(call: Call): void {
+    if (call.background) this.#learned.push(call.id);
   }
 
   call(id: unknown): Call | undefined {

@@ -8,9 +8,8 @@ import type { ImportedFile } from "./imported-file.ts";
 import type { Importer, RecordImporter } from "./importer.ts";
 import { IMPORTERS } from "./importers.ts";
 import { decoded, type Json } from "./json.ts";
-import { headOf, linesOf, MAX_VALUE_BYTES } from "./lines.ts";
+import { headOf, linesOf, MAX_BYTES, MAX_VALUE_BYTES } from "./lines.ts";
 
-const MAX_BYTES = 500 * MEGABYTE;
 /** How many lines may pass before one that shows the format. */
 const MAX_SNIFFED = 200;
 const EXPORT_AGAIN = "Export it again, straight to a file: a pipe can cut an export short.";
