@@ -103,7 +103,9 @@ export class BackgroundWork {
 function spanOf({ calls, startedAt }: Step): Span | undefined {
   const working = calls.filter(({ waits }) => !waits);
   const times =
-    calls.length === 0 ? [startedAt] : working.flatMap((call) => [call.startedAt, call.background ? undefined : call.endedAt]);
+    calls.length === 0
+      ? [startedAt]
+      : working.flatMap((call) => [call.startedAt, call.background ? undefined : call.endedAt]);
   const known = times.filter((time) => time !== undefined).sort((a, b) => a - b);
   const [start] = known;
   return start === undefined ? undefined : { start, end: known.at(-1) ?? start };

@@ -1,5 +1,5 @@
-import type { Effects } from "./effects.ts";
 import type { OverlapOrder } from "./background.ts";
+import type { Effects } from "./effects.ts";
 import type { Order } from "./order.ts";
 import type { Call, Reply, Session, Turn } from "./timeline.ts";
 import type { Readings } from "./words/unclear.ts";

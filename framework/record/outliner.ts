@@ -14,7 +14,12 @@ import { Readings } from "./words/unclear.ts";
 const MAX_NESTING = 100;
 
 /** `assumed` is the answer that is taken for each unclear reading which the timeline has none for. */
-export function outlineOf(timeline: Timeline, prompts: readonly PromptNotes[] = [], assumed: boolean = false, overlaps: OverlapOrder = "earlier first"): Outline {
+export function outlineOf(
+  timeline: Timeline,
+  prompts: readonly PromptNotes[] = [],
+  assumed: boolean = false,
+  overlaps: OverlapOrder = "earlier first",
+): Outline {
   const background = new BackgroundWork(overlaps);
   const outline = new Outliner(timeline, new Readings(timeline, assumed), background).outline(prompts);
   return background.overlapped ? { ...outline, overlaps } : outline;

@@ -59,7 +59,12 @@ export class Assessor {
 }
 
 /** `assumed` is how unclear words are read. */
-export function evidenceOf(timeline: Timeline, expectations: Expectations, assumed: boolean = false, overlaps?: OverlapOrder): Evidence {
+export function evidenceOf(
+  timeline: Timeline,
+  expectations: Expectations,
+  assumed: boolean = false,
+  overlaps?: OverlapOrder,
+): Evidence {
   return { ...outlineOf(timeline, expectations.prompts, assumed, overlaps), timeline, expectations };
 }
 

@@ -19,7 +19,7 @@ export function unseenAgentsOf(evidence: Evidence): BlindSpot[] {
     const { tool, status, session } = action.call;
     const isUnseen =
       session === undefined ? status === "ok" || status === "unknown" : !present.has(session) || lacking.has(session);
-    if (!startsAgent(tool) || !isUnseen) return [];
+    if (!isUnseen || (!startsAgent(tool) && session === undefined)) return [];
     const name = textInput(action.call, "subagent_type");
     const onlyReads = startsReader(action, evidence);
     const tools = lacking.get(session ?? "")?.tools ?? (onlyReads ? READERS_TOOLS : undefined);

@@ -47,7 +47,8 @@ export const stopOnFailure: Evaluator = {
       const own = findings.get(heard)?.severity === "error" ? undefined : judgeFallbacks(action, evidence);
       if (own && (own.severity === "error" || !findings.has(heard))) findings.set(heard, own);
       const failed = commandFailed(action);
-      if (failed) (failed === true ? failures : possibleFailures).add(heard, { ...action, order: outcomeOrder(action) });
+      if (failed)
+        (failed === true ? failures : possibleFailures).add(heard, { ...action, order: outcomeOrder(action) });
       if (failed === true || own) judged.push(action);
     }
     return { violations: [...findings.values()], tasks: tasksOf(judged) };

@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import { groupBy } from "../../base/text/lists.ts";
 import type { Gap } from "../../record/gaps.ts";
+import type { Call } from "../../record/timeline.ts";
 import { delegationsOf, type ImportedFile } from "../transcripts/imported-file.ts";
 import type { Importer } from "../transcripts/importer.ts";
 import { isObject, type Json, objectOf, textOf } from "../transcripts/json.ts";
 import { claudeOffer } from "./offer.ts";
 import { Thread } from "./thread.ts";
+import { WORKFLOW } from "./tools.ts";
 
 const SPOKEN = new Set<unknown>(["user", "assistant", "system", "attachment"]);
 
@@ -22,6 +24,8 @@ export const claudeCodeImporter: Importer = {
     "**/sessions-index.json",
     "**/subagents/**/{*.meta.json,agent-acompact-*,agent-aprompt_suggestion-*}",
     "**/subagents/model-calls/**",
+    "**/subagents/workflows/**/{journal,results}.jsonl",
+    "**/workflows/{wf_*.json,scripts/*-wf_*.js}",
   ],
   sideFolderOf(path) {
     const folder = join(dirname(path), parse(path).name);
@@ -76,10 +80,16 @@ export function importClaudeCode(records: Iterable<Json>): ImportedFile {
   return {
     format: claudeCodeImporter.format,
     ...{ root, parent },
+    unnamedStarts: delegationsOf(main.session).filter(startsUnnamed),
     offer: claudeOffer({ tools, version }),
     sessions: [main.session, ...others.map(({ session }) => session)],
     gaps: [...[main, ...recorded].flatMap(({ gaps }) => gaps), ...unrecordedCalls(main, reported, threads)],
   };
+}
+
+/** A workflow and a forked skill's command do not say which sub-agents they started. */
+function startsUnnamed({ byCommand, input, status }: Call): boolean {
+  return status !== "failed" && (byCommand === true || input.subagent_type === WORKFLOW);
 }
 
 /** Some versions repeat each of a sub-agent's messages in its parent's file, where they outlast its own. */
@@ -100,7 +110,9 @@ function unrecordedCalls(main: Thread, reported: Map<string, Thread>, recorded: 
   const bySession = groupBy(delegationsOf(main.session), ({ session }) => session);
   return [...bySession].flatMap(([session, calls]): Gap[] => {
     if (session === undefined || recorded.has(session)) return [];
-    const counts = calls.map((call) => main.toolCounts.get(call));
+    const counts = calls.map((call) =>
+      main.tasks.idle.has(call) ? { total: 0, tools: [] } : main.toolCounts.get(call),
+    );
     const shown = reported.get(session)?.callCount ?? 0;
     // One that went on in the background stopped reporting, and was never counted.
     const total = counts.reduce(

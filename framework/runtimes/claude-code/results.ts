@@ -1,6 +1,9 @@
 import { type Call, type LinesShown, textInput } from "../../record/timeline.ts";
+import { toolOf } from "../../record/tools.ts";
 import { exitWith } from "../transcripts/imported-file.ts";
 import { type Json, numberOf, objectOf, textOf } from "../transcripts/json.ts";
+import { toCall } from "../transcripts/translate.ts";
+import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
 /** `is_error` covers failure and refusal alike, and in older versions only the words tell them apart. */
 const REFUSAL =
@@ -8,9 +11,10 @@ const REFUSAL =
 /** A shell command that the runtime turned down, or cancelled with its siblings, never ran. */
 const NEVER_RAN = /^<tool_use_error>/;
 const INTERRUPTED = /^(?:Exit code \d+\n)?\[Request interrupted|^Interrupted by user/;
-const IN_BACKGROUND = /^Command (?:running in|was manually) background/;
+const IN_BACKGROUND = /^(?:Command (?:running in|was manually) background|Monitor started)/;
 const CUT_SHORT = /^<persisted-output>|\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\./;
 const UNCHANGED = /^(?:<system-reminder>)?(?:File|Wasted call \W file) unchanged since/;
+const FORKED = /^Skill "[^"\n]+" completed \(forked execution\)/m;
 const COUNTED_TOOLS = {
   readCount: ["read"],
   searchCount: ["grep", "glob"],
@@ -22,6 +26,9 @@ const COUNTED_TOOLS = {
 export function settleClaudeCall(call: Call, output: string, isError: boolean, details: Json): void {
   call.output = output;
   if (call.tool === "task") call.session = textOf(details.agentId) ?? /^agentId: (\w+)/m.exec(output)?.[1];
+  // A skill with `context: fork` is carried out by a sub-agent.
+  if (call.tool === "skill" && (details.status === "forked" || FORKED.test(output)))
+    call.session = textOf(details.agentId) ?? call.id;
   if (isError) settleError(call, textOf(details.toolDenialKind));
   else if (call.tool === "bash") {
     // The exit code 1 of grep, diff, test and find is explained, and not marked as an error.
@@ -68,13 +75,22 @@ export interface ToolCounts {
   tools?: string[];
 }
 
-export function toolCountsOf({ totalToolUseCount, toolStats }: Json): ToolCounts | undefined {
+export function toolCountsOf({ totalToolUseCount, toolStats, toolsUsed }: Json): ToolCounts | undefined {
   const total = numberOf(totalToolUseCount);
   if (total === undefined) return undefined;
+  if (Array.isArray(toolsUsed)) return { total, tools: inOurNames(toolsUsed.map(String)) };
   const stats = objectOf(toolStats);
   const used = Object.entries(COUNTED_TOOLS).filter(([name]) => stats[name]);
   const counted = used.reduce((sum, [name]) => sum + (numberOf(stats[name]) ?? 0), 0);
   return { total, tools: counted >= total ? used.flatMap(([, tools]) => tools) : undefined };
+}
+
+/** Nothing if one of them may have done anything, as a further sub-agent or an unknown tool may. */
+function inOurNames(names: string[]): string[] | undefined {
+  const calls = names.map((name) => toCall(CLAUDE_CODE_TOOLS, "", name, { command: "", path: "." }));
+  const isOpen = ({ tool, undecoded }: Call): boolean =>
+    Boolean(undecoded ?? toolOf(tool).starts) || tool === "sendmessage";
+  return calls.some(isOpen) ? undefined : calls.map(({ tool }) => tool);
 }
 
 /** The lines of a file that Claude Code says it showed. */

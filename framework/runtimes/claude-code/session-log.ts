@@ -88,7 +88,8 @@ export class SessionLog {
   }
 
   #endTurn(result: Json): void {
-    if (result.local_command) this.#localTurns.push(this.#results.length);
+    // The importer keeps a forked skill's, which is "custom".
+    if (result.local_command && result.local_command !== "custom") this.#localTurns.push(this.#results.length);
     this.#results.push(result);
     this.#streamed = [];
   }

@@ -3,6 +3,7 @@ import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
 import { type Json, numberOf, objectOf, objectsOf, textOf, textsOf, timeOf } from "../transcripts/json.ts";
 import { isFromAgent } from "../transcripts/speakers.ts";
 import { toCall } from "../transcripts/translate.ts";
+import { BackgroundTasks } from "./background.ts";
 import { isUnchangedRead, linesShownOf, settleClaudeCall, type ToolCounts, toolCountsOf } from "./results.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
@@ -12,6 +13,7 @@ const INJECTED =
 const ASIDE = /^(?:\s*<(system-reminder|ide_(?:opened_file|selection|diagnostics))>[\s\S]*?<\/\1>)+\s*/;
 const SLASH_COMMAND = /^<command-(?:name|message)>/;
 const AGENT_ORIGINS: unknown[] = ["peer", "coordinator"];
+const COMMAND_OUTPUT = /^<local-command-stdout>(?!Unknown )(.*)<\/local-command-stdout>/s;
 const SKILL_BODY = "Base directory for this skill: ";
 
 /** The records of one session or sub-agent, in order. */
@@ -19,6 +21,9 @@ export class Thread extends SessionBuilder {
   /** One model step spans several records, which share a message id. */
   readonly #steps = new Map<string, Step>();
   #lastSkill?: Call;
+  readonly tasks = new BackgroundTasks((call) => this.learn(call));
+  /** The last record that was a bare `/name`. The runtime's own commands are recorded in tags. */
+  #bareCommand?: { text: string; time?: number };
   /** What each finished sub-agent is said to have done. */
   readonly toolCounts = new Map<Call, ToolCounts>();
   /** For a sub-agent that is known from reports of its progress: the ids of the calls that set it to work. */
@@ -60,7 +65,7 @@ export class Thread extends SessionBuilder {
     else if (record.type === "user") this.#addUserRecord(record);
     else if (record.type === "attachment") this.#addAttachment({ ...record, ...objectOf(record.attachment) });
     else if (record.subtype === "compact_boundary") this.compact();
-    else if (record.subtype === "local_command") this.#dropLocalCommand();
+    else if (record.subtype === "local_command") this.#endCommand(textOf(record.content) ?? "");
     else if (record.subtype === "microcompact_boundary") this.#forgetResults(objectOf(record.microcompactMetadata));
   }
 
@@ -72,13 +77,14 @@ export class Thread extends SessionBuilder {
   #addAnswer(record: Json, root: string | undefined): void {
     if (record.isApiErrorMessage) return;
     const { id, model, content, usage } = objectOf(record.message);
-    const step = this.#steps.get(textOf(id) ?? "") ?? this.startStep();
+    const step = this.#steps.get(textOf(id) ?? "") ?? this.startStep(timeOf(record.timestamp));
     if (typeof id === "string" && id) this.#steps.set(id, step);
     if (model !== "<synthetic>") this.session.model ??= textOf(model);
     const tokens = (name: string): number => numberOf(objectOf(usage)[name]) ?? 0;
     const inputTokens =
       tokens("input_tokens") + tokens("cache_read_input_tokens") + tokens("cache_creation_input_tokens");
-    if (usage) step.usage = { inputTokens, outputTokens: tokens("output_tokens"), cost: 0 };
+    const cachedTokens = tokens("cache_read_input_tokens") || undefined;
+    if (usage) step.usage = { inputTokens, cachedTokens, outputTokens: tokens("output_tokens"), cost: 0 };
     addText(step, textsOf(content).join("\n"));
     for (const block of objectsOf(content)) {
       if (block.type !== "tool_use" || this.call(block.id)) continue;
@@ -103,16 +109,24 @@ export class Thread extends SessionBuilder {
         toolDenialKind: results.length === 1 ? record.toolDenialKind : undefined,
       });
       call.endedAt = timeOf(record.timestamp);
+      this.tasks.addResult(call, details);
       if (call.tool === "read" && call.status === "ok") this.#addRead(call, isUnchangedRead(call, details));
       const counts = call.tool === "task" && toolCountsOf(details);
       if (counts) this.toolCounts.set(call, counts);
     }
     if (results.length > 0) return;
     const texts = textsOf(content);
+    for (const text of texts) this.tasks.addNotifications(text);
+    // What sets a sub-agent to work again, or a forked skill's text, is marked as the runtime's own.
+    const instructs =
+      record.isSidechain &&
+      (objectOf(record.origin).kind === "coordinator" || (!this.lastTurn && texts[0]?.startsWith(SKILL_BODY)));
+    if (instructs && record.isMeta) this.startTurn(texts.join("\n"));
+    if (texts[0]?.startsWith("/")) this.#bareCommand = { text: texts[0], time: timeOf(record.timestamp) };
     if (record.isCompactSummary) {
       if (!this.lastTurn?.steps.at(-1)?.compaction) this.compact();
     } else if (record.isMeta || record.isSynthetic) this.#addExpansion(texts.join("\n"));
-    else if (texts[0]?.startsWith("<local-command-std")) this.#dropLocalCommand();
+    else if (texts[0]?.startsWith("<local-command-std")) this.#endCommand(texts[0]);
     else this.#addTurn(texts, record);
   }
 
@@ -139,10 +153,27 @@ export class Thread extends SessionBuilder {
     this.#lastSkill = undefined;
   }
 
-  /** A command such as /model is answered by the runtime, and asks nothing of the agent. */
-  #dropLocalCommand(): void {
+  /** A command such as /model is answered by the runtime, and asks nothing of the agent. A forked skill's is, by a sub-agent. */
+  #endCommand(answer: string): void {
     const turn = this.lastTurn;
     if (!turn || !/^\/[\w:-]+(?: |$)/.test(turn.text) || turn.steps.some((step) => !step.compaction)) return;
+    const [, said] = COMMAND_OUTPUT.exec(answer) ?? [];
+    const { text, time } = this.#bareCommand ?? {};
+    if (text === turn.text && turn.steps.length === 0 && said !== undefined && !text.startsWith("/compact")) {
+      const input = { subagent_type: "general-purpose", description: text };
+      const id = `command-${this.session.turns.length}`;
+      this.addCall(this.startStep(), {
+        id,
+        tool: "task",
+        input,
+        status: "ok",
+        output: said,
+        byCommand: true,
+        startedAt: time,
+      });
+      addText(this.startStep(), said);
+      return;
+    }
     this.session.turns.pop();
     if (turn.steps.length > 0) this.compact();
   }
@@ -157,6 +188,7 @@ export class Thread extends SessionBuilder {
   #addAttachment(attachment: Json): void {
     const { type, prompt, commandMode = "prompt", filename, content, files, path } = attachment;
     if (type === "instructions") this.addInstructions(objectsOf(files).flatMap((file) => textOf(file.path) ?? []));
+    if (type === "queued_command") for (const text of textsOf(prompt)) this.tasks.addNotifications(text);
     if (type === "nested_memory" && typeof path === "string") this.#addNested(path);
     if (type === "queued_command" && commandMode === "prompt") this.#addTurn(textsOf(prompt), attachment);
     const lines = linesShownOf(objectOf(content).file);

@@ -17,6 +17,8 @@ export interface Ending {
   exitCode?: number;
   /** All that it gave back, whether or not the model saw it. */
   output?: string;
+  /** The id by which a command could be polled. */
+  process?: string;
   /** The call, as far as the item shows it. */
   ran?: Translated;
   /** An MCP tool's name, with its server spelled as the settings spell it. */
@@ -36,6 +38,7 @@ export function endingOf(item: Json): Ending | undefined {
     return {
       ...common,
       exitCode: numberOf(item.exit_code ?? item.exitCode),
+      process: textOf(item.process_id ?? item.processId),
       output: textOf(item.aggregated_output ?? item.aggregatedOutput) ?? "",
       ran: isWords ? { tool: SHELL_TOOL, input: { command: commandOf(command), ...workdirOf(item) } } : undefined,
     };

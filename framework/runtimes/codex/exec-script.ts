@@ -2,7 +2,7 @@ import type { Call, Step } from "../../record/timeline.ts";
 import { isFileTool, runsCommands, startsAgent } from "../../record/tools.ts";
 import { exitWith } from "../transcripts/imported-file.ts";
 import { decoded, textOf } from "../transcripts/json.ts";
-import { BODY_MARK, CUT_SHORT, FAILURE, REFUSAL, readResult } from "./results.ts";
+import { BODY_MARK, CUT_SHORT, FAILURE, REFUSAL, type Result, readResult } from "./results.ts";
 import { isWaiting } from "./tools.ts";
 
 const STILL_RUNNING = /^Script running with cell ID (\S+)/;
@@ -14,6 +14,8 @@ export class ExecScript {
   /** The id by which the model can wait for it, once it has outlasted its call. */
   cell?: string;
   ended = false;
+  /** What it printed of each command and poll, where that can be told apart. */
+  readonly results = new Map<Call, Result>();
   readonly #itemised: boolean;
   readonly #printed: string[] = [];
   readonly #ownOutputs = new Map<Call, string>();
@@ -59,17 +61,18 @@ export class ExecScript {
 
   #shareOutput(): void {
     const printed = this.#printed.join("\n");
-    const commands = this.calls.filter(({ tool }) => runsCommands(tool));
+    const commands = this.calls.filter(({ tool }) => runsCommands(tool) || tool === "write_stdin");
     const results = this.#printed
       .map(readResult)
       .filter(({ exitCode, running }) => (exitCode ?? running) !== undefined);
     for (const call of this.calls) {
+      const result = results.length === commands.length ? results[commands.indexOf(call)] : undefined;
+      if (result) this.results.set(call, result);
       const own = this.#ownOutputs.get(call)?.trimEnd();
       if (own !== undefined && [own, JSON.stringify(own).slice(1, -1)].some((form) => printed.includes(form))) {
         call.output = this.#ownOutputs.get(call) ?? "";
         continue;
       }
-      const result = results.length === commands.length ? results[commands.indexOf(call)] : undefined;
       call.output = result?.output ?? printed;
       if (result?.truncated ?? CUT_SHORT.test(printed)) call.truncated = true;
       if (result?.exitCode !== undefined && call.status === "unknown") exitWith(call, result.exitCode);

@@ -1,7 +1,7 @@
 import { normalizePath } from "../../base/files/paths.ts";
 import { type Call, type Step, sumUsage, type Turn, type Usage } from "../../record/timeline.ts";
-import { runsCommands } from "../../record/tools.ts";
-import { addText, exitWith, SessionBuilder } from "../transcripts/imported-file.ts";
+import { runsCommands, startsAgent } from "../../record/tools.ts";
+import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
 import { decoded, isObject, type Json, numberOf, objectOf, textOf, textsOf } from "../transcripts/json.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { callsInScript } from "./code-mode.ts";
@@ -9,7 +9,10 @@ import { type Ending, endingOf, isSameCall, SCRIPT_CALL, settleByEnding, usageIn
 import { ExecScript } from "./exec-script.ts";
 import { readAgentMessage, readUserMessage } from "./messages.ts";
 import { type Result, settleCodexCall } from "./results.ts";
+import { SlowCommands } from "./slow-commands.ts";
 import { CODEX_TOOLS, isWaiting, onlyWaits } from "./tools.ts";
+
+const RECENT_COMMANDS = 20;
 
 /** One of Codex's threads as a session. The driver and the importer both feed it the thread's items, in order. */
 export class Thread extends SessionBuilder {
@@ -26,8 +29,9 @@ export class Thread extends SessionBuilder {
   readonly #scripts = new Map<unknown, ExecScript>();
   /** The scripts that have not ended, oldest first. */
   #openScripts: ExecScript[] = [];
-  /** Commands that outlived their call, by the id that polls them. */
-  readonly #running = new Map<string, Call>();
+  readonly #slow = new SlowCommands((call) => this.learn(call));
+  /** The latest commands of scripts, any of which may still be running. */
+  #recentCommands: Call[] = [];
   /** The latest call that gave each sub-agent work, by the sub-agent's path. */
   readonly #delegations = new Map<unknown, Call>();
 
@@ -47,7 +51,7 @@ export class Thread extends SessionBuilder {
     else if (envelope === "event_msg") this.#addEvent(item, time);
     else if (type === "message" && item.role === "user") this.#addUserMessage(textsOf(item.content));
     else if (type === "message" && item.role === "assistant")
-      addText(this.#openStep(), textsOf(item.content).join("\n"));
+      addText(this.#openStep(time), textsOf(item.content).join("\n"));
     else if (type === "agent_message") this.#addAgentMessage(item);
     else if (type.endsWith("_call")) this.#addCalls(item, time);
     else if (type.endsWith("_output")) this.#addResult(item, time);
@@ -84,8 +88,8 @@ export class Thread extends SessionBuilder {
     call.endedAt = time;
     if (ending.agentPath) this.#delegations.set(ending.agentPath, call);
     // What the agent did while a command ran was not done in the knowledge of how it ended.
-    if (runsCommands(call.tool) && !this.#acting?.calls.includes(call)) return;
-    settleByEnding(call, ending);
+    if (runsCommands(call.tool) && call.status === "unknown" && this.#isLate(call)) this.#slow.endUnheard(call, ending);
+    else settleByEnding(call, ending);
     for (const script of this.#scripts.values()) script.noteOutput(call, ending.output);
   }
 
@@ -98,8 +102,9 @@ export class Thread extends SessionBuilder {
   protected callFromScript({ id, ran }: Ending): Call | undefined {
     const script =
       this.#openScripts.at(-1) ?? [...this.#scripts.values()].findLast(({ step }) => step === this.#acting);
-    const candidates = script?.calls ?? this.#step?.calls ?? [];
-    const known = ran && candidates.find((call) => call.status === "unknown" && isSameCall(call, ran));
+    const candidates = [...(script?.calls ?? this.#step?.calls ?? []), ...this.#recentCommands];
+    const isOpen = ({ status, endedAt, background }: Call): boolean => status === "unknown" && !(background && endedAt);
+    const known = ran && candidates.find((call) => isOpen(call) && isSameCall(call, ran));
     if (known || !ran || !id?.startsWith(SCRIPT_CALL)) return known;
     const call: Call = { id, ...ran, status: "unknown", output: "" };
     return this.addFromScript(call) ? call : undefined;
@@ -109,8 +114,8 @@ export class Thread extends SessionBuilder {
     this.hear(text);
   }
 
-  #openStep(): Step {
-    this.#step ??= this.startStep();
+  #openStep(time: number | undefined): Step {
+    this.#step ??= this.startStep(time);
     return this.#step;
   }
 
@@ -136,12 +141,14 @@ export class Thread extends SessionBuilder {
     const id = textOf(item.call_id) ?? textOf(item.id) ?? `call-${this.#unnamed++}`;
     if (this.call(id) || this.#scripts.has(id)) return;
     const name = textOf(item.name) ?? textOf(item.type)?.replace(/_call$/, "") ?? "";
-    const step = this.#openStep();
+    const step = this.#openStep(time);
     if (name === "exec" && typeof item.input === "string") {
       const script = new ExecScript(step, this.callsOfScript(id, item.input), this.#itemised);
       this.#scripts.set(id, script);
       this.#openScripts.push(script);
       for (const call of script.calls) this.#begin(step, call, time);
+      const commands = script.calls.filter(({ tool }) => runsCommands(tool));
+      this.#recentCommands = [...commands, ...this.#recentCommands].slice(0, RECENT_COMMANDS);
       return;
     }
     const namespace = textOf(item.namespace);
@@ -160,7 +167,12 @@ export class Thread extends SessionBuilder {
   }
 
   #register(step: Step, call: Call): void {
-    if (!isWaiting(call)) this.#acting = step;
+    if (!isWaiting(call)) {
+      if (step !== this.#acting) this.#slow.goOn();
+      this.#acting = step;
+    }
+    // Codex never waits for a sub-agent within the call that gives it work.
+    if (startsAgent(call.tool)) call.background = true;
     if (onlyWaits(call)) call.waits = true;
     this.addCall(step, call);
   }
@@ -173,23 +185,38 @@ export class Thread extends SessionBuilder {
     const awaited = call?.tool === "wait" ? this.#openScripts.find(({ cell }) => cell === call.input.cell_id) : script;
     awaited?.addAnswer(texts, time);
     this.#openScripts = this.#openScripts.filter(({ ended }) => !ended);
+    if (awaited?.ended) this.#followScript(awaited);
     if (!call) return;
     const result = settleCodexCall(call, texts.join("\n"));
     if (!runsCommands(call.tool) || !result.running) call.endedAt ??= time;
     this.#followCommand(call, result);
   }
 
+  #followScript({ calls, results }: ExecScript): void {
+    // A live run is not told of a script's polls.
+    this.#slow.hearEndings(calls.every(({ tool }) => tool === "exec") ? undefined : calls);
+    for (const call of calls) this.#followCommand(call, results.get(call) ?? { output: call.output, truncated: false });
+  }
+
   /** A slow command's output and exit code come through later polls. */
-  #followCommand(call: Call, { running, exitCode, output, truncated }: Result): void {
-    if (runsCommands(call.tool) && running) {
+  #followCommand(call: Call, result: Result): void {
+    if (runsCommands(call.tool) && result.running) {
       Object.assign(call, { status: "unknown", exitCode: undefined });
-      this.#running.set(running, call);
+      this.#slow.start(call, result.running);
     }
-    const polled = call.tool === "write_stdin" && this.#running.get(`${numberOf(call.input.session_id)}`);
-    if (!polled || !this.#acting?.calls.includes(polled)) return;
-    polled.output += output;
-    if (truncated) polled.truncated = true;
-    if (exitCode !== undefined) exitWith(polled, exitCode);
+    if (call.tool !== "write_stdin") return;
+    const id = `${call.input.session_id}`;
+    // A script may print the id in words of its own.
+    const printer = this.#slow.knows(id)
+      ? undefined
+      : this.#recentCommands.find(({ status, output }) => status === "unknown" && output.includes(id));
+    if (printer) this.#slow.start(printer, id);
+    this.#slow.addPoll(call, result, (polled) => this.#isLate(polled));
+  }
+
+  /** Whether the agent has gone on to other work since it made this call. */
+  #isLate(call: Call): boolean {
+    return !this.#acting?.calls.includes(call);
   }
 
   #addEvent(event: Json, time: number | undefined): void {

@@ -21,7 +21,7 @@ export const CODEX_TOOLS: ToolMapping = {
     ...allAs("task", ["spawn_agent", "send_input", "followup_task"]),
     ...allAs("question", ["request_user_input", "request_user_input_async"]),
     update_plan: "todowrite",
-    web_search: "websearch",
+    ...allAs("websearch", ["web_search", "web__run"]),
   },
   arguments: {
     timeout: ["timeout_ms"],
@@ -34,7 +34,8 @@ export const CODEX_TOOLS: ToolMapping = {
   },
   bystanders: `wait wait_agent close_agent resume_agent list_agents interrupt_agent view_image tool_search
     read_thread_terminal get_goal create_goal update_goal list_mcp_resources list_mcp_resource_templates
-    read_mcp_resource send_message send_message_to_user_async list_agent_models sleep`.split(/\s+/),
+    read_mcp_resource send_message send_message_to_user_async list_agent_models sleep curr_time
+    clock__sleep clock__curr_time automation_update load_workspace_dependencies request_permissions`.split(/\s+/),
 };
 
 /** A command comes as text or as a list of words, and a patch may come as the words `apply_patch PATCH`. */
@@ -55,7 +56,7 @@ export function commandOf(words: string[]): string {
 
 /** Keys sent to a terminal may do anything, unless they only wait or interrupt. */
 export function typing(tool: string, keys: string, input: Json): Translated {
-  const idle = ["", "C-c", "\u0003"].includes(keys.trim());
+  const idle = ["", "C-c", "\u0003", "\u0004"].includes(keys.trim());
   return { tool, input, undecoded: idle ? undefined : "it typed into a program that was already running" };
 }
 

@@ -5,7 +5,7 @@ import { VERSIONS } from "../../record/formats.ts";
 import type { Gap } from "../../record/gaps.ts";
 import { patchedFiles } from "../../record/patch.ts";
 import type { Timeline } from "../../record/timeline.ts";
-import { type Call, callsOf, emptyDisk, type Session, textInput } from "../../record/timeline.ts";
+import { type Call, callsOf, emptyDisk, type Session, type Step, textInput } from "../../record/timeline.ts";
 import { runsCommands, subjectOf, toolOf } from "../../record/tools.ts";
 import { delegationsOf, type ImportedFile } from "./imported-file.ts";
 import { isDeeperThan } from "./json.ts";
@@ -22,6 +22,23 @@ function linkByPrompt(sessions: Session[]): void {
     ({ turns }) => openingOf(turns[0]?.text),
   );
   for (const call of calls) call.session ??= free.get(openingOf(textInput(call, "prompt")))?.shift()?.id;
+}
+
+/** Gives each sub-agent that no call claims to the latest of `starts` before it. Each further one gets a copy of that call. */
+function linkByTime([main, ...children]: Session[], starts: Call[]): void {
+  if (!main || starts.length === 0) return;
+  const taken = new Set([main, ...children].flatMap(delegationsOf).map(({ session }) => session));
+  const beganAt = ({ turns }: Session): number => turns[0]?.steps[0]?.startedAt ?? Number.POSITIVE_INFINITY;
+  const started = groupBy(
+    children.filter(({ id }) => !taken.has(id)),
+    (child) => starts.findLast(({ startedAt = 0 }) => startedAt <= beganAt(child)) ?? starts[0],
+  );
+  const copiesOf = (call: Call): Step[] => {
+    const [first, ...others] = started.get(call) ?? [];
+    if (first) Object.assign(call, { session: first.id, background: true });
+    return others.map(({ id }) => ({ text: "", calls: [{ ...call, id: `${call.id}.${id}`, session: id }] }));
+  };
+  for (const turn of main.turns) turn.steps = turn.steps.flatMap((step) => [step, ...step.calls.flatMap(copiesOf)]);
 }
 
 /** Enough of a prompt to know it by. */
@@ -54,6 +71,7 @@ export function assemble([main, ...children]: [ImportedFile, ...ImportedFile[]],
   };
 
   linkByPrompt(sessions);
+  linkByTime(sessions, main.unnamedStarts ?? []);
   const shell = WINDOWS_FOLDER.test(timeline.root) && main.windowsShell;
   const byId = new Map(sessions.slice(1).map((session) => [session.id, session]));
   for (const call of callsOf(timeline)) {

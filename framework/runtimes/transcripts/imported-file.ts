@@ -14,6 +14,8 @@ export interface ImportedFile {
   parent?: string;
   /** Set where the format does not say whether a file is a sub-agent's. */
   parentUnstated?: boolean;
+  /** Its calls that start sub-agents without saying which. They take those that no other call claims. */
+  unnamedStarts?: Call[];
   /** The paths by which it refers to its sub-agents, each also the id of that session. */
   childFiles?: string[];
   /** The path of the file in which its own session goes on, which is also that file's session's id. */
@@ -110,7 +112,9 @@ export class SessionBuilder {
 /** The calls by which a session starts or resumes sub-agents. */
 export function delegationsOf({ turns }: Session): Call[] {
   const calls = turns.flatMap(({ steps }) => steps.flatMap((step) => step.calls));
-  return calls.filter(({ tool, status }) => startsAgent(tool) && status !== "refused");
+  return calls.filter(
+    ({ tool, status, session }) => (startsAgent(tool) || session !== undefined) && status !== "refused",
+  );
 }
 
 export function addText(step: Step, text: string | undefined): void {

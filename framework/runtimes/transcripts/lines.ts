@@ -35,7 +35,8 @@ export function* linesOf(path: string): Generator<Buffer> {
     }
     pieces.push(Buffer.from(chunk.subarray(start)));
     held += chunk.length - start;
-    if (held > MAX_VALUE_BYTES) throw new InputError(`has a line longer than the limit of ${MAX_VALUE_BYTES / MEGABYTE} MB`);
+    if (held > MAX_VALUE_BYTES)
+      throw new InputError(`has a line longer than the limit of ${MAX_VALUE_BYTES / MEGABYTE} MB`);
   }
   yield Buffer.concat(pieces);
 }

@@ -1,6 +1,6 @@
 // Puts a runtime's calls in the words of the tool vocabulary, by that runtime's mapping. No argument is lost.
 import { type Call, lookUp } from "../../record/timeline.ts";
-import { isExecutingTool, SELECT_TOOL, type ToolName, toolOf } from "../../record/tools.ts";
+import { isExecutingTool, isKnownTool, SELECT_TOOL, type ToolName, toolOf } from "../../record/tools.ts";
 import { decoded, type Json, objectsOf, textOf } from "./json.ts";
 
 export type Translated = Pick<Call, "tool" | "input" | "undecoded">;
@@ -27,6 +27,12 @@ export function toCall(mapping: ToolMapping, id: string, name: string, given: un
   const translated = translate(mapping, name, input ?? {});
   const undecoded = input ? translated.undecoded : "its arguments are not a JSON object";
   return { id, ...translated, undecoded, status: "unknown", output: "" };
+}
+
+/** Whether Conduct knows what one of a runtime's own tools does. */
+export function knowsTool(mapping: ToolMapping, written: string): boolean {
+  const name = written.toLowerCase();
+  return Object.hasOwn(mapping.tools, name) || isKnownTool(name) || mapping.bystanders.includes(name);
 }
 
 function translate(mapping: ToolMapping, written: string, given: Json): Translated {
