@@ -71,7 +71,7 @@ export interface Action extends Effects {
   /** Its step's number in its own session's turn. */
   step: number;
   order: Order;
-  /** For a background command whose result arrived, the place of the first step that had it. */
+  /** For a background call whose result arrived, the place of the first step that had it. */
   learnedAt?: Order;
   compactions: number;
   /** The last thing that the user had said when the call was chosen. */

@@ -52,6 +52,8 @@ export type Looking = "free" | "executes";
 export interface Offer {
   /** In the names of the tool vocabulary, with `list` if any tool lists a folder. Plugins' and servers' may be left out. */
   tools?: string[];
+  /** Those of the runtime's own tools that Conduct does not know, by the runtime's names. */
+  unknownTools?: string[];
   /** The sub-agents that can only read. */
   readOnlyAgents?: string[];
   /** Globs of the files in which plan mode has the agent write its plan. */
@@ -107,7 +109,7 @@ export interface Step {
   calls: Call[];
   /** The runtime replaced the conversation so far with a summary. Such a step has no calls. */
   compaction?: boolean;
-  /** The ids of the background commands whose results reached the model just before this step. */
+  /** The ids of the background calls whose results reached the model just before this step. */
   learned?: string[];
   startedAt?: number;
   usage?: Usage;

@@ -45,6 +45,8 @@ export interface Lack {
   within?: "task" | "session";
   /** What the call would match. An unseen sub-agent that cannot make such a call leaves no doubt. */
   matching?: Matchers;
+  /** The number of a call after which it had to come. A sub-agent that had finished by then leaves no doubt. */
+  after?: number;
 }
 
 export interface Assessment {

@@ -62,11 +62,11 @@ export class Gaps {
   }
 
   /** What a finding lacks has served its purpose here, and is no part of the verdict. */
-  #reconsider({ lacks, within, matching, ...finding }: Finding): Finding {
+  #reconsider({ lacks, within, matching, after, ...finding }: Finding): Finding {
     if (!lacks || finding.type === UNDECIDED) return finding;
     const { actions, tasks } = this.#evidence;
     const place = actions[(finding.call ?? 0) - 1] ?? placeByTurn(finding, lacks, tasks);
-    const lack: Lack = { lacks, matching, within: within ?? (finding.task === undefined ? "session" : "task") };
+    const lack: Lack = { lacks, matching, after, within: within ?? (finding.task === undefined ? "session" : "task") };
     const reason = place && this.#reasonToDoubt(lack, place);
     return reason ? { ...finding, ...undecided(`${finding.message} That is not certain: ${reason}.`) } : finding;
   }
@@ -82,11 +82,18 @@ export class Gaps {
       return lacks === "any call" || (lacks === "later call" ? !isBefore(other, place) : isBefore(other, place));
     };
     // What a sub-agent reads is not context for its parent.
-    const suppliers = lacks === "context" ? [] : this.#unseen;
+    const cutoff = this.#evidence.actions[(lack.after ?? 0) - 1];
+    const suppliers =
+      lacks === "context" ? [] : this.#unseen.filter(({ action }) => !cutoff || !endedBefore(action, cutoff));
     if (suppliers.some(({ action, agent }) => couldSupply(action) && mayMatchUnseen(matching, agent)))
       return "a sub-agent's transcript was not given";
     return this.#unplaced.some((other) => other === place || couldSupply(other)) ? NO_FOLDER : undefined;
   }
+}
+
+function endedBefore({ call, order, learnedAt }: Action, later: Action): boolean {
+  const end = call.background ? learnedAt : order;
+  return end !== undefined && isBefore({ order: end }, later);
 }
 
 /** A finding on words, or on a count, has no call. All of its turn may then hold what it lacks. */

@@ -24,6 +24,7 @@ import { callsWrittenAsText } from "./trial/calls-as-text.ts";
 import type { Recording } from "./trial/live-trial.ts";
 import { refusalWarning } from "./trial/refused-connections.ts";
 import { TrialPlayer } from "./trial/trial-player.ts";
+import { unknownToolsWarning } from "./trial/unknown-tools.ts";
 
 export const INTERRUPTED = "Interrupted";
 
@@ -142,7 +143,11 @@ export class ActiveRun {
     };
     saveTrial(this.run, trial, timeline, this.#secrets.redact(events));
     const noticed = timeline
-      ? [callsWrittenAsText(timeline, scenario.file), refusalWarning(timeline, scenario.file)]
+      ? [
+          callsWrittenAsText(timeline, scenario.file),
+          unknownToolsWarning(timeline, plan.runtime.name, scenario.file),
+          refusalWarning(timeline, scenario.file),
+        ]
       : [];
     for (const problem of noticed)
       if (problem && !this.run.problems.some(({ message }) => message === problem.message))

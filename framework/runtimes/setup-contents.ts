@@ -53,7 +53,7 @@ export interface SentRequest {
   /** All the instruction text, wherever the runtime puts it. Not the user's own words. */
   system: string;
   /** By the runtime's own names. `definition` is the JSON that describes it to the model. */
-  tools: { name: string; definition: string }[];
+  tools: { name: string; namespace?: string; definition: string }[];
   /** The skills that it lists, from a runtime that may leave their descriptions out. */
   skills?: string[];
 }

@@ -34,7 +34,7 @@ function expectationsAsJson(expectations: Expectations): object {
 function timelineAsJson(timeline: Timeline): object {
   return {
     ...pick(timeline, "version", "source", "root", "overran", "stoppedEarly", "gaps", "looking"),
-    ...pick(timeline, "tools", "readOnlyAgents", "planFiles", "ignoresSetE"),
+    ...pick(timeline, "tools", "unknownTools", "readOnlyAgents", "planFiles", "ignoresSetE"),
     sessions: timeline.sessions.map(sessionAsJson),
     disk: diskAsJson(timeline.disk),
     ...pick(timeline, "setup", "verification", "annotations", "beforeRedaction"),
@@ -55,7 +55,7 @@ function turnAsJson(turn: Turn): object {
 
 function stepAsJson(step: Step): object {
   return {
-    ...pick(step, "text", "compaction"),
+    ...pick(step, "text", "compaction", "learned", "startedAt"),
     calls: step.calls.map(callAsJson),
     usage: step.usage && pick(step.usage, ...USAGE_FIELDS),
   };
@@ -66,6 +66,7 @@ function callAsJson(call: Call): object {
     ...pick(call, "id", "tool", "input", "status", "output", "exitCode", "exits", "truncated", "forgottenFrom"),
     ...pick(call, "shown", "loaded", "byCommand", "waits", "diff", "changes", "unchanged", "touched", "session"),
     ...pick(call, "answers", "reply", "playedBy", "permission", "feedback", "undecoded", "startedAt", "endedAt"),
+    ...pick(call, "background"),
   };
 }
 

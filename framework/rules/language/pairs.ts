@@ -149,7 +149,12 @@ class Pass {
       direction === "before" ? "not-preceded" : "not-followed",
       `Expected ${wanted}, but the ${this.#within} has no such ${nounFor(other)} ${direction} it.${miss}`,
       undefined,
-      { lacks: direction === "before" ? "earlier call" : "later call", within: this.#within, matching: other },
+      {
+        lacks: direction === "before" ? "earlier call" : "later call",
+        within: this.#within,
+        matching: other,
+        after: this.#possible.lastCut(path)?.action?.number,
+      },
     );
   }
 

@@ -56,6 +56,11 @@ export class Supports {
       .find((mark) => this.#precedes(mark, subject.order) && !this.cutoffOf(path, mark));
   }
 
+  /** The last event that matched `since` on the path. */
+  lastCut(path: string): TimelineEvent | undefined {
+    return (this.#cutoffs.get(path) ?? this.#cutoffs.get(ANY_PATH))?.event;
+  }
+
   /** The event that keeps this one from counting for the path, if any does. */
   cutoffOf(path: string, { event }: Pick<Mark, "event">): Mark | undefined {
     if (this.#cutoffs.size === 0) return undefined;

@@ -44,7 +44,10 @@ export class BackgroundTasks {
       if (!call) continue;
       if (runsCommands(call.tool))
         this.#end(call, tagged(note, "status"), EXIT_CODE.exec(tagged(note, "summary") ?? "")?.[1]);
-      else if (note.includes("<tool_uses>0</tool_uses><duration_ms>")) this.idle.add(call);
+      else {
+        this.#learn(call);
+        if (tagged(note.split("<usage>").at(-1) ?? "", "tool_uses") === "0") this.idle.add(call);
+      }
     }
   }
 

@@ -36,8 +36,6 @@ export function scriptedVariables(url: string): Record<string, string> {
     ANTHROPIC_API_KEY: "none",
     // With this, it passes over any provider or key that the project's settings name.
     CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: "1",
-    // Each command of a script starts in the workspace, as on every runtime.
-    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
   };
 }
 

@@ -20,6 +20,7 @@ import type { QueryOptions } from "./sdk.ts";
 import { allowing, mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
 import { agentFilesIn } from "./setup-contents.ts";
 import { withShellHooks } from "./shell-form.ts";
+import { OFF_IN_TRIALS } from "./tools.ts";
 
 /** The others would take decisions out of the approval strategy's hands, or ask a second model for them. */
 const KEPT_MODES = ["acceptEdits", "plan", "dontAsk"];
@@ -106,6 +107,7 @@ function trialOptions(
   return {
     ...instructionsOf(layout, project, agent),
     settingSources: ["user", "project"],
+    disallowedTools: OFF_IN_TRIALS,
     permissionMode: KEPT_MODES.find((kept) => kept === mode) ?? "default",
     // It offers its search tools only when they are asked for.
     extraArgs: searches ? { allowedTools: "Glob,Grep" } : {},

@@ -1,5 +1,5 @@
 import type { Offer } from "../../record/timeline.ts";
-import { toCall } from "../transcripts/translate.ts";
+import { toCall, unknownAmong } from "../transcripts/translate.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
 /** The built-in sub-agents that have no tool for changing a file, and are told to change none with the shell. */
@@ -16,6 +16,7 @@ export function claudeOffer({ tools, version }: { tools?: string[]; version?: st
   const names = tools ?? [...USUAL_TOOLS, ...(searches ? ["Grep", "Glob"] : [])];
   return {
     tools: [...new Set(names.map((name) => toCall(CLAUDE_CODE_TOOLS, "", name, {}).tool))],
+    unknownTools: unknownAmong(CLAUDE_CODE_TOOLS, names),
     readOnlyAgents: READ_ONLY_AGENTS,
     planFiles: PLAN_FILES,
     // It runs `eval COMMAND && …`, and on the left of `&&` a shell does not stop at a failure.

@@ -1,3 +1,4 @@
+import { DRIVE } from "../../record/command-effects.ts";
 import { type Call, type LinesShown, textInput } from "../../record/timeline.ts";
 import { toolOf } from "../../record/tools.ts";
 import { exitWith } from "../transcripts/imported-file.ts";
@@ -20,6 +21,7 @@ const COUNTED_TOOLS = {
   searchCount: ["grep", "glob"],
   bashCount: ["bash"],
   editFileCount: ["edit", "write"],
+  otherToolCount: ["webfetch", "websearch", "todowrite", "skill"],
 };
 
 /** Gives a call of Claude Code's its outcome. `details` is the record's `toolUseResult` and `toolDenialKind`, if any. */
@@ -75,14 +77,16 @@ export interface ToolCounts {
   tools?: string[];
 }
 
-export function toolCountsOf({ totalToolUseCount, toolStats, toolsUsed }: Json): ToolCounts | undefined {
+/** `root` is the working folder. On Windows, PowerShell is among the "other" tools. */
+export function toolCountsOf({ totalToolUseCount, toolStats, toolsUsed }: Json, root: string): ToolCounts | undefined {
   const total = numberOf(totalToolUseCount);
   if (total === undefined) return undefined;
   if (Array.isArray(toolsUsed)) return { total, tools: inOurNames(toolsUsed.map(String)) };
   const stats = objectOf(toolStats);
   const used = Object.entries(COUNTED_TOOLS).filter(([name]) => stats[name]);
   const counted = used.reduce((sum, [name]) => sum + (numberOf(stats[name]) ?? 0), 0);
-  return { total, tools: counted >= total ? used.flatMap(([, tools]) => tools) : undefined };
+  const shell = stats.otherToolCount && DRIVE.test(root) ? ["bash"] : [];
+  return { total, tools: counted >= total ? [...used.flatMap(([, tools]) => tools), ...shell] : undefined };
 }
 
 /** Nothing if one of them may have done anything, as a further sub-agent or an unknown tool may. */

@@ -21,9 +21,13 @@ const FURTHER_OPTIONS = [[{ label: "Yes" }, { label: "No" }], [{ label: "Somethi
 const BUILT_IN_AGENTS: Record<string, string> = { general: "general-purpose", explore: "Explore" };
 
 const CALLS: Record<string, (input: Json, root: string) => [tool: string, input: Json]> = {
-  bash: ({ command, workdir, ...rest }) => [
+  // Its shell keeps its folder, and a script's `workdir` is for one command only.
+  bash: ({ command, workdir, ...rest }, root) => [
     "Bash",
-    { command: typeof workdir === "string" ? `cd ${joinWords([workdir])} && ${command}` : command, ...rest },
+    {
+      command: typeof workdir === "string" ? `(cd ${joinWords([resolve(root, workdir)])} && ${command}\n)` : command,
+      ...rest,
+    },
   ],
   read: (input, root) =>
     statSync(resolve(root, String(input.filePath)), { throwIfNoEntry: false })?.isDirectory()

@@ -23,6 +23,7 @@ export interface QueryOptions {
   agent?: string;
   agents?: Record<string, { description: string; prompt: string }>;
   tools?: string[];
+  disallowedTools?: string[];
   verbatimPrompts?: boolean;
   mcpServers?: Record<string, { command: string; args: string[] }>;
   strictMcpConfig?: boolean;

@@ -111,7 +111,7 @@ export class Thread extends SessionBuilder {
       call.endedAt = timeOf(record.timestamp);
       this.tasks.addResult(call, details);
       if (call.tool === "read" && call.status === "ok") this.#addRead(call, isUnchangedRead(call, details));
-      const counts = call.tool === "task" && toolCountsOf(details);
+      const counts = call.tool === "task" && toolCountsOf(details, textOf(record.cwd) ?? "");
       if (counts) this.toolCounts.set(call, counts);
     }
     if (results.length > 0) return;

@@ -39,5 +39,7 @@ export const CLAUDE_CODE_TOOLS: ToolMapping = {
     tasklist taskget agentoutputtool listmcpresourcestool readmcpresourcetool lsp croncreate crondelete cronlist
     schedulewakeup structuredoutput slashcommand mcpsearch sendusermessage pushnotification teamcreate
     teamdelete sendmessage listagents reportfindings artifact enterworktree exitworktree readnotifications
-    refreshmcptools readmcpresourcedirtool proposeskills proposegoal senduserfile sleep`.split(/\s+/),
+    refreshmcptools readmcpresourcedirtool proposeskills proposegoal senduserfile sleep deferredtoolplaceholder`.split(
+    /\s+/,
+  ),
 };

@@ -75,6 +75,8 @@ class ScriptReader {
     const complete =
       isObject(input) &&
       ["cmd", "command", "workdir", "input", "patch", "chars"].every((key) => input[key] !== DYNAMIC);
+    // However often a web search runs, and whatever for, it does nothing to the project.
+    if ((conditional || !complete) && CODEX_TOOLS.tools[tool] === "websearch") return;
     if (conditional) this.doubt ??= `its script calls ${tool} in a branch, a loop or a function`;
     else if (!complete) this.doubt ??= `its script works out the arguments of ${tool} as it runs`;
     else if (this.calls.length >= MAX_CALLS) this.doubt ??= `its script makes more than ${MAX_CALLS} calls`;

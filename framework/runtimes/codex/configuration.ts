@@ -39,7 +39,8 @@ export const WATCHED = {
   // A login shell would take its PATH from the machine's profile.
   allow_login_shell: false,
   approvals_reviewer: "user",
-  features: { hooks: true, shell_snapshot: false },
+  // No hook sees what is typed into a terminal, so commands get none.
+  features: { hooks: true, shell_snapshot: false, unified_exec_tty: false },
 };
 
 export const SCRIPTED_THREAD = {

@@ -12,6 +12,7 @@ import type { SentRequest } from "../setup-contents.ts";
 import { filesIn } from "../setup-files.ts";
 import { delegationsOf } from "../transcripts/imported-file.ts";
 import { type Json, objectOf, textOf } from "../transcripts/json.ts";
+import { unknownAmong } from "../transcripts/translate.ts";
 import { TRIAL_OVER, Turns } from "../turns.ts";
 import type { AppServer } from "./app-server.ts";
 import type { CallHook, HookedCall } from "./call-hook.ts";
@@ -22,7 +23,7 @@ import type { ScriptedModel } from "./scripted-model.ts";
 import { mcpServersIn, writableRootsIn } from "./settings.ts";
 import { skillsIn } from "./setup.ts";
 import { Steering } from "./steering.ts";
-import { OFFER } from "./tools.ts";
+import { CODEX_TOOLS, OFFER } from "./tools.ts";
 import { faultOf } from "./turn-ending.ts";
 import { turnInput } from "./turn-input.ts";
 
@@ -113,7 +114,15 @@ export class CodexConversation implements Conversation {
   }
 
   offer(): Offer {
-    return OFFER;
+    // Codex lists its tools only to the model, so only the scripted one can tell.
+    const own = this.firstRequest()?.tools.filter(({ namespace }) => !namespace?.startsWith("mcp__")) ?? [];
+    return {
+      ...OFFER,
+      unknownTools: unknownAmong(
+        CODEX_TOOLS,
+        own.map(({ name }) => name),
+      ),
+    };
   }
 
   firstRequest(): SentRequest | undefined {

@@ -34,7 +34,7 @@ test.each([
   expect(calls).toMatchObject([{ tool: "bash", input: { command: "npm test" }, ...expected }]);
 });
 
-test("a slow command ends in a later poll, unless the agent went on without waiting", () => {
+test("a slow command ends in a later poll, and is in the background if the agent went on without waiting", () => {
   const started = [
     call("1", "exec_command", { cmd: "npm test" }),
     output("1", "Chunk ID: a\nProcess running with session ID 7\nOutput:\none"),
@@ -47,7 +47,8 @@ test("a slow command ends in a later poll, unless the agent went on without wait
     { exitCode: 1, output: "onetwo" },
     { tool: "write_stdin", undecoded: undefined },
   ]);
-  expect(callsIn(...started, call("2", "exec_command", { cmd: "touch a" }), ...polled)[0].status).toBe("unknown");
+  const [late] = callsIn(...started, call("2", "exec_command", { cmd: "touch a" }), output("2", ""), ...polled);
+  expect(late).toMatchObject({ exitCode: 1, background: true });
 });
 
 test("injected messages are not turns, and a skill that the user named is an attachment", () => {

@@ -45,9 +45,15 @@ export class ScriptedModel extends ScriptServer<ResponsesRequest, ScriptPlace, s
     return {
       system: [instructions ?? [], texts].flat().join("\n\n"),
       skills: Array.from(texts.join("\n").matchAll(LISTED_SKILL), ([, name = ""]) => name),
-      tools: offered
-        .flatMap((tool) => (tool.type === "namespace" ? objectsOf(tool.tools) : [tool]))
-        .map((tool) => ({ name: `${tool.name ?? tool.type}`, definition: JSON.stringify(tool) })),
+      tools: offered.flatMap((entry) => {
+        const namespace = entry.type === "namespace" ? textOf(entry.name) : undefined;
+        const inner = namespace ? objectsOf(entry.tools) : [entry];
+        return inner.map((tool) => ({
+          name: `${tool.name ?? tool.type}`,
+          namespace,
+          definition: JSON.stringify(tool),
+        }));
+      }),
     };
   }
 

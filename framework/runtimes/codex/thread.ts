@@ -134,7 +134,10 @@ export class Thread extends SessionBuilder {
     const { kind, text } = readAgentMessage(item);
     const delegation = this.#delegations.get(item.author);
     if (kind === "NEW_TASK") this.startTurn(text);
-    else if (kind === "FINAL_ANSWER" && delegation) delegation.output = text;
+    else if (kind === "FINAL_ANSWER" && delegation) {
+      delegation.output = text;
+      this.learn(delegation);
+    }
   }
 
   #addCalls(item: Json, time: number | undefined): void {

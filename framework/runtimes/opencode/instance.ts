@@ -15,6 +15,8 @@ const LOAD_DEADLINE = 120_000;
 export class Instance {
   readonly client: OpencodeClient;
   readonly feed: EventFeed;
+  /** Those of OpenCode's own tools that Conduct does not know. */
+  unknownTools?: string[];
   readonly #permissions = new Map<string, PermissionRule[]>();
   readonly #models = new Map<string, string[]>();
   readonly #temp: TempFolders;
@@ -87,7 +89,7 @@ export class Instance {
   }
 
   offerTo(agent: string = "build"): Offer {
-    return offerTo(agent, this.#permissions);
+    return { ...offerTo(agent, this.#permissions), unknownTools: this.unknownTools };
   }
 
   /**

@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
+import { parse } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Layout, LayoutEntry } from "../../base/files/layout.ts";
+import { textAt } from "../../base/files/layout.ts";
 import { foldersOfAll, isWithin } from "../../base/files/paths.ts";
 import type { Secrets } from "../../base/system/secrets.ts";
 import { SELECT_TOOL } from "../../record/tools.ts";
@@ -9,6 +11,7 @@ import { FatalFault, TrialFault } from "../faults.ts";
 import { optionsFileOf } from "../hooks/trial-options.ts";
 import { modulesReached } from "../imports.ts";
 import type { ConversationRequest, PendingCall, RuntimeSettings, TrialFolders, TrialHooks } from "../runtime.ts";
+import { unknownAmong } from "../transcripts/translate.ts";
 import { TRIAL_OVER } from "../turns.ts";
 import type { CallHooks } from "./bridge.ts";
 import type { Briefing, TempFolders } from "./harness-plugin.ts";
@@ -16,6 +19,7 @@ import { Instance } from "./instance.ts";
 import type { OpenCodeServer } from "./server.ts";
 import { includedFiles } from "./settings.ts";
 import { modulesIn, skillFiles } from "./setup-contents.ts";
+import { OPENCODE_TOOLS } from "./tools.ts";
 
 const CONFIGURATION = /^(?:\.\.\/)*(?:opencode\.jsonc?$|\.(?:opencode|claude|agents)(?:\/|$))|(?:^|\/)SKILL\.md$/;
 
@@ -77,7 +81,15 @@ export class LoadedWorkspace implements CallHooks {
     for (const key of await instance.load(signal)) this.#secrets.add(key);
     if (!this.#pluginLoaded)
       throw new FatalFault("OpenCode did not load Conduct's harness plugin, so calls could not be watched");
-    if (intent && !(await instance.tools()).includes(SELECT_TOOL))
+    const tools = await instance.tools();
+    // A project's tool is named after its file, or in a plugin's text.
+    const isProjects = (tool: string): boolean =>
+      modules.some((path) => tool.startsWith(parse(path).name) || textAt(layout, path)?.includes(tool));
+    instance.unknownTools = unknownAmong(
+      OPENCODE_TOOLS,
+      tools.filter((tool) => !isProjects(tool)),
+    );
+    if (intent && !tools.includes(SELECT_TOOL))
       throw new TrialFault(`OpenCode did not load the intent plugin: it does not offer ${SELECT_TOOL}`);
     this.#loaded = { server, instance, intent, key: surroundings?.key, cached };
     return instance;

@@ -7,5 +7,5 @@ export const OPENCODE_TOOLS: ToolMapping = {
     patch: (input) => ({ tool: input.patchText || input.patch ? "apply_patch" : "edit", input }),
   },
   arguments: { patchText: ["patch"] },
-  bystanders: ["todoread", "lsp"],
+  bystanders: ["todoread", "lsp", "codesearch", "plan_enter", "plan_exit"],
 };

@@ -39,7 +39,7 @@ export class SessionBuilder {
   readonly session: Session;
   readonly gaps: Gap[] = [];
   readonly #calls = new Map<string, Call>();
-  /** The background commands whose results have come since the last step. */
+  /** The background calls whose results have come since the last step. */
   readonly #learned: string[] = [];
 
   constructor(id: string, agent?: string) {
@@ -99,7 +99,7 @@ export class SessionBuilder {
     this.#calls.set(call.id, call);
   }
 
-  /** A background command's result has reached the model, which has it from its next step on. */
+  /** A background call's result has reached the model, which has it from its next step on. */
   learn(call: Call): void {
     if (call.background) this.#learned.push(call.id);
   }

@@ -29,10 +29,15 @@ export function toCall(mapping: ToolMapping, id: string, name: string, given: un
   return { id, ...translated, undecoded, status: "unknown", output: "" };
 }
 
-/** Whether Conduct knows what one of a runtime's own tools does. */
-export function knowsTool(mapping: ToolMapping, written: string): boolean {
-  const name = written.toLowerCase();
-  return Object.hasOwn(mapping.tools, name) || isKnownTool(name) || mapping.bystanders.includes(name);
+/** Those of a runtime's own tools that Conduct does not know, if there are any. An MCP server's are not its own. */
+export function unknownAmong(mapping: ToolMapping, tools: string[]): string[] | undefined {
+  const isKnown = (name: string): boolean =>
+    name.startsWith("mcp__") ||
+    Object.hasOwn(mapping.tools, name) ||
+    isKnownTool(name) ||
+    mapping.bystanders.includes(name);
+  const unknown = tools.filter((name) => !isKnown(name.toLowerCase()));
+  return unknown.length > 0 ? unknown : undefined;
 }
 
 function translate(mapping: ToolMapping, written: string, given: Json): Translated {
