@@ -60,7 +60,7 @@ export function runJobs({ jobs, next }: Batch, { run, auditor, options }: AuditC
 }
 
 export function idOf(file: string): string {
-  return parse(file).name.replace(/\.trajectory$/, "");
+  return parse(file).name.replace(/\.(?:trajectory|jsonl)$/, "");
 }
 
 function judgeAndStore(run: Run, file: string, raw: Timeline, auditor: Auditor): AuditTrial {
