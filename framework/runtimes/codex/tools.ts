@@ -19,7 +19,7 @@ export const CODEX_TOOLS: ToolMapping = {
     list_dir: "list",
     grep_files: "grep",
     ...allAs("task", ["spawn_agent", "send_input", "followup_task"]),
-    ...allAs("question", ["request_user_input", "request_user_input_async"]),
+    ...allAs("question", ["request_user_input", "request_user_input_async", "message_user__request_user_input"]),
     update_plan: "todowrite",
     ...allAs("websearch", ["web_search", "web__run"]),
   },
@@ -35,7 +35,8 @@ export const CODEX_TOOLS: ToolMapping = {
   bystanders: `wait wait_agent close_agent resume_agent list_agents interrupt_agent view_image tool_search
     read_thread_terminal get_goal create_goal update_goal list_mcp_resources list_mcp_resource_templates
     read_mcp_resource send_message send_message_to_user_async list_agent_models sleep curr_time
-    clock__sleep clock__curr_time automation_update load_workspace_dependencies request_permissions`.split(/\s+/),
+    goals__get_goal goals__create_goal goals__update_goal clock__sleep clock__curr_time
+    automation_update load_workspace_dependencies request_permissions`.split(/\s+/),
 };
 
 /** A command comes as text or as a list of words, and a patch may come as the words `apply_patch PATCH`. */
