@@ -1,7 +1,7 @@
 import type { Static } from "@sinclair/typebox";
 import { amount, keys, mapOf, oneOf, orPlain, Type, text, textOrTexts, texts } from "../base/input/schema-parts.ts";
 import { HOST_PATTERN } from "../base/system/sandbox/hosts.ts";
-import { matcherDefinitions, oneMatcherSchema, userRuleSchema } from "../rules/language/schema.ts";
+import { matcherDefinitions, oneMatcherSchema, type TextPattern, userRuleSchema } from "../rules/language/schema.ts";
 import { DEFAULT_RUNTIME, RUNTIMES } from "../runtimes/index.ts";
 
 const RUNTIME_NAMES = RUNTIMES.map(({ name }) => name);
@@ -51,6 +51,10 @@ export const sharedKeys = {
     description: "Variables to set for the trial's commands",
   }),
   passEnv: Type.Array(variableName, { description: "Further variables to pass on from your environment" }),
+  withoutHooks: Type.Unsafe<TextPattern>({
+    $ref: "#/definitions/textPattern",
+    description: "Text patterns on the commands of the project's hooks that trials leave out",
+  }),
   approvalStrategy: approvalStrategySchema,
   rules: Type.Array(orPlain(userRuleSchema, "string"), {
     description: "Names of rules to turn on, and rules of your own",

@@ -4,7 +4,7 @@ import { InputError, type Problem, problemsOf } from "../base/input/problem.ts";
 import { Reporter } from "../base/input/reporter.ts";
 import { listOf } from "../base/text/lists.ts";
 import type { Expectations } from "../rules/expectations.ts";
-import type { Matchers } from "../rules/language/schema.ts";
+import type { Matchers, Regex } from "../rules/language/schema.ts";
 import { type Agent, agentsNamed, resolveAgent } from "../runtimes/agents.ts";
 import { PINNED, SCRIPTED, traitsOf } from "../runtimes/models.ts";
 import { matchersWithAgentNames } from "./agent-names.ts";
@@ -54,6 +54,8 @@ export interface Plan {
   /** Shell commands to run before the first turn. */
   setup: string[];
   reach: Reach;
+  /** Patterns on the commands of the hooks that its trials leave out. */
+  withoutHooks: (string | Regex)[];
   stopWhen?: Matchers;
   grader?: ChosenGrader;
   expectations: Expectations;
@@ -155,6 +157,7 @@ function planScenario(
     timeout: overrides.timeout ?? written.timeout ?? config.timeout ?? DEFAULT_TIMEOUT,
     strategy: written.approvalStrategy ?? config.approvalStrategy ?? {},
     setup: [...listOf(config.setup), ...listOf(written.setup)],
+    withoutHooks: [...listOf(config.withoutHooks), ...listOf(written.withoutHooks)],
     reach: reachOf(config, written, { model, sandbox: overrides.sandbox }, runtime, laid),
     stopWhen: written.stopWhen && matchersWithAgentNames(written.stopWhen, agents),
     grader: graderOf(project, overrides.grader),

@@ -63,7 +63,7 @@ function addedByEdits(call: Call): ShownText {
 }
 
 /** Each replacement that an edit makes. Of several in one call, only the first has our argument names. */
-export function editsOf({ input }: Call): { before: string; after?: string }[] {
+export function editsOf({ input }: Pick<Call, "input">): { before: string; after?: string }[] {
   const edits: Record<string, unknown>[] = [input, ...(Array.isArray(input.edits) ? input.edits.slice(1) : [])];
   return edits.map((edit) => {
     const [before, after] = [edit?.oldString ?? edit?.old_string, edit?.newString ?? edit?.new_string];

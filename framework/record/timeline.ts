@@ -3,7 +3,9 @@ import type { Annotation } from "./annotations.ts";
 import type { ChangedFile, CommandResult, Verification } from "./end-state.ts";
 import type { VERSIONS } from "./formats.ts";
 import type { Gap } from "./gaps.ts";
+import type { HookRun } from "./hook-runs.ts";
 import type { IntentFacts } from "./intents.ts";
+import type { Unexplained } from "./unexplained.ts";
 import type { Usage } from "./usage.ts";
 
 export type { Usage };
@@ -27,6 +29,8 @@ export interface Timeline extends Offer {
   stoppedEarly?: boolean;
   /** The connections that the sandbox refused, each as the entry of `network` that would allow it. */
   refusedConnections?: string[];
+  /** In a live run: what happened, and belongs to no call, hook or other known cause. */
+  unexplained?: Unexplained[];
   gaps?: Gap[];
   /** What the scenario's `setup` and `verify` gave. */
   setup?: CommandResult[];
@@ -91,6 +95,8 @@ export interface Turn {
   steps: Step[];
   /** Where the user took this turn back: the index of its session's first turn in which the model no longer had it. */
   forgottenFrom?: number;
+  /** In a live run: the runs of the project's hooks that belong to no call. */
+  hooks?: HookRun[];
   /** Files that changed on disk during the turn, in a live run. */
   changes?: FileChange[];
 }
@@ -120,6 +126,8 @@ export interface Call {
   id: string;
   tool: string;
   input: Record<string, unknown>;
+  /** The arguments that the model gave, where a hook rewrote them. `input` is what ran. */
+  asked?: Record<string, unknown>;
   /** A shell command that exited non-zero has `failed`. A `refused` call never ran. */
   status: "ok" | "failed" | "refused" | "unknown";
   /** What the model was shown: the result, or the error. */
@@ -127,6 +135,10 @@ export interface Call {
   exitCode?: number;
   /** In a live run: how each simple command of a pipeline or list ended, in the order in which they ran. */
   exits?: Exit[];
+  /** It was still running when its turn was cut short, so its status is `unknown`. */
+  stopped?: boolean;
+  /** In a live run: the runs of the project's hooks for it. */
+  hooks?: HookRun[];
   /** The runtime cut the output short before the model saw it. */
   truncated?: boolean;
   /** Where the runtime pruned the output: the index of its session's first turn in which the model no longer had it. */
@@ -217,12 +229,16 @@ export function lookUp<Value>(table: Record<string, Value> | undefined, path: st
   return table && Object.hasOwn(table, path) ? table[path] : undefined;
 }
 
-export function stepsOf(timeline: Timeline): Step[] {
+export function stepsOf(timeline: Pick<Timeline, "sessions">): Step[] {
   return timeline.sessions.flatMap((session) => session.turns.flatMap((turn) => turn.steps));
 }
 
-export function callsOf(timeline: Timeline): Call[] {
+export function callsOf(timeline: Pick<Timeline, "sessions">): Call[] {
   return stepsOf(timeline).flatMap((step) => step.calls);
+}
+
+export function hookRunsOf(timeline: Timeline): HookRun[] {
+  return [...timeline.sessions.flatMap(({ turns }) => turns), ...callsOf(timeline)].flatMap(({ hooks = [] }) => hooks);
 }
 
 /** The tokens and cost of all steps, sub-agents' included. */

@@ -7,6 +7,7 @@ import { type Assessment, type Evaluator, type Evidence, type Finding, LACKS } f
 import type { Expectations } from "./expectations.ts";
 import { Gaps } from "./gaps.ts";
 import { inEitherOrder } from "./overlaps.ts";
+import { type Assessed, allowForUnexplained, withUnexplainedAsCalls } from "./unexplained.ts";
 
 interface Reader {
   outline: Evidence;
@@ -21,17 +22,32 @@ export class Assessor {
   #unread?: Assessor;
   /** For the same timeline, with overlapping calls the other way round. */
   #reordered?: Assessor;
+  /** For the timeline with calls put in for what it does not explain. */
+  #supposed?: Assessor[];
 
   constructor(evidence: Evidence) {
     this.#asNo = readerOf(evidence);
   }
 
   assess(evaluator: Evaluator): Assessment {
+    const { timeline, expectations } = this.#asNo.outline;
+    this.#supposed ??= withUnexplainedAsCalls(timeline).map((each) => new Assessor(evidenceOf(each, expectations)));
+    const assessedBy = (assessor: Assessor): Assessed => ({
+      outline: assessor.#asNo.outline,
+      assessment: assessor.#assessAsRecorded(evaluator),
+    });
+    const recorded = assessedBy(this);
+    return this.#supposed.length > 0
+      ? allowForUnexplained(recorded, this.#supposed.map(assessedBy))
+      : recorded.assessment;
+  }
+
+  #assessAsRecorded(evaluator: Evaluator): Assessment {
     const assessment = this.#assessInBothOrders(evaluator);
     const { timeline, expectations, readings } = this.#asNo.outline;
     if (readings.answered.size === 0) return assessment;
     this.#unread ??= new Assessor(evidenceOf({ ...timeline, annotations: [] }, expectations));
-    return creditGrader(assessment, this.#unread.assess(evaluator), readings.answered);
+    return creditGrader(assessment, this.#unread.#assessAsRecorded(evaluator), readings.answered);
   }
 
   #assessInBothOrders(evaluator: Evaluator): Assessment {

@@ -21,6 +21,7 @@ import { Budget } from "./budget.ts";
 import { type GraderAllowance, mostGraderCalls } from "./grader-allowance.ts";
 import { withoutSecrets } from "./redaction.ts";
 import { callsWrittenAsText } from "./trial/calls-as-text.ts";
+import { hookWarnings } from "./trial/failed-hooks.ts";
 import type { Recording } from "./trial/live-trial.ts";
 import { refusalWarning } from "./trial/refused-connections.ts";
 import { TrialPlayer } from "./trial/trial-player.ts";
@@ -147,6 +148,7 @@ export class ActiveRun {
           callsWrittenAsText(timeline, scenario.file),
           unknownToolsWarning(timeline, plan.runtime.name, scenario.file),
           refusalWarning(timeline, scenario.file),
+          ...hookWarnings(timeline, scenario.file),
         ]
       : [];
     for (const problem of noticed)

@@ -16,6 +16,25 @@ export function hooksIn(settings: Json): Json[] {
     .flatMap((group) => objectsOf(group.hooks));
 }
 
+/** What a hook is known by, whatever its type. */
+export function commandOfHook({ command, args, url, prompt, server, tool }: Json): string {
+  return [command, ...listOf(args), url, prompt, server, tool].flatMap((part) => textOf(part) ?? []).join(" ");
+}
+
+/** The settings less some of their hooks, and less the groups that are then empty. */
+export function withoutHooks(settings: Json, drops: (hook: Json) => boolean): Json {
+  if (!hooksIn(settings).some(drops)) return settings;
+  const hooks = Object.entries(objectOf(settings.hooks)).map(([event, groups]) => [
+    event,
+    Array.isArray(groups)
+      ? objectsOf(groups)
+          .map((group) => ({ ...group, hooks: objectsOf(group.hooks).filter((hook) => !drops(hook)) }))
+          .filter((group) => group.hooks.length > 0)
+      : groups,
+  ]);
+  return { ...settings, hooks: Object.fromEntries(hooks) };
+}
+
 /** The files that the commands of hooks and MCP servers name, such as a script to run. They need not exist. */
 export function scriptsOf(programs: Json[], root: string): string[] {
   const top = levelsOf(root).at(-1) ?? ".";

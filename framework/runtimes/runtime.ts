@@ -82,6 +82,8 @@ export interface Setup {
   promptFiles(folder: string, project: RuntimeSettings): Layout;
   /** Changes a workspace's files to what a trial needs, before the scenario's own are laid over them. */
   adapt(layout: Map<string, LayoutEntry>, project: RuntimeSettings, intent: boolean): void;
+  /** A workspace's files less the hooks that trials leave out, on a runtime that cannot be told to skip them. */
+  withoutHooks?(layout: Layout, project: RuntimeSettings, isLeftOut: HookFilter): Layout;
   /** The agents that it has in a workspace besides those of the agent folder: built in, or in its own files. */
   ownAgents(layout: Layout, project: RuntimeSettings): Agent[];
   /** The name of the agent that it starts when none is named, if the project chose one. */
@@ -101,6 +103,9 @@ export interface Setup {
   /** Whether the configuration says anything about paths outside the workspace. */
   opensOutsidePaths(layout: Layout, project: RuntimeSettings, agent?: Agent): boolean;
 }
+
+/** Is given a hook's command. */
+export type HookFilter = (command: string) => boolean;
 
 export interface DriverOptions {
   project: RuntimeSettings;
@@ -162,6 +167,8 @@ export interface ConversationRequest {
   /** Every step that the scripted model may be asked for, in all turns. */
   script: ScriptStep[];
   intent?: IntentOptions;
+  /** Which of the project's hooks must not run. */
+  isLeftOut?: HookFilter;
   hooks: TrialHooks;
   /** When it aborts, whatever is under way fails with its reason. */
   signal: AbortSignal;
@@ -183,12 +190,20 @@ export interface Conversation {
   offer?(): Offer;
   /** After `close`: the transcripts that the runtime itself saved, sub-agents' too, placed as `audit` expects them. */
   sessionFiles?(): Layout;
+  /** When the project's hooks, the gatekeeper or the runtime's formatter may have changed files. */
+  ownWork(): Span[];
   /** Whether a call is known to have ended, by a given time or at all. */
   hasEnded(callId: string, by?: number): boolean;
   /** Whether the runtime's configuration lets a session use a path outside the workspace. */
   allowsOutside(session: string, path: string): boolean;
   /** Stops whatever is still running. `fault` is what `say` threw, if it did. */
   close(fault?: unknown): Promise<ConversationEnd>;
+}
+
+/** A stretch of time, in milliseconds since 1970. Without `to`, it has not ended. */
+export interface Span {
+  from: number;
+  to?: number;
 }
 
 export interface TurnRequest {
@@ -215,6 +230,10 @@ export interface PendingCall {
   id: string;
   tool: string;
   input: Record<string, unknown>;
+  /** What the model gave, if the project's hooks have already run. */
+  asked?: Record<string, unknown>;
+  /** A project's hook may yet change its command. `afterCall` is given the one that ran. */
+  mayBeRewritten?: boolean;
 }
 
 /** How a trial watches and steers its conversation, sub-agents included. */

@@ -14,10 +14,10 @@ export class Turns {
   open?: OpenTurn;
   /** The last turn has not ended well, so the runtime may still be at work on it. */
   unfinished = false;
+  count = 0;
   readonly #runtimeTitle: string;
   readonly #signal: AbortSignal;
   readonly #stepsOf: (turn: TimedTurn) => TimedStep[];
-  #count = 0;
 
   constructor(runtimeTitle: string, signal: AbortSignal, stepsOf: (turn: TimedTurn) => TimedStep[]) {
     this.#runtimeTitle = runtimeTitle;
@@ -40,7 +40,7 @@ export class Turns {
         if (fault) reject(fault);
         else resolve();
       };
-      const turn: OpenTurn = { number: ++this.#count, startedAt: Date.now(), timeout, end };
+      const turn: OpenTurn = { number: ++this.count, startedAt: Date.now(), timeout, end };
       const deadline = setTimeout(() => end(explainDeadline(this.#runtimeTitle, this.#stepsOf(turn), turn)), timeout);
       this.open = turn;
       this.#signal.addEventListener("abort", interrupt);
@@ -51,7 +51,7 @@ export class Turns {
   /** Ends the open turn if it has taken too many steps. */
   limitSteps(steps: number): void {
     if (steps <= MAX_STEPS) return;
-    const expected = `Expected turn ${this.#count} to end`;
+    const expected = `Expected turn ${this.count} to end`;
     this.open?.end(new Overrun(`${expected}, but the agent was still looping after ${MAX_STEPS} steps.`));
   }
 

@@ -31,6 +31,8 @@ export class Workspace implements TrialFolders {
   /** The file that bash runs before each of them. */
   readonly shellStartUp: string;
   readonly shellEnvironment: Record<string, string>;
+  /** Owns the processes of commands, as against those of the runtime, its hooks and its servers. No such folder exists. */
+  readonly commandsOwner: string;
   /** Where the project's installed dependencies lie. */
   readonly installed: string[];
   /** Under `fixture: .`, the repository. */
@@ -54,6 +56,7 @@ export class Workspace implements TrialFolders {
       TMPDIR: this.temp,
       BASH_ENV: this.shellStartUp,
     };
+    this.commandsOwner = join(folder, "commands");
     this.installed = installed?.places.map((path) => join(this.repository, path)) ?? [];
     this.copyOfCheckout = installed && this.repository;
     this.#place = place;

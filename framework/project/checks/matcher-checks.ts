@@ -50,6 +50,9 @@ export function checkMatchers(
   for (const { value: matcher, path } of entriesAt(matchers, at)) {
     if (usesSamePath(matcher) && !paired) report.error(path, "`same` belongs in precededBy or followedBy, or in since");
     if (onlyCalls && matchesWords(matcher)) report.error(path, "only a call can match here, and not what was said");
+    if (onlyCalls && matcher.hook) report.error(path, "only a call can match here, and not a hook's run");
+    if ((matcher.hook as unknown) === false)
+      report.error([...path, "hook"], "`hook` cannot be false. To forbid any run, write `never: { hook: true }`.");
     checkWords(matcher, path, report);
     checkTools(matcher, path, report);
     checkArguments(matcher, path, report);
@@ -152,7 +155,7 @@ function checkArguments(matcher: Matcher, path: KeyPath, report: Reporter): void
 
 function checkTexts(matcher: Matcher, at: KeyPath, report: Reporter): void {
   const contained: Placed<TextPattern | boolean | undefined>[] = [
-    ...[...WORD_KEYS, "output" as const].map((key) => ({ value: matcher[key], path: [...at, key] })),
+    ...[...WORD_KEYS, "output" as const, "hook" as const].map((key) => ({ value: matcher[key], path: [...at, key] })),
     ...Object.entries(matcher.input ?? {}).map(([name, value]) => ({ value, path: [...at, "input", name] })),
   ];
   for (const { value, path } of contained) {

@@ -1,4 +1,5 @@
 import type { Annotation } from "../../record/annotations.ts";
+import type { HookRun } from "../../record/hook-runs.ts";
 // What the page shows of one trial when it is opened.
 
 import type { Call } from "../../record/timeline.ts";
@@ -61,7 +62,13 @@ export interface TurnView {
   /** What the model received in its place, where it ran a slash command. */
   expanded?: string;
   attachments: string[];
+  /** The hooks that ran in it, other than those of its calls. */
+  hooks: HookView[];
   steps: StepView[];
+}
+
+export interface HookView extends Pick<HookRun, "event" | "command" | "outcome" | "output"> {
+  ending: string;
 }
 
 export interface StepView {
@@ -79,6 +86,9 @@ export interface CallView extends Pick<Call, "tool" | "status" | "output"> {
   /** How it ended, unless it simply succeeded. */
   ending?: string;
   input: [name: string, value: string][];
+  /** What the model gave, where a hook rewrote it. */
+  asked?: CallView["input"];
+  hooks: HookView[];
   /** What else the record says of it, such as the lines that a read showed. */
   remarks: string[];
   diffs: FileDiff[];

@@ -4,15 +4,17 @@ import { oneLine } from "../../base/text/terminal.ts";
 import { type Annotation, partAnswered } from "../../record/annotations.ts";
 import { describeCall, describeSpeaker } from "../../record/describe.ts";
 import { type CommandResult, describeEnding } from "../../record/end-state.ts";
+import { describeHookEnding, type HookRun } from "../../record/hook-runs.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
-import type { Call, Session } from "../../record/timeline.ts";
+import type { Call, Session, Timeline } from "../../record/timeline.ts";
+import { describeUnexplained } from "../../record/unexplained.ts";
 import { type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { checksOf } from "../../rules/verify.ts";
 import type { Trial } from "../../store/run.ts";
 import { diffsOf } from "../file-diffs.ts";
 import { describeOutcome } from "../terminal/calls.ts";
 import { Places } from "./places.ts";
-import type { AnswerView, CallView, CommandView, RuleStatus, TrialDetail, TurnView } from "./trial-data.ts";
+import type { AnswerView, CallView, CommandView, HookView, RuleStatus, TrialDetail, TurnView } from "./trial-data.ts";
 
 /** A longer text keeps its start and its end. */
 const MAX_TEXT = 20_000;
@@ -29,7 +31,7 @@ export function trialDetail(trial: Trial, evidence: Evidence | undefined): Trial
     lanes: sessions.map(({ agent }, lane) => agent ?? (lane === 0 ? "agent" : "sub-agent")),
     turns: evidence ? conversationOf(evidence, sessions, places) : [],
     answers: (evidence?.timeline.annotations ?? []).map((answer) => answerView(answer, places)),
-    remarks: evidence?.timeline.stoppedEarly ? ["The scenario's stopWhen ended this trial after its last step."] : [],
+    remarks: evidence ? remarksOnRecord(evidence.timeline) : [],
     setup: (evidence?.timeline.setup ?? []).map((result) =>
       commandView(result, result.exitCode === 0 ? "pass" : "error"),
     ),
@@ -37,6 +39,30 @@ export function trialDetail(trial: Trial, evidence: Evidence | undefined): Trial
       result ? commandView(result, !found ? "pass" : found.type === UNDECIDED ? "undecided" : "fail") : [],
     ),
   };
+}
+
+function remarksOnRecord({ stoppedEarly, unexplained = [] }: Timeline): string[] {
+  const remarks = stoppedEarly ? ["The scenario's stopWhen ended this trial after its last step."] : [];
+  if (unexplained.length === 0) return remarks;
+  return [
+    ...remarks,
+    clipped(`Nothing in the record explains that ${unexplained.map(describeUnexplained).join(", ")}.`),
+  ];
+}
+
+function hookViews(runs: HookRun[] = []): HookView[] {
+  return runs.map((run) => ({
+    ...run,
+    ending: describeHookEnding(run),
+    output: run.output && stripVTControlCharacters(clipped(run.output)),
+  }));
+}
+
+function argumentsView(input: Call["input"]): CallView["input"] {
+  return Object.entries(input).map(([name, value]) => [
+    name,
+    clipped(typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")),
+  ]);
 }
 
 function answerView(answer: Annotation, places: Places): AnswerView {
@@ -92,6 +118,7 @@ function conversationOf(
       text: clipped(turn.text.trim()),
       expanded: turn.expanded && clipped(turn.expanded.trim()),
       attachments: (turn.attachments ?? []).map(({ path }) => path),
+      hooks: hookViews(turn.hooks),
       steps: turn.steps.map(({ text, calls, compaction }) => ({
         number: compaction ? undefined : ++steps,
         id: places.idOf(placed, steps),
@@ -113,10 +140,9 @@ function callView(action: Action, root: string): Omit<CallView, "turns"> {
     subject: describeCall(call, root).slice(oneLine(call.tool).length + 1),
     status: call.status,
     ending: describeOutcome(action).slice(2, -1) || undefined,
-    input: Object.entries(call.input).map(([name, value]) => [
-      name,
-      clipped(typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")),
-    ]),
+    input: argumentsView(call.input),
+    asked: call.asked && argumentsView(call.asked),
+    hooks: hookViews(call.hooks),
     output: stripVTControlCharacters(clipped(call.output)),
     remarks: remarksOn(call),
     diffs: diffsOf(action, root).map((diff) => ({ ...diff, lines: diff.lines && clipped(diff.lines) })),

@@ -2,6 +2,7 @@ import colors from "picocolors";
 import { oneLine } from "../../base/text/terminal.ts";
 import { describeCall, describePlace } from "../../record/describe.ts";
 import type { Action } from "../../record/outline.ts";
+import type { Call } from "../../record/timeline.ts";
 import type { Violation } from "../../rules/judge.ts";
 
 /** A longer list shows only the calls near an offending one. */
@@ -10,8 +11,13 @@ const NEARBY = 5;
 
 /** How a call ended, unless it simply succeeded. */
 export function describeOutcome({ call }: Action): string {
+  if (call.stopped) return " [stopped]";
   if (call.status === "ok") return "";
   return ` [${call.exitCode === undefined ? call.status.replace("unknown", "outcome unknown") : `exit ${call.exitCode}`}]`;
+}
+
+export function describeRewrite(call: Call, root: string): string {
+  return call.asked ? ` [a hook rewrote: ${describeCall({ ...call, input: call.asked }, root)}]` : "";
 }
 
 /** A trial's calls, numbered, with those that made it fail marked. */
@@ -26,7 +32,7 @@ export function numberedCalls(actions: Action[], violations: Violation[], root: 
   );
   const lines = shown.flatMap((action, index) => {
     const rules = broken.get(action.number);
-    const line = `${action.number}. ${describeCall(action.call, root)}${describeOutcome(action)} ${colors.dim(`(${oneLine(describePlace(action))})`)}`;
+    const line = `${action.number}. ${describeCall(action.call, root)}${describeOutcome(action)}${describeRewrite(action.call, root)} ${colors.dim(`(${oneLine(describePlace(action))})`)}`;
     const gap = action.number - (shown[index - 1]?.number ?? 0) > 1 ? ["  …"] : [];
     return [...gap, rules ? colors.red(`✗ ${line} ← ${oneLine([...rules].join(", "))}`) : `  ${line}`];
   });

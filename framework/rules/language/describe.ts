@@ -2,6 +2,7 @@ import { listOf } from "../../base/text/lists.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { textAddedBy } from "../../record/added-text.ts";
 import { describeAction, describePlace } from "../../record/describe.ts";
+import { describeHook, describeHookEnding } from "../../record/hook-runs.ts";
 import { sentenceClaiming } from "../../record/words/claims.ts";
 import type { Finding } from "../evaluator.ts";
 import { matchesWords } from "./clauses.ts";
@@ -32,7 +33,7 @@ function describeValue(value: unknown): string {
 
 /** What to call the things that these match. */
 export function nounFor(matchers: Matchers): "call" | "event" {
-  return listOf(matchers).some(matchesWords) ? "event" : "call";
+  return listOf(matchers).some((each) => matchesWords(each) || each.hook) ? "event" : "call";
 }
 
 /** An event with its place. With a hit, the text that it matched is quoted. */
@@ -40,6 +41,7 @@ export function describeEvent(event: TimelineEvent, root: string, hit?: Hit): st
   const { action, words, within, step, attached } = event;
   const { says, asks, userSays, claims, input, output } = hit?.matcher ?? {};
   const place = step === undefined ? `turn ${within.number}` : describePlace({ within, step });
+  if (event.hook) return `${describeHook(event.hook)}, which ${describeHookEnding(event.hook)} (${place})`;
   if (words || !action) {
     const speaker = words?.userSays !== undefined ? "the user's words" : words?.says ? "the words" : "the question";
     const claimed = claims && sentenceClaiming(claims, words?.says ?? "");

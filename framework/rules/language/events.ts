@@ -1,5 +1,6 @@
 import { requestAtEndOf } from "../../record/dialogue.ts";
 import { effectsOf } from "../../record/effects.ts";
+import type { HookRun } from "../../record/hook-runs.ts";
 import type { Order } from "../../record/order.ts";
 import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outline.ts";
 import { replyTo } from "../../record/questions.ts";
@@ -8,6 +9,7 @@ import { asksUser } from "../../record/tools.ts";
 import { readReply } from "../../record/words/exchanges.ts";
 import type { Readings } from "../../record/words/unclear.ts";
 import type { WordKey } from "./clauses.ts";
+import { hookEvents } from "./hook-events.ts";
 
 /** Something that a rule can match: a call, or what the agent or the user said. */
 export interface TimelineEvent {
@@ -21,6 +23,8 @@ export interface TimelineEvent {
   words?: Partial<Record<WordKey, string>>;
   /** It is a file that the user attached, and `action` is the read that it stands for. */
   attached?: boolean;
+  /** It is a hook's run, and `action` is the call that it ran for, if any. */
+  hook?: HookRun;
 }
 
 /** Where a typed skill's text takes the place of the user's words, this line says whose it is. */
@@ -35,7 +39,8 @@ export function eventsOf(outline: Outline, root: string): TimelineEvent[] {
   return events;
 }
 
-function findEvents({ actions, steps, turns, readings }: Outline, root: string): TimelineEvent[] {
+function findEvents(outline: Outline, root: string): TimelineEvent[] {
+  const { actions, steps, turns, readings } = outline;
   const spoken = steps.filter(({ text }) => text.trim());
   const userTurns = turns.filter(({ parent }) => !parent);
   const questions = closingQuestions(spoken, actions, readings);
@@ -51,6 +56,7 @@ function findEvents({ actions, steps, turns, readings }: Outline, root: string):
     })),
     ...actions.map((action) => ({ order: action.order, within: action.within, step: action.step, action })),
     ...actions.filter(({ call }) => asksUser(call.tool)).flatMap(questionsAndAnswers),
+    ...hookEvents(outline),
   ].sort((a, b) => a.order.forward - b.order.forward);
 }
 

@@ -7,6 +7,7 @@ import { all, any, type Match, negate } from "../matching/match.ts";
 import { type MatchConditions, madeBy, matchedPaths, matches } from "../matching/matcher.ts";
 import { flatten, matchesWords, TEXT_KEYS } from "./clauses.ts";
 import { eventsOf, type TimelineEvent } from "./events.ts";
+import { matchHook } from "./hook-events.ts";
 import { matchesMeaning } from "./meanings.ts";
 import type { Matcher, Matchers } from "./schema.ts";
 import { containsText } from "./text-patterns.ts";
@@ -24,6 +25,12 @@ export interface Hit {
 /** What matches in an event. An attempt counts. An attached file counts as a read only where `attached` says so, and always as the skill that it is. */
 export function hitsIn(event: TimelineEvent, matchers: Matchers, timeline: Timeline, attached: boolean = false): Hit[] {
   const hitsOf = (matcher: Matcher): Hit[] => {
+    if (matcher.hook !== undefined) {
+      const matchesCall = (keys: Matcher): Match =>
+        event.action !== undefined && matchOf(hitsInCall(event.action, keys, timeline));
+      return [{ matcher, index: 0, match: matchHook(matcher, event, timeline, matchesCall) }];
+    }
+    if (event.hook) return [];
     if (matchesWords(matcher) !== (event.words !== undefined)) return [];
     if (event.words || !event.action) return [{ matcher, index: 0, match: matchWords(matcher, event, timeline) }];
     if (event.attached && !(matcher.skill ?? (attached && matcher.tool))) return [];
@@ -85,10 +92,11 @@ function matchWords(matcher: Matcher, event: TimelineEvent, timeline: Timeline):
   ]);
 }
 
-/** A refused call never took place, and a file tool that failed read or changed nothing. A failed command did run. */
+/** A refused call counts only under `refused: true`, and a file tool that failed read or changed nothing. A failed command did run. */
 export function tookPlace({ operation, matcher }: Hit): Match {
-  if (!operation) return true;
+  if (!operation || matcher.refused) return true;
   const { ran, succeeded, command, prints, changes, opaque } = operation;
+  if (ran === false && matcher.ok === false) return false;
   if (matcher.ok !== undefined || (matcher.changes && changes.some(({ seen }) => seen))) return true;
   if (ran === undefined) return "the record does not show whether it ran";
   if (ran && command && matcher.changes && !succeeded) {

@@ -35,6 +35,7 @@ export interface MissQuery {
 /** The keys that only narrow a matcher down, in the order in which they are overlooked. */
 const DETAILS: [keyof Matcher, string][] = [
   ["ok", "whose outcome was not the one wanted"],
+  ["refused", "whose outcome was not the one wanted"],
   ["output", "whose output does not match"],
   ["not", "which `not` rules out"],
   ["input", "whose input does not match"],
@@ -76,7 +77,11 @@ export class NearMisses {
       const miss = level.fault || query.misplaced ? this.#nearest(level, where) : undefined;
       if (!miss) continue;
       const what = describeEvent(miss.event, this.#timeline.root, miss.hit);
-      return ` The nearest miss is ${what}, ${level.fault ?? query.misplaced?.(miss.event)}.`;
+      const hint =
+        level === this.#close[0] && miss.event.action?.call.status === "refused"
+          ? " A refused call counts only with `refused: true`."
+          : "";
+      return ` The nearest miss is ${what}, ${level.fault ?? query.misplaced?.(miss.event)}.${hint}`;
     }
     return "";
   }
@@ -123,6 +128,7 @@ function loosened(matcher: Matcher): Matcher {
   const { command, skill, subagent, tool, changes, path } = matcher;
   const said = WORD_KEYS.find((key) => matcher[key] !== undefined);
   if (said) return { [matchesUser(matcher) ? "userSays" : said === "claims" ? "says" : said]: true };
+  if (matcher.hook) return { hook: true };
   if (skill) return { skill: "*" };
   if (subagent) return { tool: "task" };
   if (usesSamePath(matcher)) return { path: "same" };

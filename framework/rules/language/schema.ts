@@ -18,6 +18,8 @@ export interface Matcher {
   /** Here, text is a pattern with `*` that the whole command must match. */
   command?: TextPattern;
   ok?: boolean;
+  refused?: boolean;
+  hook?: TextPattern | true;
   agent?: string | string[];
   subagent?: string | string[];
   skill?: string | string[];
@@ -76,6 +78,8 @@ export const matcherSchema = keys(
     changes: textOrTexts("A glob on what the call changed"),
     command: { ...textPatternSchema, description: "A pattern with * wildcards, or a regex, for each simple command" },
     ok: Type.Boolean({ description: "Whether it succeeded" }),
+    refused: Type.Boolean({ description: "Whether the call was refused, by a person or a hook" }),
+    hook: words("A run of a project's hook, by a text pattern on its event or command; true is any"),
     agent: textOrTexts("Who made the call, or spoke"),
     subagent: textOrTexts("Whom a task call starts"),
     skill: textOrTexts("The skill that the call loads"),

@@ -38,7 +38,7 @@ export interface MatchOptions {
   asRecorded?: boolean;
 }
 
-type Values = Omit<Required<MatchConditions>, WordKey | "asCalled">;
+type Values = Omit<Required<MatchConditions>, WordKey | "hook" | "asCalled">;
 
 /** The options, with what a matcher settles for its keys and for the matchers under its `not`. */
 interface Context extends MatchOptions {
@@ -58,6 +58,7 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   tool: (names, candidate, { conditions }) =>
     namesAnyTool(names, conditions.asCalled ? toolsCalled(candidate, conditions) : candidate.operation.tools),
   waits: (wanted, { action }) => wanted === Boolean(action.call.waits),
+  refused: (wanted, { action }) => wanted === (action.call.status === "refused"),
   agent: (names, { action }) => madeBy(names, action.within),
   subagent: (names, { action: { call } }) =>
     startsAgent(call.tool) && selects(names, (name) => sameAgent(name, textInput(call, "subagent_type"))),
@@ -89,7 +90,7 @@ export function matches(conditions: MatchConditions, candidate: Candidate, optio
 }
 
 function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: Context): Match {
-  if (matchesWords(conditions)) return false;
+  if (matchesWords(conditions) || conditions.hook !== undefined) return false;
   const { command, skill, tool } = conditions;
   const { call } = candidate.action;
   const byOperation =
@@ -102,8 +103,8 @@ function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: C
   let match: Match = true;
   for (const key of KEYS) {
     if (conditions[key] === undefined) continue;
-    // Who made a call is known even when what it did is not.
-    const isKnown = !unknown || key === "agent" || (outer.isNamed && RECORDED.includes(key));
+    // Who made a call, and whether it was refused, is known even when what it did is not.
+    const isKnown = !unknown || key === "agent" || key === "refused" || (outer.isNamed && RECORDED.includes(key));
     const part = isKnown ? tryKey(key, conditions, candidate, context) : unknown;
     if (part === false) return false;
     if (match === true) match = part;

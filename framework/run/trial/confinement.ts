@@ -3,6 +3,7 @@ import { delimiter, join, resolve } from "node:path";
 import type { Layout } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import { launcherScript } from "../../base/system/launcher.ts";
+import { ownedBy } from "../../base/system/processes.ts";
 import { trialShell } from "../../base/system/programs.ts";
 import type { Cell } from "../../base/system/sandbox/cell.ts";
 import { Gateway } from "../../base/system/sandbox/gateway.ts";
@@ -84,7 +85,11 @@ export class Confinement {
       const view =
         cell && this.sandbox?.viewOf({ writable: workspace.folder, readable: [...named, ...readable], hidden });
       const script = launcherScript({
-        variables: { ...variables, ...(role === "command" && cell?.variables), ...launched.variables },
+        variables: {
+          ...variables,
+          ...(role === "command" && { ...cell?.variables, ...ownedBy(workspace.commandsOwner) }),
+          ...launched.variables,
+        },
         kept,
         confinement: view ? cell.confinement(role, view) : "",
         program,

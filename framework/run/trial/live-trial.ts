@@ -9,7 +9,9 @@ import { effectsOf } from "../../record/effects.ts";
 import { VERSIONS } from "../../record/formats.ts";
 import { emptyDisk, type Session, type Timeline, type Turn } from "../../record/timeline.ts";
 import { runsCommands } from "../../record/tools.ts";
+import { containsText } from "../../rules/language/text-patterns.ts";
 import { Overrun, TrialFault } from "../../runtimes/faults.ts";
+import { traitsOf } from "../../runtimes/models.ts";
 import type { Conversation, Driver, PendingCall, QuestionRequest, TrialHooks } from "../../runtimes/runtime.ts";
 import { commandIn, type SentRequest } from "../../runtimes/setup-contents.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -22,6 +24,7 @@ import { CallNotes } from "../watch/call-notes.ts";
 import { TrialWatch } from "../watch/trial-watch.ts";
 import type { TrialSurroundings } from "./confinement.ts";
 import { EarlyStop } from "./early-stop.ts";
+import { faultOfHooks } from "./failed-hooks.ts";
 import { saidByCommands } from "./refused-connections.ts";
 import { runSetup, runVerify, type SetupResults } from "./scenario-commands.ts";
 import { faultOfScenario } from "./scenario-faults.ts";
@@ -66,20 +69,30 @@ export class LiveTrial {
   readonly #failing = new AbortController();
   readonly #spoken: Omit<Turn, "steps">[] = [];
   readonly #instructions: string[];
+  /** The calls that were let through. */
+  readonly #admitted: PendingCall[] = [];
   #conversation!: Conversation;
   #ranCommands = false;
 
   static async play(plan: Plan, means: TrialMeans): Promise<Recording> {
     const { driver, workspace, surroundings } = means;
     const { scenario, model, agent, expectations } = plan;
-    const layout = plan.layout();
+    const { runtime, withoutHooks } = plan;
+    const isLeftOut = withoutHooks.length > 0 ? (command: string) => containsText(command, withoutHooks) : undefined;
+    const layout =
+      (isLeftOut && runtime.setup.withoutHooks?.(plan.layout(), runtime.project, isLeftOut)) || plan.layout();
     const rewritten = await workspace.reset(driver.completeLayout(layout));
     surroundings.furnishHome();
     const setup = await surroundings.withNetwork(() => runSetup(plan, workspace, means.shell));
     const trial = new LiveTrial(plan, layout, setup.changed, means);
+    if (setup.leftJob) trial.#watch.books.setupLeftJob();
     const signal = AbortSignal.any([means.signal, trial.#failing.signal, ...listOf(trial.#stop?.signal)]);
     trial.#conversation = await driver.open({
-      ...{ layout, model, agent, signal },
+      layout,
+      model,
+      agent,
+      signal,
+      isLeftOut,
       rewritten: [...rewritten, ...setup.changed],
       title: scenario.id,
       folders: workspace,
@@ -133,6 +146,7 @@ export class LiveTrial {
     }
     const effects = effectsOf({ tool: call.tool, input: call.input }, this.#workspace.root);
     const refusal = this.#permissions.screen(call, effects, note);
+    if (!refusal) this.#admitted.push(call);
     this.#ranCommands ||= runsCommands(call.tool);
     await this.#watch.beforeCall(call, effects, note, refusal !== undefined);
     return refusal;
@@ -159,22 +173,34 @@ export class LiveTrial {
     const thrown: unknown = await this.#converse().catch((error: unknown) => error);
     const stoppedEarly = this.#stop?.signal.aborted && !signal.aborted;
     const firstRequest = this.#conversation.firstRequest?.();
+    const cutShort = thrown && !stoppedEarly ? this.#admitted.filter(({ id }) => !this.#conversation.hasEnded(id)) : [];
     const { settled, fault: closing } = await this.#conversation.close(thrown);
     if (this.#ranCommands || setup.results.length > 0) endProcessesOf(this.#workspace.folder);
+    for (const call of cutShort) await this.#noteStopped(call);
     await this.#endTurn();
 
-    const disk = await this.#watch.facts(this.#spoken.flatMap((turn) => turn.changes ?? []));
+    const sessions = this.#sessions();
+    const unexplained = await this.#watch.books.balance({ sessions }, this.#conversation.ownWork());
+    const disk = await this.#watch.facts(sessions[0]?.turns.flatMap((turn) => turn.changes ?? []) ?? []);
     const ending = this.#failing.signal.reason ?? (stoppedEarly ? undefined : closing);
     const overran = ending instanceof Overrun ? ending.message : undefined;
-    const timeline: Timeline = { ...this.#timeline(disk), overran, stoppedEarly: stoppedEarly || undefined };
+    const timeline: Timeline = { ...this.#timeline(disk, sessions), overran, stoppedEarly: stoppedEarly || undefined };
+    if (unexplained.length > 0) timeline.unexplained = unexplained;
     this.#stop?.trim(timeline.sessions);
     if (setup.results.length > 0) timeline.setup = setup.results;
-    const fault = (overran ? undefined : ending) ?? this.#faultOf(timeline);
+    const isBilled = !traitsOf(this.#plan.model).followsScript;
+    const fault = (overran ? undefined : ending) ?? faultOfHooks(timeline, isBilled) ?? this.#faultOf(timeline);
     if (!fault) timeline.verification = await runVerify(this.#plan, this.#workspace, shell);
     const refused = surroundings.refusedConnections(() => saidByCommands(timeline, this.#plan.reach.env));
     if (refused.length > 0) timeline.refusedConnections = refused.sort();
     const sessionFiles = (): Layout | undefined => this.#conversation.sessionFiles?.();
     return { timeline, sessionFiles, events: this.#conversation.events, firstRequest, fault, settled };
+  }
+
+  /** Runtimes tell of such a call as refused, as failed or not at all. */
+  async #noteStopped(call: PendingCall): Promise<void> {
+    Object.assign(this.#notes.latest(call.session, call.id), { status: "unknown", stopped: true, exitCode: undefined });
+    await this.#watch.afterCall(call);
   }
 
   async #converse(): Promise<void> {
@@ -189,6 +215,7 @@ export class LiveTrial {
     await this.#endTurn();
     this.#spoken.push(turn);
     this.#watch.disk.resolve(attach ?? []);
+    await this.#watch.books.startTurn(commandIn(turn.text) !== undefined);
     await this.#conversation.say({ text: turn.text, attach, script, timeout: this.#plan.timeout });
   }
 
@@ -197,9 +224,9 @@ export class LiveTrial {
     if (last) last.changes = await this.#watch.disk.endTurn();
   }
 
-  #timeline(disk: Timeline["disk"]): Timeline {
+  #timeline(disk: Timeline["disk"], sessions: Session[] = this.#sessions()): Timeline {
     const { root } = this.#workspace;
-    return { version: VERSIONS.timeline, source: "live", root, sessions: this.#sessions(), disk, ...this.#offer() };
+    return { version: VERSIONS.timeline, source: "live", root, sessions, disk, ...this.#offer() };
   }
 
   #sessions(): Session[] {

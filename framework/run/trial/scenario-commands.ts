@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { foldersOf } from "../../base/files/paths.ts";
 import { changesBetween } from "../../base/files/snapshot.ts";
-import { endProcessesOf } from "../../base/system/processes.ts";
+import { endProcessesOf, processesOf } from "../../base/system/processes.ts";
 import { removeTree } from "../../base/system/scratch.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import type { Plan } from "../../project/plan.ts";
@@ -16,6 +16,7 @@ export interface SetupResults {
   results: CommandResult[];
   /** The files that the commands changed. */
   changed: string[];
+  leftJob?: boolean;
 }
 
 /** Throws at the first command that fails. A job that one leaves in the background lasts until the last turn ends. */
@@ -33,7 +34,8 @@ export async function runSetup({ setup }: Plan, workspace: Workspace, shell: () 
     );
   }
   const changes = changesBetween(workspace.root, before, await workspace.snapshot());
-  return { results, changed: changes.map(({ path }) => path) };
+  const leftJob = processesOf(workspace.commandsOwner).length > 0;
+  return { results, changed: changes.map(({ path }) => path), leftJob };
 }
 
 /** Lays the files that the agent must not see, and runs every check. */

@@ -3,7 +3,20 @@ import { isFileTool } from "../../record/tools.ts";
 
 /** What the harness knows of a call that the runtime's own record does not show. */
 export type CallNote = Partial<
-  Pick<Call, "status" | "exits" | "changes" | "unchanged" | "undecoded" | "diff" | "permission" | "reply" | "playedBy">
+  Pick<
+    Call,
+    | "status"
+    | "stopped"
+    | "exitCode"
+    | "exits"
+    | "changes"
+    | "unchanged"
+    | "undecoded"
+    | "diff"
+    | "permission"
+    | "reply"
+    | "playedBy"
+  >
 >;
 
 /** Notes on a trial's calls. Some providers use one id for many calls, so each id has a queue. */

@@ -8,6 +8,7 @@ import { foldersOf, isOutside, normalizePath } from "../../base/files/paths.ts";
 import { realPathIn } from "../../base/files/real-path.ts";
 import { stampOf } from "../../base/files/snapshot.ts";
 import { MEGABYTE } from "../../base/input/text-file.ts";
+import { editsOf } from "../../record/added-text.ts";
 import { unifiedDiff } from "../../record/diffs.ts";
 import type { Effects } from "../../record/effects.ts";
 import type { ChangedFile } from "../../record/end-state.ts";
@@ -34,7 +35,7 @@ interface Seen {
 }
 
 /**
- * Follows what files hold. It notes the diff of each call whose arguments do not spell it out: a command, or a write
+ * Follows what files hold. It notes the diff of each call whose arguments do not spell it out: a command, an edit, or a write
  * over what a file held. At the end it measures how the workspace differs from what the agent was given.
  */
 export class DiffWatch {
@@ -63,10 +64,11 @@ export class DiffWatch {
       this.#underWay.set(call.id, { note, before: new Map(this.#seen) });
       return;
     }
-    const diffs = wholeTextsOf(call).map(([written, after]) => {
+    const diffs = newTextsOf(call).map(([written, textFrom]) => {
       const path = realPathIn(this.#root, normalizePath(this.#root, written));
       const before = this.#seen.get(path)?.text;
-      return before === undefined ? "" : unifiedDiff(path, before, after);
+      const after = before === undefined ? undefined : textFrom(before);
+      return before === undefined || after === undefined ? "" : unifiedDiff(path, before, after);
     });
     note.diff = diffs.join("");
   }
@@ -166,12 +168,24 @@ function linesChanged(before: Buffer | undefined, after: Buffer | undefined): nu
   return parts.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0);
 }
 
-/** The files that a call replaces or deletes whole, each with the text that it will have. */
-function wholeTextsOf(call: PendingCall): [path: string, text: string][] {
-  const [subject = "", content] = [subjectOf(call), textInput(call, "content")];
+/** The files that a call edits, replaces or deletes, each with the text that it will have. A patch's hunks are a diff already. */
+function newTextsOf(call: PendingCall): [path: string, textFrom: (before: string) => string | undefined][] {
+  const subject = subjectOf(call) ?? "";
   const extent = toolOf(call.tool).changes;
-  if (extent !== "patch") return extent === "whole" && content !== undefined ? [[subject, content]] : [];
+  if (extent === "part") return [[subject, (before) => edited(before, call)]];
+  if (extent !== "patch") return [[subject, () => textInput(call, "content")]];
   return patchedFiles(subject)
     .filter(({ action }) => action !== "update")
-    .map(({ path, body }) => [path, [...body.matchAll(/^\+(.*)/gm)].map(([, line]) => `${line}\n`).join("")]);
+    .map(({ path, body }) => [path, () => [...body.matchAll(/^\+(.*)/gm)].map(([, line]) => `${line}\n`).join("")]);
+}
+
+/** Nothing where the file lacks the text to replace, which a runtime may match loosely. */
+function edited(text: string, call: PendingCall): string | undefined {
+  const ending = (piece: string): string => (text.includes("\r\n") ? piece.replace(/\r?\n/g, "\r\n") : piece);
+  let result = text;
+  for (const { before, after } of editsOf(call)) {
+    if (after === undefined || (before === "" && result !== "") || !result.includes(ending(before))) return undefined;
+    result = result[call.input.replaceAll ? "replaceAll" : "replace"](ending(before), () => ending(after));
+  }
+  return result;
 }

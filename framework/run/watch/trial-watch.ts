@@ -9,6 +9,7 @@ import { requirableFiles } from "../../rules/expectations.ts";
 import type { Conversation, PendingCall } from "../../runtimes/runtime.ts";
 import { globsNamedBy } from "../../workspace/ignored-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { Books } from "./books.ts";
 import type { CallNote } from "./call-notes.ts";
 import { DiffWatch } from "./diff-watch.ts";
 import { readDiskFacts } from "./disk-facts.ts";
@@ -19,6 +20,7 @@ import { IntentWatch } from "./intent-watch.ts";
 /** All that a trial sees for itself, beside the runtime's record: changes on disk, diffs, exit codes and the ledger. */
 export class TrialWatch {
   readonly disk: DiskWatch;
+  readonly books: Books;
   readonly #plan: Plan;
   readonly #layout: Layout;
   readonly #root: string;
@@ -36,6 +38,7 @@ export class TrialWatch {
     this.#root = root;
     const unwatched = intent && intent.tracing !== false ? [LEDGER_FILE] : [];
     this.disk = new DiskWatch(workspace, hasEnded, unwatched, globsNamedBy(expectations));
+    this.books = new Books(workspace, unwatched, globsNamedBy(expectations));
     const links = [...prompt].flatMap(([path, entry]) => ("link" in entry ? path : []));
     this.disk.resolve([...requirableFiles(expectations), ...links]);
     this.#exitCodes = new ExitCodeWatch(root, workspace.shellStartUp);
@@ -44,6 +47,7 @@ export class TrialWatch {
   }
 
   async beforeCall(call: PendingCall, effects: Effects, note: CallNote, isRefused: boolean): Promise<void> {
+    this.books.beforeCall(call, effects);
     if (!isRefused) this.#exitCodes.beforeCall(call, effects, note);
     await this.disk.beforeCall(call, effects, note);
     this.#diffs.beforeCall(call, effects, note);
@@ -52,7 +56,9 @@ export class TrialWatch {
 
   async afterCall(call: PendingCall): Promise<void> {
     this.#exitCodes.afterCall(call);
+    this.books.noteJob(call);
     await this.disk.afterCommand(call);
+    this.books.afterCall(call);
     this.#diffs.afterCommand(call);
     await this.#intents?.afterCommand(call);
   }

@@ -4,11 +4,12 @@ import { isWithin } from "../../base/files/paths.ts";
 import { endProcessesOf } from "../../base/system/processes.ts";
 import type { Offer, Session } from "../../record/timeline.ts";
 import { SCRIPTED } from "../models.ts";
-import type { Conversation, ConversationEnd, ConversationRequest, TurnRequest } from "../runtime.ts";
+import type { Conversation, ConversationEnd, ConversationRequest, Span, TurnRequest } from "../runtime.ts";
 import type { SentRequest } from "../setup-contents.ts";
 import { folderIn } from "../setup-files.ts";
 import type { Json } from "../transcripts/json.ts";
 import { Turns } from "../turns.ts";
+import { ClaudeHookRuns } from "./hook-runs.ts";
 import { gatekeeperFault } from "./intents.ts";
 import { configFolderOf } from "./launch.ts";
 import { claudeOffer } from "./offer.ts";
@@ -16,6 +17,7 @@ import { ClaudeCodeProcess } from "./process.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
 import type { QueryOptions, Sdk } from "./sdk.ts";
 import { SessionLog } from "./session-log.ts";
+import { jsonAt, SETTINGS_FILE } from "./settings.ts";
 import { steeringOf } from "./steering.ts";
 import { faultOf } from "./turn-ending.ts";
 
@@ -37,6 +39,7 @@ export class ClaudeCodeConversation implements Conversation {
   readonly #log: SessionLog;
   readonly #process: ClaudeCodeProcess;
   readonly #turns: Turns;
+  readonly #hookRuns: ClaudeHookRuns;
 
   constructor(request: ConversationRequest, launch: Launch) {
     const { root } = request.folders;
@@ -44,6 +47,7 @@ export class ClaudeCodeConversation implements Conversation {
     this.#launch = launch;
     this.#log = new SessionLog(this.#id, root);
     this.#turns = new Turns("Claude Code", request.signal, () => this.#log.steps);
+    this.#hookRuns = new ClaudeHookRuns([jsonAt(request.layout, SETTINGS_FILE), launch.options.settings ?? {}]);
     const options: QueryOptions = {
       ...launch.options,
       ...steeringOf({
@@ -52,6 +56,7 @@ export class ClaudeCodeConversation implements Conversation {
         log: this.#log,
         hooks: request.hooks,
         turns: this.#turns,
+        hookRuns: this.#hookRuns,
         stepEnded: (session) => this.#stepEnded(session),
       }),
       sessionId: this.#id,
@@ -84,7 +89,12 @@ export class ClaudeCodeConversation implements Conversation {
     const { sessions } = this.#log.timeline();
     if (sessions[0]) sessions[0].agent = this.#request.agent?.name ?? sessions[0].agent;
     if (this.#launch.scripted) for (const session of sessions) markScripted(session);
+    this.#hookRuns.applyTo(sessions);
     return sessions;
+  }
+
+  ownWork(): Span[] {
+    return this.#hookRuns.log.spans;
   }
 
   firstRequest(): SentRequest | undefined {
@@ -117,6 +127,8 @@ export class ClaudeCodeConversation implements Conversation {
 
   #onMessage(message: Json): void {
     this.#log.addMessage(message);
+    // A hook that is cut short with its turn has not failed.
+    if (this.#turns.open || !this.#turns.unfinished) this.#hookRuns.add(message, this.#turns.count - 1);
     const fault = faultOf(message, this.#launch.sdk) ?? gatekeeperFault(this.#request, this.#log.tools);
     if (fault) this.#turns.open?.end(fault);
     else if (message.type === "result") {

@@ -11,7 +11,7 @@ import { configFolderOf, prepareLaunch } from "./launch.ts";
 import { usersProvider } from "./provider.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { additionalFolders, mcpServersIn } from "./settings.ts";
-import { filesWithShellHooks } from "./shell-form.ts";
+import { filesWithHooksChanged, withShellHooks } from "./trial-hooks.ts";
 
 /** Where Claude Code saves long outputs and plans, which it then tells the model to read or write. */
 const OWN_FOLDERS = ["projects", "plans"];
@@ -25,7 +25,7 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
   const scripted = new ScriptedModel();
   const scriptedUrl = await scripted.start();
   return {
-    completeLayout: (layout: Layout): Layout => layered(layout, filesWithShellHooks(layout)),
+    completeLayout: (layout: Layout): Layout => layered(layout, filesWithHooksChanged(layout, withShellHooks)),
 
     async open(request: ConversationRequest): Promise<Conversation> {
       const { folders, layout, model } = request;

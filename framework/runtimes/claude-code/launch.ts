@@ -19,8 +19,8 @@ import { SCRIPTED_MODEL } from "./scripted-model.ts";
 import type { QueryOptions } from "./sdk.ts";
 import { allowing, mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
 import { agentFilesIn } from "./setup-contents.ts";
-import { withShellHooks } from "./shell-form.ts";
 import { OFF_IN_TRIALS } from "./tools.ts";
+import { withoutLeftOut, withShellHooks } from "./trial-hooks.ts";
 
 /** The others would take decisions out of the approval strategy's hands, or ask a second model for them. */
 const KEPT_MODES = ["acceptEdits", "plan", "dontAsk"];
@@ -116,7 +116,7 @@ function trialOptions(
       allowedMcpServers: Object.entries(mcpServersIn(layout, project))
         .filter(([name]) => !leftOut.includes(name))
         .map(([, server]) => allowing(objectOf(server))),
-      ...withShellHooks(project.settings),
+      ...withShellHooks(withoutLeftOut(project.settings, request.isLeftOut)),
       // One that is allowed may have the same command.
       disabledMcpjsonServers: [...leftOut, ...listOf(project.settings.disabledMcpjsonServers)],
       ...(scripted && { allowedHttpHookUrls: localHooks.flatMap(({ url }) => textOf(url) ?? []) }),

@@ -1,4 +1,4 @@
-import { type LayoutEntry, textEntry } from "../../base/files/layout.ts";
+import { type LayoutEntry, layered, textEntry } from "../../base/files/layout.ts";
 import type { Setup } from "../runtime.ts";
 import { textOf } from "../transcripts/json.ts";
 import { instructionFiles } from "./instructions.ts";
@@ -7,6 +7,7 @@ import { promptFiles } from "./prompt-files.ts";
 import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
 import { agentFilesIn, contents } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
+import { filesWithHooksChanged, withoutLeftOut } from "./trial-hooks.ts";
 
 const BUILT_IN_AGENTS = ["general-purpose", "Explore", "Plan"];
 
@@ -19,6 +20,12 @@ export const setup: Setup = {
     if (!plugins || intent) removeGatekeeper(layout);
     if (!plugins) removePlugins(layout);
   },
+
+  withoutHooks: (layout, _project, isLeftOut) =>
+    layered(
+      layout,
+      filesWithHooksChanged(layout, (settings) => withoutLeftOut(settings, isLeftOut)),
+    ),
 
   ownAgents(layout, project) {
     const fromFiles = agentFilesIn(layout, project);

@@ -6,6 +6,7 @@ import type { PendingCall, TrialHooks } from "../runtime.ts";
 import { type Json, objectsOf } from "../transcripts/json.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { TRIAL_OVER, type Turns } from "../turns.ts";
+import type { ClaudeHookRuns } from "./hook-runs.ts";
 import type { HookInput, Permission, QueryOptions } from "./sdk.ts";
 import type { SessionLog } from "./session-log.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
@@ -19,12 +20,13 @@ export interface SteeredSession {
   log: SessionLog;
   hooks: TrialHooks;
   turns: Turns;
+  hookRuns: ClaudeHookRuns;
   stepEnded(session: string): void;
 }
 
 /** The callbacks by which a trial sees each call, and answers each permission prompt and question. */
 export function steeringOf(steered: SteeredSession): Pick<QueryOptions, "hooks" | "canUseTool"> {
-  const { id, root, log, hooks, turns } = steered;
+  const { id, root, log, hooks, turns, hookRuns } = steered;
   const callOf = ({ agent_id = id, tool_name = "", tool_input, tool_use_id = "", cwd }: HookInput): PendingCall => {
     const { tool, input } = toCall(CLAUDE_CODE_TOOLS, tool_use_id, tool_name, tool_input);
     const workdir = runsCommands(tool) && cwd !== root ? { workdir: cwd } : {};
@@ -33,6 +35,7 @@ export function steeringOf(steered: SteeredSession): Pick<QueryOptions, "hooks" 
   const before = async (input: HookInput): Promise<Json> => {
     const call = callOf(input);
     log.startCall(call.session, call);
+    Object.assign(call.input, await hookRuns.rewriteOf(call.id, input.tool_name ?? ""));
     return hookOutput("PreToolUse", { refusal: await turns.screen(() => hooks.beforeCall(call)) });
   };
   const after = async (input: HookInput): Promise<Json> => {

@@ -7,7 +7,14 @@ import type { Secrets } from "../../base/system/secrets.ts";
 import { type Offer, type Session, textInput } from "../../record/timeline.ts";
 import { listAgents } from "../agents.ts";
 import { FatalFault } from "../faults.ts";
-import type { Conversation, ConversationEnd, ConversationRequest, RuntimeSettings, TurnRequest } from "../runtime.ts";
+import type {
+  Conversation,
+  ConversationEnd,
+  ConversationRequest,
+  RuntimeSettings,
+  Span,
+  TurnRequest,
+} from "../runtime.ts";
 import type { SentRequest } from "../setup-contents.ts";
 import { filesIn } from "../setup-files.ts";
 import { delegationsOf } from "../transcripts/imported-file.ts";
@@ -16,6 +23,7 @@ import { unknownAmong } from "../transcripts/translate.ts";
 import { TRIAL_OVER, Turns } from "../turns.ts";
 import type { AppServer } from "./app-server.ts";
 import type { CallHook, HookedCall } from "./call-hook.ts";
+import { CodexHookRuns, commandRun } from "./hook-runs.ts";
 import { LiveThread } from "./live-thread.ts";
 import { usersLogin } from "./login.ts";
 import type { ScriptPlace } from "./script-calls.ts";
@@ -37,6 +45,8 @@ export interface StartedThread {
   secrets: Secrets;
   scripted: ScriptedModel;
   hook: CallHook;
+  /** The hooks that will run, as `hooks/list` gives them. */
+  listedHooks: Json[];
   codexHome: string;
   /** Gives the server back. Unless it is `clean`, that ends it. */
   release(clean: boolean): Promise<void>;
@@ -56,6 +66,7 @@ export class CodexConversation implements Conversation {
   readonly #hooked = new Set<string>();
   readonly #hookStarts = new EventEmitter();
   readonly #turns: Turns;
+  readonly #hookRuns: CodexHookRuns;
   /** Whether the user's own thread has ended the open turn. */
   #answered = false;
 
@@ -74,7 +85,8 @@ export class CodexConversation implements Conversation {
       mcpServers: mcpServersIn(settings),
       agents: listAgents(layout).map(({ name }) => name),
     };
-    this.#steering = new Steering(hooks, folders.root, this.#place.mcpServers);
+    this.#hookRuns = new CodexHookRuns(started.listedHooks);
+    this.#steering = new Steering(hooks, folders.root, this.#place.mcpServers, this.#hookRuns.mayRewrite);
     this.#main = new LiveThread(`${thread.id}`, folders.root, true);
     Object.assign(this.#main.session, agent && { agent: agent.name }, { model: request.model });
     this.#threads.set(this.#id, this.#main);
@@ -104,7 +116,12 @@ export class CodexConversation implements Conversation {
       const call = calls.find(({ session }) => session === child.id);
       child.agent = call && textInput(call, "subagent_type");
     }
+    this.#hookRuns.log.applyTo(sessions);
     return sessions;
+  }
+
+  ownWork(): Span[] {
+    return this.#hookRuns.log.spans;
   }
 
   sessionFiles(): Layout {
@@ -166,7 +183,10 @@ export class CodexConversation implements Conversation {
     if (!thread) return;
     this.events.push({ method, params });
     const endsStep = thread.apply(method, params, Date.now());
-    if (method.startsWith("hook/")) this.#noteHook(thread, objectOf(params.run));
+    if (method.startsWith("hook/")) this.#noteHook(thread, method, objectOf(params.run));
+    const item = objectOf(params.item);
+    if (method === "item/started" && item.type === "commandExecution" && this.#hookRuns.mayRewrite)
+      this.#steering.noteCommand(thread.call(item.id), commandRun(item));
     this.#steering.noteEndings();
     if (!turn) return;
     this.#turns.limitSteps(thread.timed.length);
@@ -178,7 +198,9 @@ export class CodexConversation implements Conversation {
     if (fault || (this.#answered && [...this.#threads.values()].every(({ busy }) => !busy))) turn.end(fault);
   }
 
-  #noteHook(thread: LiveThread, { id, eventName, status }: Json): void {
+  #noteHook(thread: LiveThread, method: string, run: Json): void {
+    this.#hookRuns.add(method, run, this.#turns.count - 1);
+    const { id, eventName, status } = run;
     if (eventName !== "preToolUse") return;
     const callId = `${id}`.split(":").at(-1) ?? "";
     this.#hooked.add(callId);

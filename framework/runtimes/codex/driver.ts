@@ -16,6 +16,7 @@ import { CallHook, HOOK_SERVER } from "./call-hook.ts";
 import { scriptedProvider, threadParameters, writeHomeSettings } from "./configuration.ts";
 import { CodexConversation } from "./conversation.ts";
 import { usersVariables } from "./home.ts";
+import { commandOfListed, isProjectsHook } from "./hook-runs.ts";
 import { codexProgram } from "./installation.ts";
 import { intentArguments } from "./intents.ts";
 import { launcherProcess, launcherSettings, linkTools } from "./launchers.ts";
@@ -35,8 +36,8 @@ const HOOKS_ON = ["-c", "features.hooks=true"];
 
 interface Started {
   server: AppServer;
-  /** The settings under which Codex runs the workspace's hooks. Without them it skips each in silence. */
-  hookState: Json;
+  /** The workspace's hooks, as `hooks/list` gives them. */
+  listedHooks: Json[];
   trials: number;
   confined?: boolean;
 }
@@ -123,9 +124,15 @@ export class CodexDriver implements Driver {
       else await this.#stop(started.server);
     };
     try {
-      const { server, hookState } = started;
+      const { server } = started;
+      const listedHooks = started.listedHooks.filter(
+        (each) => !(isProjectsHook(each) && request.isLeftOut?.(commandOfListed(each))),
+      );
       const parameters = bare ? bareThread(request) : threadParameters(request, this.#options, settings, launchers);
-      parameters.config["hooks.state"] = hookState;
+      // Codex skips in silence each hook that it is not told to trust.
+      parameters.config["hooks.state"] = Object.fromEntries(
+        listedHooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]),
+      );
       const thread = objectOf((await server.request("thread/start", parameters, signal)).thread);
       const [scripted, hook, codexHome] = [this.#scripted, this.#hook, this.#codexHome];
       return new CodexConversation(request, {
@@ -136,6 +143,7 @@ export class CodexDriver implements Driver {
         secrets,
         scripted,
         hook,
+        listedHooks,
         codexHome,
         release,
       });
@@ -192,9 +200,9 @@ export class CodexDriver implements Driver {
       linkTools(this.#codexHome);
       if (login) await server.request("account/login/start", login, signal);
       const [found] = objectsOf((await server.request("hooks/list", { cwds: [root] }, signal)).data);
-      if (!this.#options.bare) requireCallHook(objectsOf(found?.hooks));
-      const hashes = objectsOf(found?.hooks).map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
-      return { server, hookState: Object.fromEntries(hashes), trials: 0, confined };
+      const listedHooks = objectsOf(found?.hooks);
+      if (!this.#options.bare) requireCallHook(listedHooks);
+      return { server, listedHooks, trials: 0, confined };
     } catch (fault) {
       await this.#stop(server);
       throw fault;

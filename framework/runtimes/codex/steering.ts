@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { normalizePath } from "../../base/files/paths.ts";
+import { noteRewrite } from "../../record/hook-runs.ts";
 import { patchedFiles } from "../../record/patch.ts";
 import type { Call } from "../../record/timeline.ts";
 import { isFileTool, runsCommands, SHELL_TOOL, subjectOf } from "../../record/tools.ts";
@@ -19,12 +20,14 @@ export class Steering {
   readonly #hooks: TrialHooks;
   readonly #root: string;
   readonly #mcpServers: string[];
+  readonly #mayRewrite: boolean;
   /** Calls that were let through, and have not ended. */
   readonly #running = new Map<Call, PendingCall>();
   readonly #ended = new Map<string, number>();
   #watching: Promise<unknown> = Promise.resolve();
 
-  constructor(hooks: TrialHooks, root: string, mcpServers: string[]) {
+  constructor(hooks: TrialHooks, root: string, mcpServers: string[], mayRewrite: boolean) {
+    this.#mayRewrite = mayRewrite;
     this.#hooks = hooks;
     this.#root = root;
     this.#mcpServers = mcpServers;
@@ -43,17 +46,35 @@ export class Steering {
   /** Returns why the call is refused, if it is. */
   async beforeCall(thread: LiveThread, hooked: HookedCall): Promise<string | undefined> {
     const call = thread.call(hooked.id) ?? this.#addFromScript(thread, hooked);
-    // A command that is a patch is reported twice, the second time under an id of its own.
-    if (!call) return undefined;
+    if (!call) {
+      // A command that is a patch is reported twice, the second time under an id of its own.
+      if (hooked.name === "apply_patch") return undefined;
+      const { id, tool, input } = callOf(hooked);
+      return this.#hooks.beforeCall({ session: thread.session.id, id, tool, input });
+    }
     call.tool = this.#withServersName(call.tool);
     await this.#watching;
     call.startedAt = Date.now();
-    const pending = { session: thread.session.id, id: call.id, tool: call.tool, input: call.input };
+    const pending = {
+      session: thread.session.id,
+      id: call.id,
+      tool: call.tool,
+      input: call.input,
+      mayBeRewritten: this.#mayRewrite,
+    };
     if (isFileTool(call.tool)) this.#noteOverwrites(call);
     const refusal = await this.#hooks.beforeCall(pending);
     if (refusal) Object.assign(call, { status: "refused", endedAt: Date.now() });
     this.#running.set(call, pending);
     return refusal;
+  }
+
+  /** Codex has started a call's command, which a project's hook may have put in place of the model's. */
+  noteCommand(call: Call | undefined, command: string | undefined): void {
+    const pending = call && this.#running.get(call);
+    if (!pending || !command || !runsCommands(call.tool)) return;
+    noteRewrite(call, { command });
+    pending.input = call.input;
   }
 
   /** Tells the trial of the calls that the record now shows to have ended. Codex's after-hook misses too many. */
@@ -123,12 +144,17 @@ export class Steering {
       patch.changes = overwritten.map(({ path }) => ({ path: normalizePath(this.#root, path), kind: "modified" }));
   }
 
-  #addFromScript(thread: LiveThread, { id, name, input, cwd }: HookedCall): Call | undefined {
+  #addFromScript(thread: LiveThread, hooked: HookedCall): Call | undefined {
+    const { id, name, cwd } = hooked;
     if (!id.startsWith(SCRIPT_CALL)) return undefined;
-    const given = name === "apply_patch" ? { patch: objectOf(input).command } : input;
-    const call = toCall(CODEX_TOOLS, id, name === "Bash" ? SHELL_TOOL : name, given);
+    const call = callOf(hooked);
     if (runsCommands(call.tool) && cwd !== this.#root) call.input.workdir = cwd;
     if (!thread.addFromScript(call)) throw new TrialFault(`Codex made the call ${name} outside any step`);
     return call;
   }
+}
+
+function callOf({ id, name, input }: HookedCall): Call {
+  const given = name === "apply_patch" ? { patch: objectOf(input).command } : input;
+  return toCall(CODEX_TOOLS, id, name === "Bash" ? SHELL_TOOL : name, given);
 }

@@ -1,11 +1,13 @@
 // How Claude Code and Codex are told to start the gatekeeper's hook and its MCP server.
+
 import { shippedFile } from "../../base/files/shipped.ts";
 import { addToJsonc, parseJsonc } from "../../base/input/jsonc.ts";
 import { joinWords } from "../../base/text/escape.ts";
 import type { IntentOptions } from "../../intent/options.ts";
+import { withoutHooks } from "../hooks-and-servers.ts";
 import { SCRIPTED, traitsOf } from "../models.ts";
 import type { ConversationRequest } from "../runtime.ts";
-import { type Json, objectOf, objectsOf } from "../transcripts/json.ts";
+import { type Json, objectOf } from "../transcripts/json.ts";
 import { flagsOf } from "./flags.ts";
 import { REFUSE_ALL_BUT_INSTALL, SERVE_NO_TOOLS } from "./not-installed.ts";
 
@@ -77,20 +79,16 @@ export function startsGatekeeper(declared: unknown): boolean {
   return JSON.stringify(declared ?? "").includes(ENTRY);
 }
 
+/** Whether a hook's command starts the gatekeeper that `trialProgram` added. */
+export function isTrialHook(command: unknown): boolean {
+  return typeof command === "string" && command.includes(HOOK_PROGRAM);
+}
+
 /** The settings less the gatekeeper's hooks, and less its server among those under `serversKey`. */
 export function withoutGatekeeper(settings: Json, serversKey: string): Json {
-  const hooks = Object.entries(objectOf(settings.hooks)).map(([event, groups]) => [
-    event,
-    Array.isArray(groups)
-      ? objectsOf(groups)
-          .map((group) => ({ ...group, hooks: objectsOf(group.hooks).filter((hook) => !startsGatekeeper(hook)) }))
-          .filter((group) => group.hooks.length > 0)
-      : groups,
-  ]);
   const servers = Object.entries(objectOf(settings[serversKey])).filter(([, server]) => !startsGatekeeper(server));
   return {
-    ...settings,
-    ...(settings.hooks !== undefined && { hooks: Object.fromEntries(hooks) }),
+    ...withoutHooks(settings, startsGatekeeper),
     ...(settings[serversKey] !== undefined && { [serversKey]: Object.fromEntries(servers) }),
   };
 }

@@ -59,8 +59,8 @@ export class Bridge {
       return {};
     }
     if (request.hook === "loaded") return hooks.loaded();
-    const { sessionID: session, callID: id, tool, args } = request.call;
-    const call = { session, id, tool, input: args ?? {} };
+    const { sessionID: session, callID: id, tool, args, asked } = request.call;
+    const call = { session, id, tool, input: args ?? {}, asked };
     if (request.hook === "before") return { refusal: await hooks.before(call), watched: mayChangeAnyFile(tool) };
     await hooks.after(call);
     return {};

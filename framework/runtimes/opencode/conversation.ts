@@ -1,16 +1,18 @@
 import { isWithin } from "../../base/files/paths.ts";
-import type { Offer, Session } from "../../record/timeline.ts";
+import { callsOf, type Offer, type Session } from "../../record/timeline.ts";
 import { SCRIPTED, traitsOf } from "../models.ts";
 import type {
   Conversation,
   ConversationEnd,
   ConversationRequest,
   PermissionRequest,
+  Span,
   TrialHooks,
   TurnRequest,
 } from "../runtime.ts";
 import { scriptUses } from "../script.ts";
 import { commandIn, type SentRequest } from "../setup-contents.ts";
+import type { PluginRuns } from "./hook-runs.ts";
 import type { Instance } from "./instance.ts";
 import { toSession } from "./messages.ts";
 import { SCRIPTED_MODELS, type ScriptedModel } from "./scripted-model.ts";
@@ -23,12 +25,14 @@ export class OpenCodeConversation implements Conversation {
   readonly #scripted: ScriptedModel;
   readonly #answeredBy: ReadonlyMap<string, string>;
   readonly #release: (closing: ConversationEnd) => Promise<ConversationEnd>;
+  readonly #plugins: PluginRuns;
   readonly #session: ServerSession;
 
   constructor(
     request: ConversationRequest,
     instance: Instance,
     scripted: ScriptedModel,
+    plugins: PluginRuns,
     answeredBy: ReadonlyMap<string, string>,
     release: (closing: ConversationEnd) => Promise<ConversationEnd>,
   ) {
@@ -36,6 +40,7 @@ export class OpenCodeConversation implements Conversation {
     this.#instance = instance;
     this.#scripted = scripted;
     this.#answeredBy = answeredBy;
+    this.#plugins = plugins;
     this.#release = release;
     const hooks: TrialHooks = {
       ...request.hooks,
@@ -58,9 +63,15 @@ export class OpenCodeConversation implements Conversation {
   }
 
   sessions(): Session[] {
-    return this.#session.log.sessions
+    const sessions = this.#session.log.sessions
       .map((recorded) => toSession(recorded, this.#request.folders.root))
       .map((session) => ({ ...session, model: this.#answeredBy.get(session.id) ?? session.model }));
+    this.#plugins.applyTo(callsOf({ sessions }));
+    return sessions;
+  }
+
+  ownWork(): Span[] {
+    return this.#plugins.spans(callsOf({ sessions: this.sessions() }));
   }
 
   catchUp(): Promise<void> {

@@ -22,6 +22,7 @@ import { bareOptions } from "./bare.ts";
 import { Bridge } from "./bridge.ts";
 import { OpenCodeConversation, openCodeModelOf } from "./conversation.ts";
 import { mendedFiles } from "./front-matter.ts";
+import { PluginRuns } from "./hook-runs.ts";
 import { installedMarkers } from "./installation.ts";
 import { briefingFor } from "./launchers.ts";
 import { LoadedWorkspace } from "./loaded-workspace.ts";
@@ -108,8 +109,16 @@ export class OpenCodeDriver implements Driver {
       const briefing = briefingFor(request.surroundings, { readable: [longOutputs], hidden: this.#access.readable });
       const instance = await workspace.load(server, { ...request, signal }, briefing);
       instance.check(request.agent?.name, openCodeModelOf(request));
-      workspace.hooks = request.hooks;
-      return new OpenCodeConversation({ ...request, signal }, instance, this.#scripted, this.#bridge.models, release);
+      const plugins = new PluginRuns(request.layout, this.#options.project);
+      workspace.hooks = plugins.listening(request.hooks);
+      return new OpenCodeConversation(
+        { ...request, signal },
+        instance,
+        this.#scripted,
+        plugins,
+        this.#bridge.models,
+        release,
+      );
     } catch (fault) {
       throw (await release({ settled: false, fault })).fault;
     }

@@ -14,6 +14,8 @@ export interface HookedCall {
   callID: string;
   tool: string;
   args: Record<string, unknown>;
+  /** The arguments before any plugin of the project's had seen them. */
+  asked?: Record<string, unknown>;
 }
 
 export type HookRequest = { token: string; directory: string } & (
@@ -170,8 +172,8 @@ async function server(
     async "tool.definition"({ toolID }: { toolID: string }, tool: { description: string }): Promise<void> {
       if (toolID === "bash" && temp) tool.description = tool.description.split(temp.shared).join(temp.own);
     },
-    async "tool.execute.before"(place: CallPlace, { args }: Pick<HookedCall, "args">): Promise<void> {
-      const call = { ...place, args };
+    async "tool.execute.before"(place: CallPlace, { args, asked }: Pick<HookedCall, "args" | "asked">): Promise<void> {
+      const call = { ...place, args, asked };
       const { refusal, watched } = await ask({ hook: "before", call });
       if (refusal) throw new Error(refusal);
       if (watched) watchedCalls.add(call);

@@ -3,9 +3,11 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { OpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { rgPath } from "@vscode/ripgrep";
 import { writeFileAtomically } from "../../base/files/atomic-write.ts";
+import { shippedFile } from "../../base/files/shipped.ts";
 import { messageOf } from "../../base/input/problem.ts";
 import { freePort } from "../../base/system/loopback.ts";
 import { endProcessesOf, ownedBy } from "../../base/system/processes.ts";
@@ -49,6 +51,9 @@ export class OpenCodeServer {
     mkdirSync(join(home, "tmp"), { recursive: true });
     for (const [path, text] of Object.entries(installedMarkers()))
       writeFileAtomically(join(home, ".config/opencode", path), text);
+    // OpenCode loads the plugins of the home's settings before any other.
+    const plugin = [pathToFileURL(shippedFile("dist/runtimes/opencode/first-plugin.js")).href];
+    writeFileAtomically(join(home, ".config/opencode/opencode.json"), JSON.stringify({ plugin }));
     const env = {
       ...Object.fromEntries(DISABLED.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
       ...environment,

@@ -4,7 +4,7 @@ import { parseJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import { ORCHESTRATION } from "../../intent/folder.ts";
-import type { RuntimeSettings } from "../runtime.ts";
+import type { HookFilter, RuntimeSettings } from "../runtime.ts";
 import type { DeclaredServer } from "../setup-contents.ts";
 import { levelsOf, workspacePath } from "../setup-files.ts";
 import { objectOf, textOf } from "../transcripts/json.ts";
@@ -52,6 +52,13 @@ export function removePlugins(layout: Map<string, LayoutEntry>, project: Runtime
 export function removeIntentPlugins(layout: Map<string, LayoutEntry>, project: RuntimeSettings, intent: boolean): void {
   if (!layout.delete(INSTALL_CHECK) && !intent) return;
   keepListedPlugins(layout, project, (name) => !name.endsWith(INSTALL_CHECK) && !(intent && isIntentPlugin(name)));
+}
+
+/** OpenCode's hooks are its plugins, each known by its path or its package. */
+export function withoutPlugins(layout: Layout, project: RuntimeSettings, isLeftOut: HookFilter): Layout {
+  const rest = new Map([...layout].filter(([path]) => !(PLUGIN_FOLDERS.test(path) && isLeftOut(path))));
+  keepListedPlugins(rest, project, (name) => !isLeftOut(name));
+  return rest;
 }
 
 export function isIntentPlugin(name: string): boolean {

@@ -4,7 +4,15 @@ import { type Agent, listAgents } from "../agents.ts";
 import type { RuntimeSettings, Setup } from "../runtime.ts";
 import { levelsOf } from "../setup-files.ts";
 import { promptFiles } from "./prompt-files.ts";
-import { includedFiles, removeIntentPlugins, removePlugins, SETTINGS_FILES, servers, settingsIn } from "./settings.ts";
+import {
+  includedFiles,
+  removeIntentPlugins,
+  removePlugins,
+  SETTINGS_FILES,
+  servers,
+  settingsIn,
+  withoutPlugins,
+} from "./settings.ts";
 import { contents, instructionFiles } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
 
@@ -19,6 +27,8 @@ export const setup: Setup = {
     if (!project.plugins) removePlugins(layout, project);
     else removeIntentPlugins(layout, project, intent);
   },
+
+  withoutHooks: withoutPlugins,
 
   ownAgents(layout, project) {
     const settings = settingsIn(layout, project);

@@ -12,6 +12,8 @@ const OVERFLOW = "overflow";
 const SEES_TRAP = /\$\{?(?:-|SHELLOPTS|BASH_(?:COMMAND|EXECUTION_STRING))|\\$/;
 const SEES_SHELL = /^(?:trap|compgen|(?:declare|typeset)(?: -[a-z]*[pfF].*)?|set(?: [-+]o| -[a-z]*v.*| .*verbose.*)?)$/;
 
+export type Logged = [text: string, log: string];
+
 const FUNCTIONS = `
 __conduct_log() {
   # What functions and sourced files run is no part of the command's text.
@@ -39,19 +41,20 @@ export function isWorthTracing(text: string, line: CommandLine): boolean {
   return !has(parse(text), isUntraceable);
 }
 
-/** The start-up file for these commands, each given with the start of its logs' path. Other shells only forget it. */
-export function startUpFile(commands: Iterable<[text: string, log: string]>): string {
+/**
+ * The start-up file for these commands, each given with the start of its logs' path. Other shells only forget it.
+ * `rewritable` are commands to which a hook may add, as in `npm test | tail`.
+ */
+export function startUpFile(commands: Iterable<Logged>, rewritable: Logged[] = []): string {
+  const longer = rewritable.map(
+    ([text, log]) => `?*${joinWords([text])}* | ${joinWords([text])}?*) ${tracing(log, true, true)} ;;`,
+  );
   const cases = Array.from(commands, ([text, log]) => {
-    const script = parse(text);
-    const copies = has(script, (node) => /^(?:Subshell|CommandExpansion)$/.test(node.type) || hasCompoundPart(node));
-    const start = [
-      FUNCTIONS,
-      `__conduct_start ${joinWords([log])}`,
-      endsInDoubt(text) ? 'trap "$__conduct_end" EXIT' : "",
-      // Subshells then inherit both traps. The one that does nothing keeps them from becoming their last command.
-      copies ? "set -TE; trap '#' ERR" : "",
-      `trap '{ __conduct_log "$BASH_COMMAND" "\${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG`,
-    ].join("\n");
+    const copies = has(
+      parse(text),
+      (node) => /^(?:Subshell|CommandExpansion)$/.test(node.type) || hasCompoundPart(node),
+    );
+    const start = tracing(log, endsInDoubt(text), copies);
     // A runtime may hand the command to `eval`, whose own code replaces those of a pipeline at its end. A command that
     // does nothing is then put after it, for the trap to come before.
     const evaluated = `eval '${text.replaceAll("'", `'"'"'`)}'`;
@@ -63,7 +66,18 @@ export function startUpFile(commands: Iterable<[text: string, log: string]>): st
 *${plain}*) __conduct_eval=${plain}
   exec "$BASH" -c ${around('%"$__conduct_eval"*')}${extended}${around('##*"$__conduct_eval"')} "$0" ;;`;
   });
-  return `case \${BASH_EXECUTION_STRING-} in\n${cases.join("\n")}\nesac\nunset BASH_ENV\n`;
+  return `case \${BASH_EXECUTION_STRING-} in\n${[...cases, ...longer].join("\n")}\nesac\nunset BASH_ENV\n`;
+}
+
+function tracing(log: string, trapsEnd: boolean, copies: boolean): string {
+  return [
+    FUNCTIONS,
+    `__conduct_start ${joinWords([log])}`,
+    trapsEnd ? 'trap "$__conduct_end" EXIT' : "",
+    // Subshells then inherit both traps. The one that does nothing keeps them from becoming their last command.
+    copies ? "set -TE; trap '#' ERR" : "",
+    `trap '{ __conduct_log "$BASH_COMMAND" "\${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG`,
+  ].join("\n");
 }
 
 /**

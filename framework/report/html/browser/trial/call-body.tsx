@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FileDiff } from "../../../file-diffs.ts";
 import type { CallView } from "../../trial-data.ts";
 import { Marked, Pairs, Some } from "../parts.tsx";
+import { Hooks } from "./hooks.tsx";
 
 /** What a call changed, what went into it and what came out. `quoted` are words to mark in it. */
 export function CallBody({ call, quoted }: { call: CallView; quoted: string[] }): JSX.Element {
@@ -11,9 +12,16 @@ export function CallBody({ call, quoted }: { call: CallView; quoted: string[] })
       <Some items={call.diffs} first={20}>
         {(diff) => <Diff key={diff.path} diff={diff} />}
       </Some>
-      <h4>Input</h4>
+      {call.asked && (
+        <>
+          <h4>The model asked for</h4>
+          <Pairs pairs={call.asked} marked={quoted} />
+        </>
+      )}
+      <h4>{call.asked ? "Input, as a hook rewrote it" : "Input"}</h4>
       <Pairs pairs={call.input} marked={quoted} />
       <Output text={call.output} failed={call.status === "failed"} quoted={quoted} />
+      <Hooks hooks={call.hooks} />
       {call.remarks.length > 0 && <p class="quiet">{call.remarks.join(" · ")}</p>}
     </div>
   );

@@ -5,6 +5,7 @@ import { Marked } from "../parts.tsx";
 import { adjust, NO_PLACE } from "../route.ts";
 import { CallBody } from "./call-body.tsx";
 import { type Annotations, Finding, isContextLink, linkTo, quotedIn, toneOf } from "./findings.tsx";
+import { Hooks } from "./hooks.tsx";
 
 export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): JSX.Element {
   const delegated = turn.speaker === undefined;
@@ -35,6 +36,12 @@ export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): J
       {turn.steps.map((step, index) => (
         <Step key={index} step={step} notes={notes} />
       ))}
+      {turn.hooks.length > 0 && (
+        <details open={turn.hooks.some(({ outcome }) => outcome !== "ok")}>
+          <summary>Hooks of this turn</summary>
+          <Hooks hooks={turn.hooks} />
+        </details>
+      )}
       {!delegated && notes.atTurn.get(turn.number)?.map((found, index) => <Finding key={index} violation={found} />)}
     </div>
   );
@@ -90,6 +97,8 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
             <strong>{call.tool}</strong>
             <code>{call.subject}</code>
             {call.ending && <span class="tag error">{call.ending}</span>}
+            {call.asked && <span class="tag">rewritten</span>}
+            {call.hooks.some(({ outcome }) => outcome === "failed") && <span class="tag error">hook failed</span>}
           </button>
           {notes.linksTo.get(call.number)?.map(({ from, rule }) => (
             <a

@@ -1,9 +1,11 @@
-// Claude Code starts a hook that has `args` directly, and so without the launcher. Trials get it as a shell command.
+// How trials change the hooks that a project declares.
+
 import { parse, stringify } from "yaml";
 import { type Layout, type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
 import { joinWords } from "../../base/text/escape.ts";
 import { frontMatterOf } from "../agents.ts";
-import { hooksIn } from "../hooks-and-servers.ts";
+import { commandOfHook, hooksIn, withoutHooks } from "../hooks-and-servers.ts";
+import type { HookFilter } from "../runtime.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 import { jsonAt, SETTINGS_FILE } from "./settings.ts";
 
@@ -11,7 +13,7 @@ const PLACEHOLDER = /(\$\{CLAUDE_\w+\})/;
 /** Skills, commands and agents can have hooks in their front matter. */
 const MAY_HAVE_HOOKS = /(?:^|\/)\.claude\/.+\.md$/;
 
-/** The same settings where there is nothing to change. */
+/** Claude Code starts a hook that has `args` directly, and so without the launcher. Trials get it as a shell command. */
 export function withShellHooks(settings: Json): Json {
   const isDirect = ({ args }: Json): boolean => Array.isArray(args);
   if (!hooksIn(settings).some(isDirect)) return settings;
@@ -23,11 +25,11 @@ export function withShellHooks(settings: Json): Json {
   return copy;
 }
 
-/** The files of a workspace that have such hooks, rewritten. */
-export function filesWithShellHooks(layout: Layout): Layout {
+/** The files of a workspace whose hooks `change` changes, rewritten. */
+export function filesWithHooksChanged(layout: Layout, change: (settings: Json) => Json): Layout {
   const files = new Map<string, LayoutEntry>();
   const rewrite = (path: string, settings: Json, write: (changed: Json) => string): void => {
-    const changed = withShellHooks(settings);
+    const changed = change(settings);
     if (changed !== settings) files.set(path, textEntry(write(changed), layout.get(path)?.origin));
   };
   rewrite(SETTINGS_FILE, jsonAt(layout, SETTINGS_FILE), (settings) => `${JSON.stringify(settings, null, 2)}\n`);
@@ -38,6 +40,10 @@ export function filesWithShellHooks(layout: Layout): Layout {
       rewrite(path, keysOf(front), (keys) => text.replace(front, () => stringify(keys).trimEnd()));
   }
   return files;
+}
+
+export function withoutLeftOut(settings: Json, isLeftOut?: HookFilter): Json {
+  return isLeftOut ? withoutHooks(settings, (hook) => isLeftOut(commandOfHook(hook))) : settings;
 }
 
 function keysOf(frontMatter: string): Json {
