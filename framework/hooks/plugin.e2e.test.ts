@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { git } from "../base/files/git.ts";
 import { shippedFile } from "../base/files/shipped.ts";
 import { serveLoopback } from "../base/system/loopback.ts";
-import { TestProject, tempFolder } from "../dev/testing/project.ts";
+import { NO_MODEL_LIST, TestProject, tempFolder } from "../dev/testing/project.ts";
 import { INTENTS_FILE, LEDGER_FILE } from "../intent/folder.ts";
 import { TraceLogger } from "../intent/index.ts";
 import { isFileTool } from "../record/tools.ts";
@@ -23,7 +23,11 @@ let providers: Record<string, unknown>;
 beforeAll(async () => {
   providers = await model.start();
   const config = { provider: providers, model: "scripted/script", enabled_providers: ["scripted", "recorder"] };
-  server = new OpenCodeServer({ home: join(tempFolder(), "home"), config, environment: { PATH: process.env.PATH } });
+  server = new OpenCodeServer({
+    home: join(tempFolder(), "home"),
+    config,
+    environment: { PATH: process.env.PATH, ...NO_MODEL_LIST },
+  });
 });
 afterAll(() => Promise.all([server.stop(), model.stop()]));
 

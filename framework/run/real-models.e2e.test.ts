@@ -33,7 +33,7 @@ test("a provider from conduct.yaml meets the agent's prompt and AGENTS.md, ignor
 
 test("an Anthropic key comes from the user's OpenCode login", async () => {
   const model = await standIn(obey);
-  const project = projectWith({ provider: { anthropic: { options: { baseURL: model.url } } } });
+  const project = projectWith({ provider: { anthropic: { options: { baseURL: model.url } } } }).withBuiltInModels();
   mkdirSync(join(project.home, ".local/share/opencode"), { recursive: true });
   writeFileSync(
     join(project.home, ".local/share/opencode/auth.json"),
@@ -50,7 +50,7 @@ test("a key from the environment reaches the provider, and no secret reaches the
   );
   const project = projectWith({
     provider: { ...model.opencode.provider, anthropic: { options: { baseURL: model.url } } },
-  });
+  }).withBuiltInModels();
   const { json, stdout } = await project.start(["run", "--json", "--keep", "--no-sandbox", "--model", ANTHROPIC], {
     env: { ANTHROPIC_API_KEY: "sk-ant-from-environment" },
   }).done;
@@ -82,7 +82,9 @@ test.each([
   [["--model", STAND_IN_MODEL, "--agent", "opneagent"], /no agent "opneagent"\. Did you mean "openagent"/],
 ])("%j stops the run with the cause, before any model call", async (flags, cause) => {
   const model = await standIn(obey);
-  const { code, stderr } = await projectWith(model.opencode).conduct("run", ...flags);
+  const { code, stderr } = await projectWith(model.opencode)
+    .withBuiltInModels()
+    .conduct("run", ...flags);
   expect([code, model.requests]).toEqual([2, []]);
   expect(stderr).toMatch(cause);
   expect(stderr).not.toMatch(/\n\s+at /);

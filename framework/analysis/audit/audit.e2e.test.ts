@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { git } from "../../base/files/git.ts";
 import { type Act, WRITERS } from "../../dev/bench/transcripts.ts";
-import { TestProject } from "../../dev/testing/project.ts";
+import { NO_MODEL_LIST, TestProject } from "../../dev/testing/project.ts";
 import { calling, STAND_IN_MODEL, standIn } from "../../dev/testing/stand-in.ts";
 import { installedMarkers, opencodeBinary } from "../../runtimes/opencode/installation.ts";
 
@@ -165,10 +165,14 @@ test("--opencode judges the project's sessions in the user's own OpenCode, with 
     share: "disabled",
   };
   const env = {
-    ...{ PATH: "/usr/bin:/bin", HOME: project.path(".home"), PWD: project.root, TMPDIR: project.temp },
+    PATH: "/usr/bin:/bin",
+    HOME: project.path(".home"),
+    PWD: project.root,
+    TMPDIR: project.temp,
     ...Object.fromEntries(
       ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS"].map((name) => [`OPENCODE_DISABLE_${name}`, "1"]),
     ),
+    ...NO_MODEL_LIST,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
   };
   const working = promisify(execFile)(opencodeBinary(), ["run", "--title=t", "Delegate"], { cwd: project.root, env });

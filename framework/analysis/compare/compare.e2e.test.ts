@@ -117,7 +117,9 @@ test("under `fixture: .`, a side has the commit's prompt files and today's sourc
   });
   const project = new TestProject({
     "conduct.yaml": { fixture: ".", model: STAND_IN_MODEL, opencode: provider.opencode },
-    ...{ "source.txt": "old source\n", "context/a.md": "old context\n", ...skill("gone") },
+    "source.txt": "old source\n",
+    "context/a.md": "old context\n",
+    ...skill("gone"),
     ...scenarios({ look: { prompt: "Look.", contextFile: "new.md" } }),
   });
   await commit(project);

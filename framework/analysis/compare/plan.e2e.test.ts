@@ -23,8 +23,11 @@ const textsOf = ({ sides }, path) => sides.map(({ planned }) => textAt(planned.p
 
 test("--ref reads a monorepo's files above the package and a fixture's own, and leaves the checkout alone", async () => {
   const project = new TestProject({
-    ...{ "AGENTS.md": "old top", "web/conduct.yaml": { fixture: "app" }, "web/app/svc/AGENTS.md": "old nested" },
-    ...{ "web/app/a.txt": "old source", "web/evals/a.yaml": { id: "a", ...HELLO } },
+    "AGENTS.md": "old top",
+    "web/conduct.yaml": { fixture: "app" },
+    "web/app/svc/AGENTS.md": "old nested",
+    "web/app/a.txt": "old source",
+    "web/evals/a.yaml": { id: "a", ...HELLO },
   });
   await commit(project.root);
   project.write({ "AGENTS.md": "new top", "web/app/svc/AGENTS.md": "new nested", "web/app/a.txt": "new source" });
@@ -69,8 +72,11 @@ test("--ref says when nothing differs", async () => {
 
 test("--without takes out a skill's folder, and a file under each of its names", async () => {
   const project = new TestProject({
-    ...{ "conduct.yaml": { fixture: "." }, "CLAUDE.md": "Be brief.", ...scenarios({ a: HELLO }) },
-    ...{ ".claude/skills/bills/SKILL.md": skill(""), ".claude/skills/bills/sum.sh": "echo 3" },
+    "conduct.yaml": { fixture: "." },
+    "CLAUDE.md": "Be brief.",
+    ...scenarios({ a: HELLO }),
+    ".claude/skills/bills/SKILL.md": skill(""),
+    ".claude/skills/bills/sum.sh": "echo 3",
   });
   symlinkSync("CLAUDE.md", project.path("AGENTS.md"));
   await commit(project.root);

@@ -102,7 +102,8 @@ describe("with a stand-in for a real model, and a grader", async () => {
   );
   const project = new TestProject({
     "conduct.yaml": { model: STAND_IN_MODEL, grader: STAND_IN_MODEL, opencode: provider.opencode },
-    ...{ "context/review.md": "Look twice.\n", "context/idle.md": "Nothing.\n" },
+    "context/review.md": "Look twice.\n",
+    "context/idle.md": "Nothing.\n",
     ...scenarios({ review: { prompt: "Review." }, hello: { prompt: "Hello." } }),
   });
   const gate = (files, ...args) =>

@@ -38,7 +38,14 @@ export function store(project, played, info = {}, usage = undefined, given = {})
     for (const [index, each] of played[id].entries()) {
       const built = typeof each === "string" ? undefined : each;
       const trial = {
-        ...{ version: 1, scenario: id, name: id, file, attempt: index + 1, model: run.model, durationMs: 5, events: 1 },
+        version: 1,
+        scenario: id,
+        name: id,
+        file,
+        attempt: index + 1,
+        model: run.model,
+        durationMs: 5,
+        events: 1,
         ...(built ? judge(built, expected) : withoutVerdict("error", each)),
         ...countsOf(built, expected),
         ...(usage && { usage }),

@@ -22,6 +22,9 @@ import { callsOf } from "../../record/timeline.ts";
 /** Text is written as it is; anything else as YAML. */
 export type Files = Record<string, unknown>;
 
+/** Spares OpenCode its built-in list of models, which is slow to load and which no stand-in is on. */
+export const NO_MODEL_LIST = { OPENCODE_MODELS_PATH: shippedFile("framework/dev/testing/no-models.json") };
+
 const folders: string[] = [];
 const children: ChildProcess[] = [];
 
@@ -41,6 +44,7 @@ export class TestProject {
   /** The user's home and temporary folders, as the command sees them. */
   readonly home = tempFolder();
   readonly temp = tempFolder();
+  #modelList = NO_MODEL_LIST;
 
   constructor(files: Files = {}) {
     this.write(files);
@@ -87,12 +91,18 @@ export class TestProject {
     return this;
   }
 
+  /** For a provider that OpenCode must know by itself, such as anthropic. */
+  withBuiltInModels() {
+    this.#modelList = {};
+    return this;
+  }
+
   /** Starts the command with none of this machine's keys or settings. */
   start(args: string[], { cwd = ".", env = {} as Record<string, string>, prefix = [] as string[] } = {}) {
     const [program, ...words] = [...prefix, process.execPath, shippedFile("dist/cli/main.js"), ...args];
     const child = spawn(program, words, {
       cwd: this.path(cwd),
-      env: { PATH: process.env.PATH, HOME: this.home, TMPDIR: this.temp, NO_COLOR: "1", ...env },
+      env: { PATH: process.env.PATH, HOME: this.home, TMPDIR: this.temp, NO_COLOR: "1", ...this.#modelList, ...env },
       stdio: ["ignore", "pipe", "pipe"],
     });
     children.push(child);

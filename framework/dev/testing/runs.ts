@@ -8,8 +8,16 @@ export function builtRun(marks: Record<string, string>, more = {}, message = "It
   const scenarios = Object.keys(marks).map((id) => ({ id, file: `evals/${id}.yaml`, fingerprint: "1" }));
   const trials = scenarios.flatMap(({ id, file }) =>
     [...marks[id]].map((mark, index) => ({
-      ...{ scenario: id, name: id, file, attempt: index + 1, folder: `trials/${id}-${index + 1}`, model: "acme/model" },
-      ...{ outcome: OUTCOMES[mark], reason: "es".includes(mark) ? message : undefined, rules: [], durationMs: 1500 },
+      scenario: id,
+      name: id,
+      file,
+      attempt: index + 1,
+      folder: `trials/${id}-${index + 1}`,
+      model: "acme/model",
+      outcome: OUTCOMES[mark],
+      reason: "es".includes(mark) ? message : undefined,
+      rules: [],
+      durationMs: 1500,
       violations: mark === "-" ? [{ rule: "behavior", type: "wrong", severity: "error", message, fails: true }] : [],
       usage: { inputTokens: 1000, outputTokens: 100, cost: 0.01 },
       expectations: expectations(),
@@ -17,8 +25,18 @@ export function builtRun(marks: Record<string, string>, more = {}, message = "It
   );
   const startedAt = "2026-01-01T00:00:00.000Z";
   return {
-    ...{ version: 1, kind: "run", model: "acme/model", dir: "/runs/one", startedAt, finishedAt: startedAt },
-    ...{ selection: {}, settings: {}, fingerprints: {}, problems: [], scenarios, trials },
+    version: 1,
+    kind: "run",
+    model: "acme/model",
+    dir: "/runs/one",
+    startedAt,
+    finishedAt: startedAt,
+    selection: {},
+    settings: {},
+    fingerprints: {},
+    problems: [],
+    scenarios,
+    trials,
     ...more,
   };
 }

@@ -62,7 +62,10 @@ function conforming(runtime: string) {
     projectOn: (standIn, byId, config = {}) =>
       TestProject.withAgents({
         "conduct.yaml": {
-          ...{ runtime, agent: "openagent", model: provider.model, runtimes: { [runtime]: provider.reach(standIn) } },
+          runtime,
+          agent: "openagent",
+          model: provider.model,
+          runtimes: { [runtime]: provider.reach(standIn) },
           ...config,
         },
         ...scenarios(byId),

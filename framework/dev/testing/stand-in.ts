@@ -88,7 +88,8 @@ function describe({ model, system, messages, tools = [] }: Body) {
   const isTurn = ({ role, content }: Body["messages"][number]) => role === "user" && textOf(content) !== "";
   const turns = messages.filter(isTurn).map(({ content }) => textOf(content));
   return {
-    ...{ model, turns },
+    model,
+    turns,
     prompt: turns[0]?.trim().split("\n").at(-1) ?? "",
     system: [system, ...messages.filter(({ role }) => role === "system").map(({ content }) => content)]
       .map(textOf)
@@ -113,7 +114,9 @@ function asMessages({ model, instructions, input, tools = [] }: ResponsesRequest
   });
   const offered = [...tools, ...input.flatMap((item) => objectsOf(item.tools))];
   return {
-    ...{ model, system: instructions, messages },
+    model,
+    system: instructions,
+    messages,
     tools: offered.flatMap((tool) => tool.tools ?? tool).map(({ name, type }) => ({ name: name ?? type })),
   };
 }

@@ -16,7 +16,10 @@ describe.skipIf(lacksChromium())("a gate's page, in Chromium", () => {
   ])("a gate's run shows the gate's verdict: %s", async (verdict, tone, headline, status, reasons) => {
     const counts = { before: { passes: 3, trials: 4 }, after: { passes: 1, trials: 2 }, errors: 0, broken: [] };
     const gate = {
-      ...{ verdict, baseline: "main:evals/baseline.json", regressions: [], doubts: [] },
+      verdict,
+      baseline: "main:evals/baseline.json",
+      regressions: [],
+      doubts: [],
       [verdict === "regression" ? "regressions" : "doubts"]: reasons,
       changedFiles: [{ file: "agents/a.md", change: "edited" }],
       scenarios: [{ id: "a", file: "evals/a.yaml", status, ...counts }],

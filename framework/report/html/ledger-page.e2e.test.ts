@@ -6,7 +6,10 @@ import { ledgerAsHtml } from "./ledger-page.ts";
 
 const MARKUP = '<img src="missing.png" onerror="alert(1)">';
 const record = (line, timestamp, intent_id, mutation_class, ...paths) => ({
-  ...{ line, timestamp, intent_id, mutation_class },
+  line,
+  timestamp,
+  intent_id,
+  mutation_class,
   files: paths.map((path) => ({ path, content_hash: `sha256:${line}`, ranges: [{ start_line: 2, end_line: 4 }] })),
 });
 

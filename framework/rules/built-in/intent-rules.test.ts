@@ -12,7 +12,12 @@ function live(steps, facts = {}, changes = []) {
   const built = timeline({ ...turn("Go.", ...steps), changes });
   built.disk.realPaths = { "src/link/a.md": "docs/a.md" };
   built.disk.intents = {
-    ...{ intents, records: [], unreadable: [], earlierIntact: true, finalHashes: {}, rangeHashes: {} },
+    intents,
+    records: [],
+    unreadable: [],
+    earlierIntact: true,
+    finalHashes: {},
+    rangeHashes: {},
     ...facts,
   };
   return built;
@@ -64,7 +69,10 @@ describe("intent-trace", () => {
     call("write", { filePath: path, mutation_class: "AST_REFACTOR" }, { touched: [{ path, hashes: [hash] }], ...more });
   const ran = (hash) => bash("make", { touched: [{ path, hashes: [hash] }] });
   const record = (content_hash, more = {}, file = {}) => ({
-    ...{ line: 1, intent_id: "SRC", mutation_class: "AST_REFACTOR", ...more },
+    line: 1,
+    intent_id: "SRC",
+    mutation_class: "AST_REFACTOR",
+    ...more,
     files: [{ path, content_hash, ranges: [], ...file }],
   });
   const ranged = (content_hash) => record("h1", {}, { ranges: [{ start_line: 1, end_line: 2, content_hash }] });

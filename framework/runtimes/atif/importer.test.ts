@@ -7,7 +7,9 @@ import { importAtif } from "./importer.ts";
 
 const user = (message: string, more = {}) => ({ source: "user", message, ...more });
 const acts = (function_name: string, given: object, result: object, more = {}) => ({
-  ...{ source: "agent", message: "", ...more },
+  source: "agent",
+  message: "",
+  ...more,
   tool_calls: [{ tool_call_id: "1", function_name, arguments: given }],
   observation: { results: [result] },
 });

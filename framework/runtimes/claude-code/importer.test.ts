@@ -14,7 +14,10 @@ const user = (content: unknown, more = {}) => ({
   ...more,
 });
 const use = (id: string, name: string, input: object, more = {}) => ({
-  ...{ type: "assistant", sessionId: "main", cwd: "/app", ...more },
+  type: "assistant",
+  sessionId: "main",
+  cwd: "/app",
+  ...more,
   message: { id: `msg-${id}`, content: [{ type: "tool_use", id, name, input }] },
 });
 const result = (id: string, content: string, is_error = false, toolUseResult?: unknown) =>

@@ -16,7 +16,10 @@ const result = (id, content, more = {}, is_error = false) =>
 const file = (records, cwd = "/app") =>
   importClaudeCode(
     records.map((record, index) => ({
-      ...{ sessionId: "main", cwd, uuid: `${index}`, parentUuid: index === 0 ? null : `${index - 1}` },
+      sessionId: "main",
+      cwd,
+      uuid: `${index}`,
+      parentUuid: index === 0 ? null : `${index - 1}`,
       ...record,
     })),
   );
@@ -119,7 +122,8 @@ test("reports of a sub-agent's progress stand in for its file, as far as they go
 test("a sub-agent's own file takes the place of those reports", () => {
   const own = [say("List."), use("m", "Bash", { command: "pwd" })].map((record) => ({
     ...record,
-    ...{ isSidechain: true, agentId: "helper" },
+    isSidechain: true,
+    agentId: "helper",
   }));
   const timeline = assemble([file(delegation(2)), file(own)], undefined);
   expect(callsOf(timeline).map(({ id }) => id)).toEqual(["t", "m"]);

@@ -201,7 +201,7 @@ onEachRuntime(({ runtime, model: usualModel, keyless, running }) => {
     expect(shows.filter((text) => !json(asProviderSeesIt(plain)).includes(text))).toEqual([]);
 
     isPlain = false;
-    const { stdout, stderr } = await project.start(["run"], { env }).done;
+    const { stdout, stderr } = await project.withBuiltInModels().start(["run"], { env }).done;
     const [first, last = first] = provider.requests;
     expect(first, stdout + stderr).toBeDefined();
     expect(asProviderSeesIt(first)).toEqual(asProviderSeesIt(plain));

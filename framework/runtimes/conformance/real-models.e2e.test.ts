@@ -66,7 +66,8 @@ onEachRuntime(({ runtime, model: modelName, projectOn, keyed, keyless, keyVariab
 
     test("every request's tokens are counted, a sub-agent's too, and priced where the runtime has prices", () => {
       const spent = (requests) => ({
-        ...{ inputTokens: 1000 * requests, outputTokens: 100 * requests },
+        inputTokens: 1000 * requests,
+        outputTokens: 100 * requests,
         cost: runtime === "codex" ? null : expect.closeTo(0.0045 * requests, 6),
       });
       expect(trials.parent.timeline().sessions).toHaveLength(2);

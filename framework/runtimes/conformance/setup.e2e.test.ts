@@ -56,7 +56,8 @@ const SETUPS = {
     loading: {
       import: playing([write("a")], { contextFile: "docs/more.md" }),
       nested: playing([{ read: { filePath: "svc/a.ts" } }, write("svc/b.ts")], {
-        ...{ files: { "svc/a.ts": "a\n" }, contextFile: "svc/CLAUDE.md" },
+        files: { "svc/a.ts": "a\n" },
+        contextFile: "svc/CLAUDE.md",
       }),
       command: playing([write("a")], { prompt: "/ship 1.2", contextFile: "docs/release.md" }),
     },
@@ -81,11 +82,9 @@ const SETUPS = {
     },
     sent: ["instructions", "settings"],
     strays: {
-      ...{
-        "AGENTS.md": "STRAY\n",
-        ".codex/AGENTS.md": "STRAY\n",
-        ".codex/config.toml": 'developer_instructions = "STRAY"',
-      },
+      "AGENTS.md": "STRAY\n",
+      ".codex/AGENTS.md": "STRAY\n",
+      ".codex/config.toml": 'developer_instructions = "STRAY"',
       ".agents/skills/STRAY/SKILL.md": described("STRAY", "STRAY"),
     },
     fromHome: ".codex/AGENTS.md",

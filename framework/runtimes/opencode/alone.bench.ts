@@ -7,7 +7,7 @@ import { git } from "../../base/files/git.ts";
 import { makeScratch } from "../../base/system/scratch.ts";
 import { SCRIPTED } from "../models.ts";
 import type { BareWorkload } from "../script.ts";
-import { installedMarkers } from "./installation.ts";
+import { emptyModelList, installedMarkers } from "./installation.ts";
 import { SCRIPTED_MODELS, ScriptedModel } from "./scripted-model.ts";
 import { OpenCodeServer } from "./server.ts";
 
@@ -18,8 +18,13 @@ const [providerID = "", modelID = ""] = standIn?.model.split("/") ?? [SCRIPTED, 
 const server = new OpenCodeServer({
   home: join(scratch.folder, "home"),
   config: { provider: standIn?.provider ?? (await scripted.start()), enabled_providers: [providerID] },
-  // A real provider needs the default plugins, which handle logins.
-  environment: { PATH: process.env.PATH, ...(standIn && { OPENCODE_DISABLE_DEFAULT_PLUGINS: undefined }) },
+  environment: {
+    PATH: process.env.PATH,
+    // As in a trial: only a real provider needs the list of models, and the default plugins, which handle logins.
+    ...(standIn
+      ? { OPENCODE_DISABLE_DEFAULT_PLUGINS: undefined }
+      : { OPENCODE_MODELS_PATH: emptyModelList(scratch.folder) }),
+  },
 });
 const folder = join(scratch.folder, "workspace");
 cpSync(files, folder, { recursive: true });

@@ -8,7 +8,7 @@ import { rgPath } from "@vscode/ripgrep";
 import { expect, onTestFinished, test } from "vitest";
 import { shippedFile } from "../../base/files/shipped.ts";
 import { freePort } from "../../base/system/loopback.ts";
-import { scenarios, TestProject } from "../../dev/testing/project.ts";
+import { NO_MODEL_LIST, scenarios, TestProject } from "../../dev/testing/project.ts";
 import { calling, STAND_IN_MODEL, standIn } from "../../dev/testing/stand-in.ts";
 import { installedMarkers, opencodeBinary } from "./installation.ts";
 
@@ -87,7 +87,10 @@ test.each([
   { name: "a whole set-up, under `fixture: .`", ...ON_EVERYTHING, start: { fixture: "." } },
   {
     name: "a package of a monorepo",
-    ...{ files: MONOREPO, folder: "packages/web", prompts: ["Use the package."], start: { fixture: "." } },
+    files: MONOREPO,
+    folder: "packages/web",
+    prompts: ["Use the package."],
+    start: { fixture: "." },
     reached: ["of the whole", "of the web", "Name things", "Use cents", "Steps of refunds"],
   },
 ])("$name", async ({ files, folder, prompts, start, reached }) => {
@@ -138,8 +141,12 @@ async function playPlainly(project, folder, settings, prompts) {
   const server = spawn(opencodeBinary(), ["serve", `--port=${port}`], {
     cwd: project.path(folder),
     env: {
-      ...{ HOME, TMPDIR: project.temp, PATH: `${dirname(rgPath)}:${process.env.PATH}` },
-      ...{ OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" },
+      HOME,
+      TMPDIR: project.temp,
+      PATH: `${dirname(rgPath)}:${process.env.PATH}`,
+      ...NO_MODEL_LIST,
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
     },
   });
   onTestFinished(() => void server.kill("SIGKILL"));

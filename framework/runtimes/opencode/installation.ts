@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { versionOfProgram } from "../program-version.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 
@@ -34,6 +35,13 @@ export function usersModelList(environment: NodeJS.ProcessEnv): string | undefin
     environment.OPENCODE_MODELS_PATH ??
     join(environment.XDG_CACHE_HOME || join(homedir(), ".cache"), "opencode/models.json");
   return existsSync(file) ? file : undefined;
+}
+
+/** Writes a list without models. OpenCode spends a third of a short run on its own, which a scripted model does not need. */
+export function emptyModelList(folder: string): string {
+  const file = join(folder, "no-models.json");
+  writeFileAtomically(file, "{}");
+  return file;
 }
 
 /**

@@ -105,7 +105,7 @@ test("an AWS profile signs the requests, although the home folder is replaced", 
       },
     },
     { ".aws/credentials": "[team]\naws_access_key_id = AKIAMADEUPFORTEST\naws_secret_access_key = made-up-secret\n" },
-  );
+  ).withBuiltInModels();
   const env = { AWS_PROFILE: "team", AWS_REGION: "eu-west-1", AWS_EC2_METADATA_DISABLED: "true" };
   await project.start(["run", "--model", "amazon-bedrock/m"], { env }).done;
   expect(model.requests[0].headers.authorization).toMatch(/Credential=AKIAMADEUPFORTEST\/\d+\/eu-west-1/);
@@ -114,7 +114,7 @@ test("an AWS profile signs the requests, although the home folder is replaced", 
 test("a model newer than OpenCode's list is refused with a declaration that makes it work", async () => {
   const model = await standIn(() => ({ say: "Hello" }));
   const config = { runtimes: { opencode: { baseURL: model.url } } };
-  const project = projectWith(config);
+  const project = projectWith(config).withBuiltInModels();
   const run = () =>
     project.start(["run", "--model", "anthropic/claude-next"], { env: { ANTHROPIC_API_KEY: "sk-made-up" } }).done;
   const { code, stderr } = await run();

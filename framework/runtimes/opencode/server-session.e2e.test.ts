@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { git } from "../../base/files/git.ts";
-import { tempFolder } from "../../dev/testing/project.ts";
+import { NO_MODEL_LIST, tempFolder } from "../../dev/testing/project.ts";
 import { calling, STAND_IN_MODEL, standIn } from "../../dev/testing/stand-in.ts";
 import { EventFeed } from "./event-feed.ts";
 import { toSession } from "./messages.ts";
@@ -32,7 +32,11 @@ beforeAll(async () => {
   await git(folder, ["init", "--quiet"]);
   writeFileSync(join(folder, "a.txt"), "a\n");
   const config = { ...model.opencode, enabled_providers: ["stand-in"], permission: { bash: "ask" } };
-  server = new OpenCodeServer({ home: tempFolder(), config, environment: { PATH: process.env.PATH } });
+  server = new OpenCodeServer({
+    home: tempFolder(),
+    config,
+    environment: { PATH: process.env.PATH, ...NO_MODEL_LIST },
+  });
   const url = await server.url;
   proxy = createServer((incoming, outgoing) => {
     const isStream = incoming.url.startsWith("/event");

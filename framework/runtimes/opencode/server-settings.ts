@@ -4,7 +4,7 @@ import { mergeDeeply } from "../../base/text/merge.ts";
 import { inheritedEnvironment, isBilled } from "../environment.ts";
 import { SCRIPTED, traitsOf } from "../models.ts";
 import type { DriverOptions, RuntimeSettings } from "../runtime.ts";
-import { usersModelList } from "./installation.ts";
+import { emptyModelList, usersModelList } from "./installation.ts";
 import { providersOf } from "./provider-access.ts";
 import { SCRIPTED_MODELS } from "./scripted-model.ts";
 import { settingsIn } from "./settings.ts";
@@ -27,7 +27,9 @@ export function serverConfig(
   const endpoints = baseURL ? providersOf(models).map((name) => [name, { options: { baseURL } }]) : [];
   return {
     ...opencode,
-    ...{ model, small_model: model, share: "disabled" },
+    model,
+    small_model: model,
+    share: "disabled",
     // With no other provider enabled, nothing else can be billed.
     enabled_providers: [...new Set([model, ...models].map((each) => each.split("/")[0]))],
     disabled_providers: [],
@@ -38,14 +40,14 @@ export function serverConfig(
 
 /** The server's environment. It holds keys only when a real model needs them, and `secrets` learns them all. */
 export function serverEnvironment(
-  { project, prompt, models, secrets }: DriverOptions,
+  { project, prompt, models, secrets, folder }: DriverOptions,
   globalProviders: object,
 ): NodeJS.ProcessEnv {
   const settings = [globalProviders, ...settingsIn(prompt, project)];
   const referenced = JSON.stringify(settings);
   const isAskedFor = (name: string): boolean => referenced.includes(`{env:${name}}`);
   const environment = inheritedEnvironment({ models, secrets }, { leftBehind: LEFT_BEHIND, settings, isAskedFor });
-  if (!isBilled({ models })) return environment;
+  if (!isBilled({ models })) return { ...environment, OPENCODE_MODELS_PATH: emptyModelList(folder) };
   // OpenCode's default plugins handle logins, and adjust some providers' requests.
   return {
     ...environment,

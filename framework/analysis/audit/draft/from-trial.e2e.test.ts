@@ -26,7 +26,10 @@ const project = new TestProject({
   "evals/fixtures/shop/src/cart.ts": "export const total = 1;\n",
   ...scenarios({
     cart: {
-      ...{ prompt: "Fix the cart.", taskType: "code", fixture: "fixtures/shop", approvalStrategy: { chat: true } },
+      prompt: "Fix the cart.",
+      taskType: "code",
+      fixture: "fixtures/shop",
+      approvalStrategy: { chat: true },
       behavior: { requiresApproval: true },
       rules: [{ id: "no-skill", never: { skill: "carts" } }],
     },

@@ -309,7 +309,10 @@ test("a violation says what was expected, what happened and where", () => {
   expect(judge(built, expectations({ rules: ["context-loading"] })).violations).toMatchObject([
     {
       message: `Expected ${CODE} to be loaded before write src/a.ts (turn 2, step 2), but ${DOCS} was loaded instead, at turn 2, step 1.`,
-      ...{ severity: "error", turn: 2, step: 2, call: 2 },
+      severity: "error",
+      turn: 2,
+      step: 2,
+      call: 2,
     },
   ]);
 });
