@@ -1,3 +1,4 @@
+import { BEFORE_CALL, noteRewrite } from "../../record/hook-runs.ts";
 import { type Attachment, type Call, type Step, type Turn, textInput } from "../../record/timeline.ts";
 import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
 import { type Json, numberOf, objectOf, objectsOf, textOf, textsOf, timeOf } from "../transcripts/json.ts";
@@ -5,6 +6,7 @@ import { isFromAgent } from "../transcripts/speakers.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { BackgroundTasks } from "./background.ts";
 import { isUnchangedRead, linesShownOf, settleClaudeCall, type ToolCounts, toolCountsOf } from "./results.ts";
+import { rewriteIn } from "./rewrite.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
 /** What the runtime writes in the user's name. */
@@ -189,10 +191,16 @@ export class Thread extends SessionBuilder {
     const { type, prompt, commandMode = "prompt", filename, content, files, path } = attachment;
     if (type === "instructions") this.addInstructions(objectsOf(files).flatMap((file) => textOf(file.path) ?? []));
     if (type === "queued_command") for (const text of textsOf(prompt)) this.tasks.addNotifications(text);
+    if (type === "hook_success" && attachment.hookEvent === BEFORE_CALL) this.#addRewrite(attachment);
     if (type === "nested_memory" && typeof path === "string") this.#addNested(path);
     if (type === "queued_command" && commandMode === "prompt") this.#addTurn(textsOf(prompt), attachment);
     const lines = linesShownOf(objectOf(content).file);
     if (type === "file" && typeof filename === "string" && lines) this.#attach({ path: filename, lines });
+  }
+
+  #addRewrite({ toolUseID, hookName, stdout }: Json): void {
+    const call = this.call(toolUseID);
+    if (call) noteRewrite(call, rewriteIn(stdout, `${hookName}`.slice(`${BEFORE_CALL}:`.length)) ?? {});
   }
 
   /** An instruction file that came with a step's results, or with a file that the user attached. */

@@ -1,4 +1,5 @@
 import { normalizePath } from "../../base/files/paths.ts";
+import { noteRewrite } from "../../record/hook-runs.ts";
 import { type Call, type Step, sumUsage, type Turn, type Usage } from "../../record/timeline.ts";
 import { runsCommands, startsAgent } from "../../record/tools.ts";
 import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
@@ -86,6 +87,9 @@ export class Thread extends SessionBuilder {
     const call = this.call(ending.id) ?? this.callFromScript(ending);
     if (!call) return;
     call.endedAt = time;
+    // A hook may have put another command in place of the model's.
+    const ran = ending.ran?.input.command;
+    if (ran && runsCommands(call.tool) && call.id === ending.id) noteRewrite(call, { command: ran });
     if (ending.agentPath) this.#delegations.set(ending.agentPath, call);
     // What the agent did while a command ran was not done in the knowledge of how it ended.
     if (runsCommands(call.tool) && call.status === "unknown" && this.#isLate(call)) this.#slow.endUnheard(call, ending);
