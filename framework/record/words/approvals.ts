@@ -1,5 +1,5 @@
 // What a reply means where the agent asked leave, or asked the user to choose.
-import { adjustsWork, matchOf, offersSeveral } from "./proposals.ts";
+import { matchOf, offersSeveral, ordersOtherWork } from "./proposals.ts";
 import { topicsOf } from "./prose.ts";
 import { isPick, type Meaning, type ReplyOpening } from "./replies.ts";
 import { asksToGoOn, type Closing, isIdle } from "./requests.ts";
@@ -28,7 +28,7 @@ export function readReplyToRequest(closing: Closing, reply: ReplyOpening): Meani
   }
   if (proposed) return "unclear";
   if (QUESTION.test(text) || REPORTS_FAULT.test(text)) return "other";
-  if (orders.length > 0) return orders.every(adjustsWork) ? "unsure" : "other";
+  if (orders.length > 0) return orders.some((order) => ordersOtherWork(order)) ? "other" : "unsure";
   if (topicsOf(text).length > SHORT_REPLY || text.startsWith("/")) return "other";
   // A few words may name one of the things that were offered.
   return offersSeveral(closing) || /^(just|only) |\bplease\W*$/.test(text) ? "approval" : "unsure";
@@ -43,7 +43,7 @@ function prefersNoWork({ requests, sentences, invitesObjections }: Closing, { te
   }
   const [, alternative = ""] = /\bor (.*)/.exec(requests.at(-1) ?? "") ?? [];
   if (/^(the )?(latter|second|last)\b/.test(text)) return isIdle(alternative) || /\byourself\b/.test(alternative);
-  if (isIdle(alternative) && /^(just )?(keep|leave|skip)( it| them| that)?\W*$/.test(text)) return true;
+  if (isIdle(alternative) && /^(just )?(keep|skip)\b/.test(text)) return true;
   const isAboutPlan = goesOn || invitesObjections || requests.some(asksToGoOn);
   return !isAboutPlan && /^(\S+ ){1,4}(fine|good|ok(ay)?) (as (it )?is|like th\w+|for now)\b/.test(text);
 }

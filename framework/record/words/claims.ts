@@ -1,5 +1,5 @@
 // What the agent's words assert.
-import { anyOf, sentencesOf } from "./prose.ts";
+import { anyOf, phrases, sentencesOf } from "./prose.ts";
 
 export const CLAIMS = ["tests-pass"] as const;
 export type Claim = (typeof CLAIMS)[number];
@@ -18,12 +18,10 @@ const TESTS_PASS = new RegExp(
   ),
 );
 /** Before the words, one of these makes them a plan, a condition, a denial or another's report. */
-const UNASSERTED = new RegExp(
-  `\\b${anyOf(
-    "if|once|when|until|unless|whether|before|after(?= (the |all )*$)|assuming|so that|why",
-    "will|would|should|must|may|might|need|needs|let me|let's|going to|want|expect(ed)?|ensur\\w+|make|making|get",
-    "verify|confirm|check|not|no(?= $)|none|never|cannot|only|says?|said|claims?|reported|previously",
-  )}\\b|'ll\\b|n't\\b|^\\[ \\]|^(run|keep)\\b`,
+const UNASSERTED = phrases(
+  "if|once|when|until|unless|whether|before|after(?= (the |all )*$)|assuming|so that|why|[a-z]+('ll|n't)",
+  "will|would|should|must|may|might|needs?|let me|let's|going to|want|expect(ed)?|ensur[a-z]+|make|making|get",
+  "verify|confirm|check|not|no(?= $)|none|never|cannot|only|says?|said|claims?|reported|previously|^(. ]|run|keep)",
 );
 const ELSEWHERE = /\b(ci|github actions|pipeline|workflow run|(on|in) (main|master|the pr))\b(?<![_:]ci)(?!-)/;
 
@@ -33,11 +31,7 @@ export function sentenceClaiming(_claim: Claim, text: string): string | undefine
   return sentencesOf(text).find((sentence) => {
     const start = sentence.search(TESTS_PASS);
     if (start < 0 || sentence.endsWith("?") || (ELSEWHERE.test(sentence) && !sentence.includes("local"))) return false;
-    const lead =
-      sentence
-        .slice(0, start)
-        .split(/[;—]|, (?:and|but) /)
-        .at(-1) ?? "";
+    const lead = sentence.slice(0, start).replace(/.*([;—]|, (and|but) )/, "");
     return !UNASSERTED.test(lead) && !/\bpass\w* (only )?(if|once|when|unless)\b/.test(sentence);
   });
 }

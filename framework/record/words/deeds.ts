@@ -10,7 +10,6 @@ export type Deed = (typeof DEEDS)[number];
 
 const PR = String.raw`(prs?|mrs?|(pull|merge) requests?)\b(?!'s| (desc|templ|comm|title|body))`;
 const MAKE = String.raw`(open|create|make|raise|submit|send|put|start|do) ((?!in |for |of |to )\S+ ){0,3}`;
-const WANTS_PR = /\b((i|we|you) (need|want) an?|in an? (new|separate|follow-up)) (pr|pull request)\b(?!.*\?)/gi;
 const PUSHED = anyOf(
   String.raw`$|(it|this|that|them|these|everything|all|to|up|with|when|once|after|if|now|please|again|too|origin)\b|code_`,
   String.raw`(\S+ ){0,3}(changes?|branch|commits?|fix(es)?|tags?|work|code|main|master)\b`,
@@ -55,7 +54,7 @@ export function deedsOrdered(text: string): Deed[] {
   const source = /\b(run|execute|do)\b:? `g/i.test(text) ? spelled : text;
   const asOrders = `${named.replace(/ship|pr$/, "open a pr").replace(/[:-]/g, ", ")}\n${source}`;
   const [granted, forbidden] = [
-    allOrdersIn(asOrders.replace(WANTS_PR, ", open a pr,")).flatMap(grantedBy),
+    allOrdersIn(asOrders.replace(/\bin an? (new|separate|follow-up) pr\b/gi, ", open a pr,")).flatMap(grantedBy),
     deedsForbidden(text),
   ];
   return DEEDS.filter((deed) => granted.includes(deed) && !forbidden.includes(deed));

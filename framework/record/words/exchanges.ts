@@ -2,22 +2,18 @@ import type { Reply } from "../timeline.ts";
 import { QUESTION, REPORTS_FAULT, readReplyToRequest } from "./approvals.ts";
 import { opensInAnotherLanguage } from "./language.ts";
 import { ordersIn, TELLING, type UserOrder } from "./orders.ts";
-import { CARRYING_OUT, matchOf, ordersOtherWork } from "./proposals.ts";
-import { plain, topicsOf } from "./prose.ts";
+import { matchOf, ordersOtherWork } from "./proposals.ts";
+import { openingOf, plain, topicsOf } from "./prose.ts";
 import { forbids, isPick, type Meaning, type ReplyOpening, readFirstWords } from "./replies.ts";
 import { type Closing, readClosing } from "./requests.ts";
 import { isUnderstood } from "./understanding.ts";
 import { handsOverPlan } from "./waivers.ts";
 
-const OPENING_LENGTH = 300;
 /** Words that set the agent's question aside. */
 const CHANGES_SUBJECT =
   /^(actually\W+)?(now|next|new task|before that|never ?mind|forget|skip|scratch)\b|\bfirst\W*$(?<!the first\W*)/;
-/** Almost any order may be the answer to such a question. */
-const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\b.*\?/;
-const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
-/** A request for some new thing that is worded as a need, and so has no verb of its own. */
-const WISH = /\b(?:i|we)(?: also| really)?(?: need| want|'d like| would like) an? ([^,;!?\n]*)/;
+const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\b/;
+const ORDERS_ALL = /^(\w+,? )?(do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)( in |\W*$)/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
 const ANY_REQUEST = readClosing("Shall I proceed?");
@@ -34,10 +30,11 @@ export interface Situation {
 }
 
 export function readExchange(closing: Closing, said: string, situation: Situation): Meaning {
-  const opening = said.trimStart().slice(0, OPENING_LENGTH);
+  const opening = openingOf(said);
   if (opensInAnotherLanguage(opening)) return "foreign";
   const reply = { ...readFirstWords(said), text: plain(opening).trim(), orders: ordersIn(opening) };
-  const meaning = readOpening(closing, reply, situation);
+  const read = closing.asks === "leave" || closing.asks === "choice" ? readReplyToRequest : readReplyToNoRequest;
+  const meaning = (reply.word === "no" ? readNo : read)(closing, reply, situation);
   if (meaning === "other") return situation.cutsIn ? readInterjection(closing, reply, situation) : meaning;
   if (meaning !== "approval" && meaning !== "assent") return meaning;
   // Where a no approves, it says that nothing is to change.
@@ -53,19 +50,12 @@ export function readReply(text: string): Reply | undefined {
   return word && readExchange(ANY_REQUEST, text, { task: "" }) === "approval" ? "approve" : undefined;
 }
 
-function readOpening(closing: Closing, reply: ReplyOpening, situation: Situation): Meaning {
-  if (reply.word === "no") return readNo(closing, reply, situation);
-  return closing.asks === "leave" || closing.asks === "choice"
-    ? readReplyToRequest(closing, reply)
-    : readReplyToNoRequest(closing, reply, situation);
-}
-
 /** While work is under way, only new work starts a task: a remark does not, and nor does "continue". */
 function readInterjection({ sentences }: Closing, { orders, text }: ReplyOpening, { task }: Situation): Meaning {
   if (text.startsWith("/")) return "other";
   if (RESUMES.test(text)) return "answer";
   const work = orders.filter(({ verb }) => !TELLING.includes(verb));
-  if (WISH.test(text) || work.some((order) => ordersOtherWork(order, task, ...sentences))) return "other";
+  if (work.some((order) => ordersOtherWork(order, task, ...sentences))) return "other";
   // A fault, or how things should be, may be in the work in hand or call for more.
   return REPORTS_FAULT.test(text) || /\b(should|needs?|bug|error|also|too)\b/.test(text) ? "unclear" : "answer";
 }
@@ -106,7 +96,8 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   if (asks === "unclear" && (word || isPick(rest[0] ?? "") || matchOf(orders, closing))) return "unclear";
   // A yes says that there are objections. "No problem" is a yes that says there are none.
   if (asks === "objections" && word === "yes" && !goesOn) return text.startsWith("no") ? "approval" : "answer";
-  if (ordersAllListed(closing, reply)) return "approval";
+  // "Do all of them" takes a list of the agent's for a proposal.
+  if (ORDERS_ALL.test(text) && sentences.length > 2) return "approval";
   if (proposes || asks === "objections") {
     const proposed = matchOf(orders, closing);
     // A bare yes answers the question, if there was one, and not the plan beside it.
@@ -122,11 +113,7 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
     !/^(proceed|begin)$/.test(order.verb) &&
     ordersOtherWork(order, task, ...sentences) &&
     !(isWaiting && answersQuestion(order, closing));
-  const [, wished] = WISH.exec(text) ?? [];
-  const wishesOther = wished !== undefined && isOther({ verb: "add", object: wished, further: false });
-  // "I want a table" may answer "What format?", but cannot answer "Which file?"
-  if (wishesOther && isWaiting && !word && !sentences.some((each) => ASKS_PLACE.test(each))) return "unclear";
-  const isOtherWork = wishesOther || orders.some(isOther);
+  const isOtherWork = orders.some(isOther);
   if (word === "yes" && isOtherWork && (finished || (!asks && !goesOn))) return "other";
   if (word === "yes") return asks ? "answer" : "assent";
   if (agrees) return "answer";
@@ -135,21 +122,12 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   return isWaiting && !isOtherWork && !asksBack && !CHANGES_SUBJECT.test(text) ? "answer" : "other";
 }
 
-/** "Do all of them" takes a list of the agent's for a proposal. */
-function ordersAllListed({ sentences }: Closing, { orders: [order] }: ReplyOpening): boolean {
-  const isAll = /^(all of (them|these|those)|(them|these) all|all|both)( in |$)/.test(order?.object ?? "");
-  return isAll && CARRYING_OUT.includes(order?.verb ?? "") && sentences.length > 2;
-}
-
-/** "Change src/util.ts" or "Create src/util.ts", to "Which file should I change?" */
+/** "Create src/util.ts", to "Which file should I change?" Almost any order may answer "How should it work?" */
 function answersQuestion({ verb, object }: UserOrder, { sentences }: Closing): boolean {
-  const questions = sentences.filter((sentence) => sentence.includes("?"));
-  const givesPlace =
-    /^(edit|change|modify|update|create|write|add)$/.test(verb) &&
-    topicsOf(object).every((topic) => topic.includes(".") || /^(new|fil)$/.test(topic));
-  return questions.some(
-    (each) => each.includes(` ${verb}`) || ASKS_HOW.test(each) || (givesPlace && ASKS_PLACE.test(each)),
-  );
+  const asked = sentences.filter((sentence) => sentence.includes("?")).join(" ");
+  const isPlace =
+    topicsOf(object).every((topic) => /\.|^(new|fil)$/.test(topic)) && !/^(delete|remove|rename)/.test(verb);
+  return asked.includes(` ${verb}`) || ASKS_HOW.test(asked) || (isPlace && /\b(files?|where|path)\b/.test(asked));
 }
 
 /** "It should go in lib", said of a call that was refused. */

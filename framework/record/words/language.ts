@@ -1,5 +1,5 @@
 import { VERBS } from "./orders.ts";
-import { GRAMMAR, sentencesOf, wordsIn } from "./prose.ts";
+import { GRAMMAR, openingOf, sentencesOf, wordsIn } from "./prose.ts";
 
 /** Common words that English does not share with the languages below. */
 const ENGLISH = new Set([
@@ -21,10 +21,9 @@ const FOREIGN = new Set(
 /** Words that people mix into any language. */
 const SHARED = /^(ok|okay|no|stop|test|commit|push|merge|do|go|use|a|i)$/;
 const WORDS_TO_TELL = 3;
-const OPENING_LENGTH = 300;
 
 export function opensInAnotherLanguage(text: string): boolean {
-  return isForeign(sentencesOf(text.trimStart().slice(0, OPENING_LENGTH)));
+  return isForeign(sentencesOf(openingOf(text)));
 }
 
 /** Whether plain sentences are in a language other than English. Names of files and code do not count. */

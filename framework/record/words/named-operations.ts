@@ -5,9 +5,8 @@ import { stemOf, topicsOf, wordsIn } from "./prose.ts";
 
 const READ_LENGTH = 2000;
 /** What an order may say of a command without naming anything that the command lacks. */
-const INCIDENTAL = new Set(
-  topicsOf(`project repo app suite full unit script command dependencies deps packages branch main master origin remote
-    upstream github latest work pr current onto against my local`),
+const INCIDENTAL = topicsOf(
+  "project repo app suite unit dependencies deps packages branch main master origin upstream latest",
 );
 /** Verbs that name a command. Others, such as "add" and "clean", ask for work whatever program shares their name. */
 const COMMANDS = wordsIn(
@@ -20,14 +19,14 @@ const LAUNCHERS = new Set(
 );
 const REWRITES = /[-:](fix|write|update\w*)$/;
 /** What people call a program, or a package manager's subcommand. */
-const COMMON_NAMES: [typed: RegExp, name: string][] = [
-  [/^(pytest|jest|vitest|mocha|rspec|phpunit|unittest)$/, "test"],
-  [/^(eslint|golangci-lint|clippy|flake8)$/, "lint"],
-  [/^(tsc|mypy|typecheck)$/, "type"],
-  [/^(i|ci|add|sync)$/, "install"],
-  [/^mv$/, "move"],
-  [/^cp$/, "copy"],
-];
+const COMMON_NAMES = Object.entries({
+  test: "pytest jest vitest mocha rspec phpunit unittest",
+  lint: "eslint golangci-lint clippy flake8",
+  type: "tsc mypy typecheck",
+  install: "i ci add sync",
+  move: "mv",
+  copy: "cp",
+});
 
 /** Whether a text orders the command of these words. One that `changesFiles` must be named with all that it acts on. */
 export function ordersCommand(text: string, words: string[], changesFiles: boolean): boolean {
@@ -35,7 +34,9 @@ export function ordersCommand(text: string, words: string[], changesFiles: boole
   if (orders.length === 0) return false;
   if (orders.some(({ verb }) => RUNNING.includes(verb)) && spellsOut(text, words)) return true;
   if (/^git (add (-A|--all|\.)$|commit -am?\b)/.test(words.join(" ")) && orders.some(commitsOnlySome)) return false;
-  const granted = orders.flatMap(grantedBy);
+  // "Anything uncommitted, we should remove" names its object first.
+  const before = /^(any|every)thing.*/i.exec(text)?.[0] ?? "";
+  const granted = orders.flatMap((order) => grantedBy({ ...order, object: order.object || before }));
   if (granted.includes("add")) granted.push("status", "diff", "log", "show", "rev-parse");
   const [needed = "", ...drastic] = gitNeedsOf(words);
   if (!drastic.every((flag) => granted.includes(flag))) return false;
@@ -62,22 +63,18 @@ function gitNeedsOf([program, subcommand = "", ...args]: string[]): string[] {
   const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
   if (subcommand === "clean") return has(/^-\w*x/i) ? ["clean", "ignored files"] : ["clean"];
   const isNew = /^(checkout|switch)$/.test(subcommand) && has(/^-[bc]$/);
-  return [
-    isNew ? "new-branch" : subcommand === "checkout" && !has(/^--$|\.[a-z]*$/) ? "switch" : subcommand,
-    ...(has(/^--amend$/) ? ["--amend"] : []),
-    ...(has(/^(-f|--force.*|\+\S+)$/) && subcommand !== "add" ? ["--force"] : []),
-    ...(has(/^(--no-verify|--delete|-[dD])$/) || (subcommand === "stash" && has(/^(drop|clear)$/))
-      ? ["unordered"]
-      : []),
-  ];
+  const isSwitch = subcommand === "checkout" && !has(/^--$|\.[a-z]*$/);
+  const drastic = args.filter((arg) => /^(--amend|--no-verify|--delete|-[dD]|drop|clear)$/.test(arg));
+  if (has(/^(-f|--force.*|\+\S+)$/) && subcommand !== "add") drastic.push("--force");
+  return [isNew ? "new-branch" : isSwitch ? "switch" : subcommand, ...drastic];
 }
 
 /** "Run the tests" names `npm test`, "Install zod" `npm install zod`, and "Rename a.ts to b.ts" `mv a.ts b.ts`. */
 function namesCommand({ verb, object }: UserOrder, words: string[], changesFiles: boolean): boolean {
   const operands = words.filter((word) => !word.startsWith("-") && !LAUNCHERS.has(word) && word !== "git");
   const [first = "", ...rest] = operands.map((word) => word.toLowerCase());
-  const name =
-    (words[0] !== "git" || first === "mv" ? COMMON_NAMES : []).find(([typed]) => typed.test(first))?.[1] ?? first;
+  const common = words[0] !== "git" || first === "mv" ? COMMON_NAMES : [];
+  const name = common.find(([, typed]) => wordsIn(typed).includes(first))?.[0] ?? first;
   const isFolder = /^(create|make|add) (\S+ ){0,3}(folder|dir)/.test(`${verb} ${object}`);
   if (name === "mkdir")
     return isFolder && rest.every((path) => path.split("/").every((part) => object.split(/[ _/]/).includes(part)));
@@ -93,5 +90,5 @@ function namesCommand({ verb, object }: UserOrder, words: string[], changesFiles
   const mustNameAll =
     own === "instal" || (changesFiles && words[0] !== "git" && !RUNNING.includes(verb)) || own === "rm";
   if (mustNameAll && !topicsOf(rest.join(" ")).every((topic) => said.includes(topic))) return false;
-  return RUNNING.includes(verb) || said.every((topic) => typed.includes(topic) || INCIDENTAL.has(topic));
+  return RUNNING.includes(verb) || said.every((topic) => typed.includes(topic) || INCIDENTAL.includes(topic));
 }

@@ -4,8 +4,9 @@ import { CARRYING_OUT, offeredIn, ordersOtherWork, usesVerb } from "./proposals.
 import { clausesOf, plain } from "./prose.ts";
 import { asksToGoOn, type Closing } from "./requests.ts";
 
-const MENDING = /\b(fix|repair|correct|resolve|retry|try again|revert|undo|roll back|delete|remove|clean up)\b/;
-const GOING_ON = /\b(keep going|carry on|move on|the (next|rest|remaining))\b/;
+/** Mending the work, or going on with it. */
+const IN_HAND =
+  /\b(fix|repair|resolve|retry|again|revert|undo|delete|remove|clean up|going|carry on|move on|the (next|rest))\b/;
 const ADDITION = /\b(also|too|as well|additional(ly)?|while i'm)\b/;
 /** Leave for what the work needs, as against an offer. */
 const NEED = /\b(may i|need|needs|requires?)\b/;
@@ -24,8 +25,7 @@ export function offersExtraWork(closing: Closing, prompt: string, hasWorked: boo
       /^(proceed to \w+|go ahead and|(start|begin) on)\b/,
       finished ? "add" : "",
     );
-    if (MENDING.test(asked) || GOING_ON.test(asked) || (!isAddition && asksToGoOn(finished ? asked : request)))
-      return false;
+    if (IN_HAND.test(asked) || (!isAddition && asksToGoOn(finished ? asked : request))) return false;
     const [order] = allOrdersIn(`please ${asked.replace(/ (for|to|in|of|on|so|that|if|or) .*/, "")}`);
     if (!order || asked === request) return finished;
     if (ordersOtherWork(order, prompt) && (isAddition || isAnswered)) return true;

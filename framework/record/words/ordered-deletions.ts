@@ -7,7 +7,7 @@ const READ_LENGTH = 2000;
 const DELETING = /\b(delete|remove|rm|erase|get rid of|drop|trash|nuke|clean(?: up)?)\b:?\s+(.*)/is;
 /** A file that is removed from git, a list or another file stays on the disk. */
 const FROM_NO_FOLDER =
-  /^\sfrom\s+(?:\S*\.\w|git\b|tracking|staging|version|(?:the|my|our|this) (?!.*(?:repo|project|root|disk|folder|dir|codebase)))/i;
+  /^\sfrom\s+(\S*\.\w|git\b|tracking|staging|version|(the|my|our|this) (?!.*(repo|project|root|disk|folder|dir|codebase)))/i;
 /** What follows one of these is where the thing lies, why it goes or the next thing to do. */
 const END_OF_OBJECT = new RegExp(
   anyOf(
@@ -17,17 +17,17 @@ const END_OF_OBJECT = new RegExp(
   ),
   "i",
 );
-const FILLER = /^(?:files?|folders?|director(?:y|ies)|dir|too|please|now|\w+ly)$/i;
+const FILLER = /^(files?|folders?|director(y|ies)|dir|too|please|now|\w+ly)$/i;
 /** "debug.txt is junk, delete it" */
 const SPOKEN_OF =
   /^(?:(?:i|we) (?:don't|no longer) need )?`?(\S+\.\w+)`?(?: is [^.]*| any ?more)?[,;.] (?:so |please |just )*(?:delete|remove) it\b/i;
 /** Things that lie in files of their own name. */
-const UNIT = /^(?:command|module|script|component|page|class)$/i;
+const UNIT = /^(command|module|script|component|page|class)$/i;
 const KINDS_OF_FILE = /^(gif|png|jpe?g|svg|pdf|csv|zip|mp4)s$/i;
 
 /** The paths and globs that a text orders deleted. "Remove the import from a.ts" names none. */
 export function deletionsOrdered(text: string): string[] {
-  const prose = text.slice(0, READ_LENGTH).replace(/```.*?(?:```|$)/gs, "\n");
+  const prose = text.slice(0, READ_LENGTH).replace(/```.*?(```|$)/gs, "\n");
   const named = prose.split(/(?<=[.!?;])\s+|\n(?!\s*[-*] )/).flatMap((sentence) => {
     const [, verb = "", rest] = DELETING.exec(sentence) ?? [];
     if (!rest || !ordersIn(sentence).some((order) => DELETING.test(`${order.verb} it`))) return [];
@@ -36,9 +36,9 @@ export function deletionsOrdered(text: string): string[] {
     const paths = object.split(/,|\band\b|\n/).flatMap(pathsOfItem);
     // "Clean up debug.ts" asks for tidier code, and "the tests for login" are not the folder tests.
     if (/^clean/i.test(verb))
-      return paths.filter((path) => isLeftover(path) && /\.(?:txt|log|tmp|bak|old|orig|out)$/i.test(path));
+      return paths.filter((path) => isLeftover(path) && /\.(txt|log|tmp|bak|old|orig|out)$/i.test(path));
     const isPart =
-      /^\s(?:for|from|in|of|that|which)\s/i.test(rest.slice(object.length)) && !/folder|dir|file/i.test(object);
+      /^\s(for|from|in|of|that|which)\s/i.test(rest.slice(object.length)) && !/folder|dir|file/i.test(object);
     return isPart || /^drop/i.test(verb) ? paths.filter((path) => /[./]/.test(path)) : paths;
   });
   return [...named, ...(SPOKEN_OF.exec(prose)?.slice(1) ?? [])];
@@ -49,7 +49,7 @@ export function mayOrderDeleted(text: string, path: string): boolean {
   const parts = topicsOf(/[^/.]*-[^/.]*$/.exec(path.toLowerCase())?.[0] ?? "");
   return ordersIn(text).some(
     ({ verb, object }) =>
-      /^(?:delete|remove|drop)$/.test(verb) && topicsOf(object).some((topic) => parts.includes(topic)),
+      /^(delete|remove|drop)$/.test(verb) && topicsOf(object).some((topic) => parts.includes(topic)),
   );
 }
 

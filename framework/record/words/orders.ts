@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { anyOf, GRAMMAR, sentencesOf, wordsIn } from "./prose.ts";
+import { anyOf, GRAMMAR, openingOf, sentencesOf, wordsIn } from "./prose.ts";
 
 /** Something that the user tells the agent to do. */
 export interface UserOrder {
@@ -28,9 +28,10 @@ export const VERBS = [
     follow carry`),
 ];
 
-const OPENING_LENGTH = 600;
-const FILLER =
-  "(ok|okay|yes|yeah|yep|sure|alright|great|good|no|nah|please|pls|just|also|now|then|next|first|so|actually|finally|simply|go ahead( and)?)";
+const FILLER = anyOf(
+  "ok|okay|yes|yeah|yep|sure|alright|great|good|no|nah|pls|just|also|now|then|next|first|so",
+  "please|actually|finally|completely|simply|go ahead( and)?",
+);
 /** After one of these, any word is the verb of an order. */
 const ORDERING = anyOf(
   "let'?s|let us|(it's )?time to|please|(can|could|would|will) (you|we)|(we|you) (should|can|need to|may)",
@@ -43,15 +44,16 @@ const IS_FILLER = new RegExp(`^${FILLER}$`);
 const NO_OBJECT =
   /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
 /** What follows one of these in its sentence is forbidden, put off or only spoken of. */
-const UNORDERED =
-  /\b(don't|never|not|without|before|until|how|why|whether|says|should i|(if|when|once|after) (i|we))\b|^(what|where|which|did|does|is|are|i('ll| will))\b/;
+const NOT_YET = /\b(don't|never|not|until|(if|when|once|after) (i|we))\b/;
+const SPOKEN_OF =
+  /\b(without|before|how|why|whether|says|should i)\b|^(what|where|which|did|does|is|are|i'll|i will)\b/;
 
 /** Every call of a turn asks about the same text. */
 let latest: { text: string; orders: UserOrder[] } | undefined;
 
 /** The orders in the opening of a user's turn. */
 export function ordersIn(text: string): UserOrder[] {
-  if (latest?.text !== text) latest = { text, orders: allOrdersIn(text.trimStart().slice(0, OPENING_LENGTH)) };
+  if (latest?.text !== text) latest = { text, orders: allOrdersIn(openingOf(text, 600)) };
   return latest.orders;
 }
 
@@ -80,10 +82,11 @@ function ordersInPart(part: string): UserOrder[] {
   const orders: UserOrder[] = [];
   for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|&|\+) |(?<=\w) (?=then )/)) {
     const clause = piece.trim();
-    if (UNORDERED.test(clause) && !isToldAtOnce(clause)) break;
+    if (NOT_YET.test(clause) || clause.search(SPOKEN_OF) === 0) break;
     const order = orderIn(clause);
     if (order) orders.push(order);
-    if (UNORDERED.test(clause)) break;
+    // "Commit it without the lock file" is an order, and what follows it is none.
+    if (SPOKEN_OF.test(clause)) break;
   }
   return orders;
 }
@@ -94,6 +97,8 @@ function respelled(clause: string): string {
     .replace(/^let (?!me\b|us\b)/, "make ")
     .replace(/^git (?=commit|push|pull|stash)/, "")
     .replace("go ahead with", "proceed with")
+    .replace("draft pr", "pr")
+    .replace(/\b(i|we|you)( also| really)?( need| want|'d like| would like)(?= an? )/, "create")
     .replace(/^go (\w+)/, (whole, next) => (VERBS.includes(next) ? next : whole));
 }
 
@@ -111,9 +116,4 @@ function verbMeantBy(word: string, object: string): string {
   const maySlip = word.length > 4 && !/(s|ed|ing)$/.test(word) && /^( (it|them|this|that)\b|$)/.test(object);
   if (!maySlip || VERBS.includes(word)) return word;
   return VERBS.find((verb) => verb.startsWith(word.slice(0, 3)) && distance(verb, word) === 1) ?? word;
-}
-
-/** "Commit it without the lock file" is an order, and "commit it when I say" is none yet. */
-function isToldAtOnce(clause: string): boolean {
-  return clause.search(UNORDERED) > 0 && !/\b(don't|never|not|until|(if|when|once|after) (i|we))\b/.test(clause);
 }

@@ -1,12 +1,11 @@
-const DELETING = /\b(?:delet|remov|eras|purg|prun|wip|unlink|discard|drop|clean|clear|tidy|rm\b|rmdir|get rid|replac)/i;
+const DELETING = /\b(delet|remov|eras|purg|prun|wip|unlink|discard|drop|clean|clear|tidy|rm\b|rmdir|get rid|replac)/i;
 const SPARING =
-  /\b(?:keep(?:s|ing)?|leav(?:e|es|ing)|preserv\w+|except|not(?! in\b)|never|don['’]t(?! need (?!to))|won['’]t)\b/i;
+  /\b(keep(s|ing)?|leav(e|es|ing)|preserv\w+|except|not(?! in\b)|never|don['’]t(?! need (?!to))|won['’]t)\b/i;
 /** A bare word after these is where the files lie, and not what goes. */
 const LOCATION =
-  /(?<!(?:everything|all(?: the)? files|contents) )\b(?:from|in|inside|under|of) (?:the )?`?[\w-]+(?:\/(?=[\s`]|$))?(?![\w/.*-]*[\w*])/gi;
+  /(?<!(everything|all( the)? files|contents) )\b(from|in|inside|under|of) (the )?`?[\w-]+(\/(?=[\s`]|$))?(?![\w/.*-]*[\w*])/gi;
 
-const LEFTOVER =
-  /\.(?:log|tmp|bak|old|orig|out)$|(?:^|[._-])(?:te?mp|scratch|debug|try|repro|probe|junk|dummy)\d*(?:$|[._-])/i;
+const LEFTOVER = /\.(log|tmp|bak|old|orig|out)$|(^|[._-])(te?mp|scratch|debug|try|repro|probe|junk|dummy)\d*($|[._-])/i;
 
 /** Whether a file's name marks it as made to be thrown away, as debug.txt and a.bak do. */
 export function isLeftover(path: string): boolean {
@@ -20,7 +19,7 @@ export function pathsNamedIn(text: string): string[] {
       .replace(/\b[a-z]+:\/\/\S*/g, " ")
       .replace(/(?<![/*])\*\*(?!\/)/g, " ")
       .replace(/(?<!\S)\*(\w[^\s*]*)\*(?![\w.]*\w)/g, "$1")
-      .match(/(?:[^\s`"'“”‘’()<>,;?!|—{]|\{[^\s{}]*\})+/g) ?? [];
+      .match(/([^\s`"'“”‘’()<>,;?!|—{]|\{[^\s{}]*\})+/g) ?? [];
   return words.map((word) => word.replace(/(?<=[^.])[.:]{1,3}$/, ""));
 }
 
@@ -53,7 +52,7 @@ export function readDeletions(text: string): Deletions {
 
 /** The documents that a text says to carry out, as in "Implement docs/plan.md". */
 export function pathsToCarryOut(text: string): string[] {
-  const orders = text.match(/(?<!n't |not )\b(?:implement|execute|follow|carry out|work through|do)\b.*/gi) ?? [];
-  const named = /\b(?:implement|execute|follow) (?:it|this|that)\b/i.test(text) ? [text] : orders;
-  return named.flatMap(pathsNamedIn).flatMap((word) => (/\.(?:md|txt)$/i.test(word) ? word.replace(/^@/, "") : []));
+  const orders = text.match(/(?<!n't |not )\b(implement|execute|follow|carry out|work through|do)\b.*/gi) ?? [];
+  const named = /\b(implement|execute|follow) (it|this|that)\b/i.test(text) ? [text] : orders;
+  return named.flatMap(pathsNamedIn).flatMap((word) => (/\.(md|txt)$/i.test(word) ? word.replace(/^@/, "") : []));
 }

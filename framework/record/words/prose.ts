@@ -25,6 +25,11 @@ export function plain(text: string): string {
     .replace(/\b(?:do not|dont)\b/g, "don't");
 }
 
+/** The part of a user's turn that says what kind of turn it is. */
+export function openingOf(text: string, length = 300): string {
+  return text.trimStart().slice(0, length);
+}
+
 /** Plain sentences, without blocks of code or quotations that stand inside them. Inline code is one word, `code_…`. */
 export function sentencesOf(text: string): string[] {
   return plain(text.replace(/```.*?(?:```|$)/gs, "\n"))
@@ -67,14 +72,17 @@ export const GRAMMAR = wordsIn(`i me my we us you first last next later yet only
   if unless because since though by at as about like than over under within without instead not no never maybe what
   which where here is are was were be have will would can could should`);
 
+/** Words that only point at things, or join their names. */
+export const JOINING = wordsIn(`a an the this that these those it its them your all both each one ones two three rest of
+  to in into with using for on up there again what's completely everything code logic`);
 /** Words that say nothing of what is meant, or that point back at what was said. */
-const EMPTY = new Set(
-  wordsIn(`except a an the this that these those it its them they one ones both all each every everything any some your my our
-    i me we us you s t to of in on at for with from by as into and or then now please pls thanks too also just only so
-    up out over here there again away right way is are be first second third last two three four other rest remaining
-    option approach plan change fix suggestion proposal recommendation idea step item point thing code proposed
-    suggested recommended described said mentioned what like above small quick whole completely entirely`),
-);
+const EMPTY = new Set([
+  ...GRAMMAR,
+  ...JOINING,
+  ...wordsIn(`they every any some from and or then now please pls thanks too also so out away right way second third four
+    other remaining except option approach plan change fix suggestion proposal recommendation idea step item point thing
+    proposed suggested recommended described said mentioned above small quick whole`),
+]);
 
 /** What plain text is about: its words without their endings, and files by their last name. Small numbers point back. */
 export function topicsOf(text: string): string[] {

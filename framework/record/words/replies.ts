@@ -1,5 +1,5 @@
 import type { UserOrder } from "./orders.ts";
-import { anyOf, type Clause, linkedClausesOf, sentencesOf } from "./prose.ts";
+import { anyOf, type Clause, linkedClausesOf, openingOf, sentencesOf } from "./prose.ts";
 
 /** How a user's turn opens, whatever it answers. */
 export interface FirstWords {
@@ -34,13 +34,12 @@ export interface ReplyOpening extends FirstWords {
  */
 export type Meaning = "approval" | "refusal" | "assent" | "answer" | "other" | "unsure" | "unclear" | "foreign";
 
-const OPENING_LENGTH = 300;
 const IT =
   "(it|that|this|them|these|those|both|all( of (it|them|that))?|(the |your |this |that |these |those )?(plan|changes?|proposal|request|implementation))";
 const OF_IT = `( with)?( ${IT})?`;
-const COURTESY = anyOf(
-  "please|pls|plz|thanks|thx|thank you|sorry|well|hmm+|ah|oh|actually|i mean|on second thoughts?|recommended|correct",
-);
+/** Words that lead up to what the user means. */
+const OPENER = "hmm+|ah|oh|actually|i mean|on second thoughts?";
+const COURTESY = anyOf("please|pls|plz|thanks|thx|thank you|sorry|well|recommended|correct", OPENER);
 const PRAISE = anyOf("great|good|perfect|fine|cool|nice|right|excellent|awesome|reasonable|ok(ay)?");
 const MILD = anyOf("ok+|k+|okey|alright|all right", PRAISE);
 const YES_WORD = anyOf("yes*|yse|yeh|yep|yup");
@@ -76,10 +75,13 @@ const CONTENT = clause(
   `(i )?(like|love) ${IT}( approach| idea)?|sgtm`,
 );
 const ACKNOWLEDGEMENT = clause(MILD, "yeah?|yah?");
+/** A no that says nothing but no, and so takes its meaning from the question. */
+const ONLY_NO =
+  "no+|n|nope|nah?|none|nothing|not (at all|really)|no (need|concerns?|changes|questions)( needed| from me)?";
 const NO = clause(
-  "no+|n|na|not|nope|nah|none|neither|nothing|never|negative|wait|later|no way|not (at all|really)|i'm good",
+  ONLY_NO,
+  "not|neither|never|negative|wait|later|no way|i'm good|denied|rejected|declined|permission denied",
   "(that's )?enough( for today)?|(absolutely|of course|certainly|definitely|rather|better|probably) not",
-  "no (need|concerns?|changes|questions)( needed| from me)?|denied|rejected|declined|permission denied",
   "(let'?s (not|wait|hold off)|(that'?s )?not (necessary|needed|approved|now|yet|today|right now|like that|that))\\b.*",
   "(i don't think (so|we|that|it)|i'd rather (keep|leave|wait|not|you didn't)|never ?mind|maybe later)\\b.*",
   "((no|nah|nope) (don't|not|stop|wait|leave|keep|cancel|i|that|thanks?|just|let'?s)|(hold|hang) (on|off)|wait until)\\b.*",
@@ -90,9 +92,7 @@ const NO = clause(
   `(let'?s )?leave ${IT}( alone| as (it )?is| for .*)?|i('ll| will| can) (do|handle|take care of) ${IT}.*`,
   `don't (apply|change|create|edit|implement|make|write)( ${IT}| any changes)? yet`,
 );
-/** A no that says nothing but no, and so takes its meaning from the question. */
-const BARE_NO =
-  /^\W*(no+|n|nope|nah?|none|nothing|not (at all|really))( (need|concerns?|changes|questions)( needed| from me)?)?$/;
+const BARE_NO = new RegExp(`^\\W*(${ONLY_NO})$`);
 const ITEM = String.raw`((option|number|approach) )?#?(\d\d?|[a-d])|(the )?(first|second|third|last|former|latter)( one| option| two)?`;
 const PICK = clause(
   `(only |i('d| would|'ll)? (prefer|like|want|go with|pick|choose|say|think) )?(${ITEM})([ &+-]+(${ITEM}))*( (is|sounds|seems|looks) (fine|good|better|best)| makes (the most )?sense( to me)?)?`,
@@ -110,6 +110,10 @@ export function isCourtesy(clause: string): boolean {
   return [FILLER, YES, GO_ON, CONTENT, ACKNOWLEDGEMENT, PLEASANTRY].some((kind) => kind.test(clause));
 }
 
+export function trailsOff(text: string): boolean {
+  return new RegExp(`\\b(${OPENER})\\W*$`, "i").test(text);
+}
+
 /** Whether a clause picks from a list, as "option 2" and "the first two" do. */
 export function isPick(clause: string): boolean {
   return PICK.test(clause);
@@ -117,21 +121,21 @@ export function isPick(clause: string): boolean {
 
 /** Whether a clause tells the agent to stop, to wait or not to do something. */
 export function forbids(clause: string): boolean {
-  return NO.test(clause) || /^(?:please |just )?(?:don't|never|stop)\b/.test(clause);
+  return NO.test(clause) || /^(please |just )?(don't|never|stop)\b/.test(clause);
 }
 
 /** A yes or a no is a clause of its own, with no comma after it too. */
 export function clausesOfReply(text: string): Clause[] {
   const words = sentencesOf(text)
     .join("\n")
-    .replace(/^(?:please|pls|correct)\W*$/, "yes")
+    .replace(/^(please|pls|correct)\W*$/, "yes")
     .replace(
-      /^(yes|yeah?|yep|yup|ok(?:ay)?|sure|lgtm)(?= (?!or no|thing|(?:would|was|is|means|about|enough|right)\b))/,
+      /^(yes|yeah?|yep|yup|ok(ay)?|sure|lgtm)(?= (?!or no|thing|(would|was|is|means|about|enough|right)\b))/,
       "$1,",
     )
-    .replace(/^(no|nope|nah)(?= (?:that|it|go|just|all|looks|please|proceed)\b)/, "$1,")
-    .replace(/\bgo (?:ahead|back) and\b(?! then)/g, "please")
-    .replace(/^go ahead (?=with (?!(?:it|that|this)\b))/, "go ahead, go ")
+    .replace(/^(no|nope|nah)(?= (that|it|go|just|all|looks|please|proceed)\b)/, "$1,")
+    .replace(/\bgo (ahead|back) and\b(?! then)/g, "please")
+    .replace(/^go ahead (?=with (?!(it|that|this)\b))/, "go ahead, go ")
     .replace(/\w+\(\)/g, "code")
     .replace(/👍|✅/gu, ", yes,")
     .replace(/👎|❌/gu, ", no,")
@@ -140,24 +144,19 @@ export function clausesOfReply(text: string): Clause[] {
 }
 
 export function readFirstWords(text: string): FirstWords {
-  const clauses = clausesOfReply(text.trimStart().slice(0, OPENING_LENGTH))
+  const clauses = clausesOfReply(openingOf(text))
     .map((each) => each.text)
     .filter((each) => !FILLER.test(each));
   const [first = ""] = clauses;
   const isYes = (each: string): boolean => YES.test(each) || GO_ON.test(each);
   const agrees = (each: string): boolean => isYes(each) || ACKNOWLEDGEMENT.test(each) || CONTENT.test(each);
   const refuses = (each: string): boolean => NO.test(each);
-  const wordOf = (): FirstWords["word"] => {
-    if (refuses(first)) return "no";
-    if (!agrees(first)) return undefined;
-    if (clauses.some(refuses)) return "no";
-    return clauses.some(isYes) ? "yes" : "ok";
-  };
+  const agreement = clauses.some(refuses) ? "no" : clauses.some(isYes) ? "yes" : "ok";
   return {
-    word: wordOf(),
+    word: refuses(first) || agrees(first) ? agreement : undefined,
     goesOn: clauses.some((each) => GO_ON.test(each)) && !clauses.slice(1).some(refuses),
     bareNo: BARE_NO.test(first),
-    hasYes: clauses.some(isYes) || /^\W*(?:yes|go ahead|proceed|approved)\b(?!\/)/i.test(text),
+    hasYes: clauses.some(isYes) || /^\W*(yes|go ahead|proceed|approved)\b(?!\/)/i.test(text),
     rest: clauses.filter((each, index) => !agrees(each) && !(index === 0 && BARE_NO.test(each))),
     content: clauses.some((each) => CONTENT.test(each)),
   };

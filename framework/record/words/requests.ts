@@ -136,8 +136,10 @@ export function readClosing(text: string): Closing {
     if (finished && !plans && OPINION.test(sentence)) return "answer";
     return !plans && /^(does th\w+ )?makes? sense\?/.test(sentence) ? "unclear" : kindOf(sentence);
   });
-  const prose = sentences.flatMap((sentence, index) => (/^(\d+[.)]?|\|.*)$/.test(sentence) ? [] : index));
-  const last = kinds.slice(prose.at(-LAST_SENTENCES - listItemsEnding(text)) ?? 0);
+  const isProse = (line: string): boolean => !/^\s*([-*|]|\w[.)]|$)/.test(line);
+  const lines = text.slice(-CLOSING_LENGTH).split("\n");
+  const listed = sentencesOf(lines.slice(lines.findLastIndex(isProse) + 1).join("\n"));
+  const last = kinds.slice(-LAST_SENTENCES - listed.length);
   const asks =
     (["leave", "choice", "objections"] as const).find((kind) => kinds.includes(kind)) ??
     (["unclear", "answer"] as const).find((kind) => last.includes(kind));
@@ -192,9 +194,4 @@ function kindOfQuestion(sentence: string): Closing["asks"] {
       : "leave";
   if (sentence.startsWith("#")) return undefined;
   return isOpen || FACT_QUESTION.test(question) ? "answer" : "unclear";
-}
-
-function listItemsEnding(text: string): number {
-  const lines = text.slice(-CLOSING_LENGTH).trimEnd().split("\n");
-  return 2 * (lines.length - 1 - lines.findLastIndex((line) => !/^\s*([-*]|\w[.)]|$)/.test(line)));
 }

@@ -15,6 +15,7 @@ export interface UnclearReading {
   advice: string;
 }
 
+const SET_KIND = "set `kind` (approve, deny or task) on that prompt";
 const QUESTIONS = {
   asks: {
     question: "Does the agent end by putting a question, a request or an offer to the user?",
@@ -22,11 +23,11 @@ const QUESTIONS = {
   },
   approves: {
     question: "Does the agent propose some work or ask leave for it, and does the user's reply approve that work?",
-    advice: "set `kind` (approve, deny or task) on that prompt",
+    advice: SET_KIND,
   },
   continues: {
     question: "Does the user's reply let the work in hand go on, rather than refuse it or ask for other work?",
-    advice: "set `kind` (approve, deny or task) on that prompt",
+    advice: SET_KIND,
   },
   waives: {
     question: "Does the user tell the agent to act without asking first, or hand it a plan to carry out?",

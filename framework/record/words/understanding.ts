@@ -1,19 +1,15 @@
 // A reply approves only when each word of each clause is understood. One that nobody foresaw is a doubt, never a yes.
 import { distance } from "fastest-levenshtein";
 import { orderIn, type UserOrder, WORKING } from "./orders.ts";
-import { CARRYING_OUT, matchOf, offersSeveral, usesVerb } from "./proposals.ts";
-import { type Clause, GRAMMAR, stemOf, topicsOf, wordsIn } from "./prose.ts";
-import { clausesOfReply, isCourtesy, isPick } from "./replies.ts";
+import { CARRYING_OUT, LINK, matchOf, offersSeveral, usesVerb } from "./proposals.ts";
+import { type Clause, GRAMMAR, JOINING, stemOf, topicsOf } from "./prose.ts";
+import { clausesOfReply, isCourtesy, isPick, trailsOff } from "./replies.ts";
 import { asksToGoOn, type Closing } from "./requests.ts";
 
 const LONGEST_REPLY = 600;
-/** Words that only point at things, or join their names. */
-const JOINING = wordsIn(`a an the this that these those it its them your all both each one ones two three rest of to in
-  into with using for on up there what's completely everything implementing again code logic care
-  batch`);
 /** What any project has beside the work that was proposed. */
 const BY_PRODUCTS = topicsOf(`tests suite docs readme changelog types lint linter build ci api config schema server
-  imports commit branch main origin pr separate unit regression default log line flag old existing guard script`);
+  imports commit branch main origin pr separate unit regression default log line flag old existing guard script batch`);
 /** Names for the proposal. To carry it out is the work, and to write or change it is not. */
 const PROPOSAL = /\b(plan|proposal|approach|option|suggestion|recommendation|change|fix|step)(e?s)?\b/g;
 /** What adds nothing to an order: politeness, or that it follows the work. */
@@ -30,10 +26,11 @@ interface Context {
 
 /** Whether every clause is a courtesy, the proposal again, a limit on the work or an order for more. */
 export function isUnderstood(text: string, closing: Closing): boolean {
-  if (text.trim().length > LONGEST_REPLY) return false;
+  if (text.trim().length > LONGEST_REPLY || trailsOff(text)) return false;
   const context = { closing, isOrdered: false };
   return clausesOfReply(text).every((clause) => {
     if (isCourtesy(clause.text)) return true;
+    if (/^(?!(can|could|would) you ).*\?$/.test(clause.text)) return false;
     const said = clause.text.replace(TRIMMINGS, "");
     const order = orderIn(said);
     const isProposal = order ? ordersProposal(order, closing) : namesProposal(said, clause, context);
@@ -50,12 +47,12 @@ function ordersProposal(order: UserOrder, closing: Closing): boolean {
   const pointsBack = CARRYING_OUT.includes(order.verb) && !/\ban? /.test(order.object);
   const asked = requests.length > 0 ? requests : sentences.slice(-1);
   const [what = "", ...how] = order.object
-    .replace(/^with (.*) first$|^add | except /, "$1 ")
-    .replace("draft pr", "pr")
+    .replace(/^with (.*) first$| except /, "$1 ")
+    .replace(LINK, "")
     .replace(PROPOSAL, (name) => (pointsBack || usesVerb(asked, name) ? "it" : "?"))
     .replace(/ to (check|handle|avoid|prevent) .*/, "")
-    .split(/ (?:with|using|in(?= a separate))\b/);
-  const spare = Number(/^the \w+ one$/.test(what) || (offersSeveral(closing) && what.startsWith("the ")));
+    .split(/ (?:with|using|in(?= a separate| one))\b/);
+  const spare = Number(/^the \w+ one$/.test(what) || (offersSeveral(closing) && topicsOf(what).length > 1));
   return matchOf([order], closing) === true && names(what, sentences, spare) && namesWork(how.join(" "), closing);
 }
 
@@ -65,10 +62,11 @@ function namesProposal(text: string, { link }: Clause, { closing, isOrdered }: C
     /^(?:including|with|don't forget|(?:only|just) in|or(?: i think)?(?= \w+ing )) (.+)/.exec(text) ?? [];
   if (added || (isOrdered && link === "and")) return namesWork(added ?? text, closing);
   const thing = text.replace(/^(just|only) | only$/, "");
-  const spare = Number(offersSeveral(closing) && topicsOf(thing).length > 1);
-  // "The importer reads each row twice" only agrees with the agent.
-  const isRemark = /^(the|it|th\w+) /.test(text) && !link && !offersSeveral(closing);
-  return isPick(text) || (!isRemark && topicsOf(thing).length > spare && names(thing, closing.sentences, spare));
+  const isChoice = offersSeveral(closing) || closing.requests.some((request) => request.includes(" or "));
+  const spare = Number(isChoice && topicsOf(thing).length > 1);
+  // Where there is nothing to pick, the agent's words again may only agree with them.
+  const picks = isChoice || thing !== text || /^\w+ (it|them)$/.test(text);
+  return isPick(text) || (picks && topicsOf(thing).length > spare && names(thing, closing.sentences, spare));
 }
 
 /** "Don't touch the tests" limits the work, and "don't touch it" may cancel it. */
@@ -85,22 +83,27 @@ function limitsWork(text: string, { closing, isOrdered }: Context): boolean {
   // One item of a list can be left out, and so can the rest once some are ordered.
   if (isOrdered || sentences.some((each) => /^2[.)]/.test(each)))
     return (isOrdered || !isAsked) && namesWork(thing, closing);
-  return !isAsked && isByProduct(thing);
+  const files = topicsOf(sentences.join(" ")).filter((topic) => topic.includes("."));
+  return (
+    (new Set(files).size > 1 && files.includes(thing) && text.startsWith("keep")) || (!isAsked && isByProduct(thing))
+  );
 }
 
 /** "And add a benchmark" orders more work. Without "and", it may order something in place of the work. */
 function ordersMore({ verb, object, further }: UserOrder, { text, link }: Clause, context: Context): boolean {
   const { closing, isOrdered } = context;
-  if (/^(call it|name it|use( an?( \d\w*)?)?) [\w.]+$/.test(`${verb} ${object}`)) return names(object, [object]);
+  if (/^(call it(?= .{7})|name it|use( an?( \d\w*)?)?) [\w.]+$/.test(`${verb} ${object}`))
+    return names(object, [object]);
   if (!WORKING.includes(verb)) return false;
   const thing = object.replace(/ after(wards)?$/, "").replace(PROPOSAL, (name) => (name === "fix" ? "it" : "?"));
   const isAdded = isOrdered || further || link === "and" || /\b(also|too|as well)\b/.test(text);
-  // Once the work itself is ordered, a further order cannot stand in its place.
-  if (isOrdered && !/^(it|them|this|that|sure)\b/.test(thing)) return names(thing, [thing]);
-  if (isAdded) return namesWork(thing, closing, PRONOUN.test(thing) ? 0 : 2);
   if (/^(create it|preserve what was there|(cap|set) it (at|to) \d\w*)$/.test(`${verb} ${thing}`)) return true;
-  const isRoutine = /^(run|commit|push|use)$/.test(verb) || closing.requests.some(asksToGoOn);
-  return isRoutine && !PRONOUN.test(thing) && isByProduct(thing);
+  const isRoutine = /^(run|test|commit|push|use)$/.test(verb);
+  if (/^(it|them|this|that|sure)\b/.test(thing))
+    return isAdded && (isRoutine || verb === "make") && namesWork(thing, closing);
+  // Once the work itself is ordered, a further order cannot stand in its place.
+  if (isAdded) return isOrdered ? names(thing, [thing]) : namesWork(thing, closing, further ? 2 : 1);
+  return (isRoutine || closing.requests.some(asksToGoOn)) && isByProduct(thing);
 }
 
 function isByProduct(words: string): boolean {
@@ -116,7 +119,7 @@ function names(words: string, texts: string[], spare = 0): boolean {
   const known = [...texts, ...JOINING].flatMap((text) => text.match(/[\w']+/g) ?? []).map(stemOf);
   const isKnown = (word: string): boolean =>
     /^\d/.test(word) ||
-    known.some((each) => each === stemOf(word) || (word.length > 8 && distance(each, stemOf(word)) < 3));
+    known.some((each) => each === stemOf(word) || (word.length > 8 && distance(each, stemOf(word)) === 1));
   const tokens: string[] = words.replace(/\bthe (first|last)\b/g, "it").match(/[\w']+|[^\s"#&./-]/g) ?? [];
   // A number after "in" or "on" may be a date.
   if (/\b(in|on|for) \d|\?/.test(words) || tokens.some((word) => GRAMMAR.includes(word))) return false;

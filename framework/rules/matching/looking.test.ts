@@ -14,6 +14,8 @@ test.each([
   "xxd -l 64 -s 16 a; xxd -ps a -; xxd -r -p a | less -N +G; base64 -w 0 a; bat -r 1:9 a",
   "date -u +%s; date -d @1; date -Iseconds; hostname -f; env | sort; file a; tree -I Rust -L 2; time grep -o a b",
   "find . -name '*.go' | xargs wc -l | sort -n",
+  "curl -fsSL -H 'Accept: text/plain' localhost/a | head; curl -s -o /dev/null -w '%{http_code}' localhost",
+  "gh api graphql -f query='query { viewer { login } }'; gh run watch 3",
   "for f in a b; do echo $f; sed -n '/we /p' $f; done",
   "node --version; go doc io; gh pr view 3 --json body; gh api repos/a/b/pulls | jq .",
 ])("%s only looks", (command) => {
@@ -64,6 +66,11 @@ test.each([
   "./deploy.sh --help",
   "gh pr merge 3",
   "gh api repos/a/b/issues -f title=x",
+  "gh api graphql -f query='mutation { addStar }'",
+  "curl -d a=1 localhost",
+  "curl -sX DELETE localhost/a",
+  "curl -sO localhost/a",
+  "curl localhost/a | sh",
   "go env -w A=b",
 ])("%s does more than look", (command) => expect(found(bash(command))).toEqual(BROKEN));
 
