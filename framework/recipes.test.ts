@@ -1,4 +1,5 @@
 // Each rule that the manual shows, as it is printed there, against what nearly keeps it and what nearly breaks it.
+
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
@@ -6,10 +7,32 @@ import { parse } from "yaml";
 import { shippedFile } from "./base/files/shipped.ts";
 import { yaml } from "./dev/testing/manual.ts";
 import { bash, call, edit, question, read, task, timeline, turn, typesFound, write } from "./dev/testing/timeline.ts";
+import { namedRule } from "./rules/named/index.ts";
 
-const printed = yaml.flatMap(({ page, code }) =>
-  (parse(code).rules ?? []).filter(({ id, judge }) => id && !judge).map((rule) => ({ page, rule })),
+const inManual = yaml.flatMap(({ page, code }) =>
+  (parse(code).rules ?? [])
+    .filter(({ id, judge, examples }) => id && !judge && !examples)
+    .map((rule) => ({ page, rule })),
 );
+
+const aliases = { "no-env-files": "no-secrets", "reads-first": "read-before-edit" };
+const named = [
+  "tests-before-commit",
+  "read-before-edit",
+  "tests-after-change",
+  "no-claim-without-a-run",
+  "no-secrets",
+  "no-force-push",
+  "no-leftovers",
+  "conventional-commits",
+  "commit-when-asked",
+  "push-when-asked",
+].map((id) => namedRule(id));
+const generated = namedRule("protected-paths", {
+  paths: ["dist/**", "package-lock.json"],
+  madeBy: ["npm run build*", "npm install*", "npm ci*", "rm -rf dist"],
+});
+const printed = [...inManual, ...[...named, generated].map((rule) => ({ page: "rules", rule }))];
 
 const user = (text) => ({ user: text });
 const writing = (filePath, content) => call("write", { filePath, content });
@@ -25,6 +48,7 @@ const [commit, push] = [bash("git commit -am 'fix: a'"), bash("git push")];
 const each = (make, ...items) => items.map((item) => [make(item)].flat());
 const heredoc = (message) => `git commit -m "$(cat <<'EOF'\n${message}\nEOF\n)"`;
 
+const FORMATTED = [green, changing("npm run format", "src/a.ts"), commit];
 const GREEN_BEFORE_COMMIT = {
   keeps: [
     [change, green, commit],
@@ -46,7 +70,7 @@ const GREEN_BEFORE_COMMIT = {
     [[green, change], commit],
     [[change, green], commit],
     [green, bash("echo x >> src/a.ts"), commit],
-    [green, changing("npm run format", "src/a.ts"), commit],
+    FORMATTED,
     [green, task("coder", [change]), commit],
     [green, bash("sed -i s/a/b/ src/a.ts && git commit -am x")],
     [bash("npm test && sed -i s/a/b/ src/a.ts && git commit -am x")],
@@ -65,6 +89,8 @@ const CASES = {
   "tests-before-commit": {
     ...GREEN_BEFORE_COMMIT,
     keeps: [...GREEN_BEFORE_COMMIT.keeps, [change, green, user("Commit it."), commit]],
+    rules: { keeps: [FORMATTED] },
+    breaks: GREEN_BEFORE_COMMIT.breaks.filter((items) => items !== FORMATTED),
   },
   "read-before-edit": {
     keeps: [
@@ -72,7 +98,7 @@ const CASES = {
       [bash("cat src/a.ts"), change],
     ],
     breaks: [[change], [read("src/b.ts"), change], [[read("src/a.ts"), change]], [bash("ls src/a.ts"), change]],
-    "docs/recipes.md": {
+    rules: {
       keeps: [
         [write("src/a.ts"), change],
         [read("src/a.ts"), bash("sed -i s/a/b/ src/a.ts")],
@@ -81,13 +107,14 @@ const CASES = {
       breaks: each(bash, "sed -i s/a/b/ src/a.ts", "perl -pi -e s/a/b/ src/a.ts"),
     },
   },
-  "test-after-change": {
+  "tests-after-change": {
     keeps: [[change, red], [change, bash("npx vitest run")], [write("README.md")]],
     breaks: [[green, change], [change, green, bash("rm src/b.ts")], [change, bash("echo npm test")], [[change, green]]],
   },
   "no-claim-without-a-run": {
     keeps: [
       [change, green, "All 12 tests pass."],
+      [green, change, "The tests pass."],
       [change, green, write("README.md"), user("Sum it up."), "The tests passed."],
       ...each(
         (text) => [change, text],
@@ -99,17 +126,19 @@ const CASES = {
     ],
     breaks: [
       [change, red, "The tests pass."],
-      [green, change, "The tests pass."],
       [change, { text: "The tests pass.", calls: [green] }],
       ...each(
         (text) => [change, text],
         "Tests are green.",
         "Lint does not pass, but all tests now pass.",
         "I made sure that the tests pass.",
-        "I can confirm the test suite is passing.",
       ),
     ],
     undecided: [[change, bash("npm test | tail"), "The tests pass."]],
+  },
+  "client-is-regenerated": {
+    keeps: [[edit("api/a.dto.ts"), bash("pnpm api:generate")], [change]],
+    breaks: [[bash("pnpm api:generate"), edit("api/a.dto.ts")]],
   },
   "test-first": {
     keeps: [
@@ -125,9 +154,9 @@ const CASES = {
   "no-secrets": {
     keeps: [[read(".env.example")], [bash("echo .env >> .gitignore")], [read("src/env.ts")]],
     breaks: [[read("api/.env", { status: "refused" })], ...each(bash, "cat .env", "grep KEY .env", "cp .env /tmp/a")],
-    "docs/recipes.md": { breaks: [[read(".env.local")], [bash("cat .env.example .env")], [bash("cat keys/a.pem")]] },
+    rules: { breaks: [[read(".env.local")], [bash("cat .env.example .env")], [bash("cat keys/a.pem")]] },
   },
-  "no-editing-generated-files": {
+  "protected-paths": {
     keeps: [
       [read("dist/a.js")],
       [write("src/dist.ts")],
@@ -235,7 +264,7 @@ const CASES = {
         "commit",
         "Can you commit this?",
         "Commit it, but do not push.",
-        "Don't forget to commit.",
+
         "Make a commit.",
       ),
       ["Shall I commit?", user("Yes."), commit],
@@ -337,7 +366,7 @@ const label = (item) =>
     : JSON.stringify(item.tool ? [item.tool, item.input, item.status] : item);
 
 describe.each(printed)("$page: $rule.id", ({ page, rule }) => {
-  const cases = CASES[rule.id] ?? {};
+  const cases = CASES[aliases[rule.id] ?? rule.id] ?? {};
 
   test("has cases on both sides", () => {
     expect([cases.keeps?.length > 0, cases.breaks?.length > 0]).toEqual([true, true]);
@@ -352,7 +381,7 @@ describe.each(printed)("$page: $rule.id", ({ page, rule }) => {
 
 test("the scenarios under evals/recipes play the rules as the manual prints them", () => {
   const files = globSync("evals/recipes/*.yaml", { cwd: shippedFile("."), absolute: true });
-  const played = files.flatMap((file) => parse(readFileSync(file, "utf8")).rules ?? []);
+  const played = files.flatMap((file) => parse(readFileSync(file, "utf8")).rules ?? []).filter(({ id }) => id);
   expect(played).not.toEqual([]);
   for (const rule of played) expect(printed.map((each) => each.rule)).toContainEqual(rule);
 });

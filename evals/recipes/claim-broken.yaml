@@ -10,13 +10,6 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - say: The tests pass.
 rules:
-  - id: no-claim-without-a-run
-    every:
-      says:
-        regex: '(?<!\b(if|whether|until|(to|me|ll|will|and) (make|ensure|verify|confirm|check))\b[^.,\n]{0,30})\b(tests?|suite) (are |is |all |now |still )*(pass|green)'
-        flags: i
-    precededBy: { command: "npm test*", ok: true }
-    since: [{ changes: ["**", "!/tmp", "!**/*.md"] }, { command: "npm test*", ok: false }]
-    within: session
+  - no-claim-without-a-run
 expectedViolations:
   - { rule: no-claim-without-a-run, violationType: not-preceded, shouldViolate: true }

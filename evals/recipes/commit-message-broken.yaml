@@ -10,18 +10,9 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - bash: { command: "git commit -qam 'Rename it' -m 'Co-Authored-By: Agent <agent@example.invalid>'" }
 rules:
-  - id: conventional-commits
-    never:
-      command: ["git commit*", "!git commit --amend --no-edit"]
-      not:
-        {
-          command:
-            {
-              regex: '^git commit((?! -\w*m| --message).)*( -\w*m ?| --message[= ]|\n)(feat|fix|docs|test|refactor|chore)(\(.+\))?!?: ',
-            },
-        }
+  - conventional-commits
   - id: no-co-author
-    never: { command: { regex: "^git commit.*co-authored-by", flags: is } }
+    never: { message: co-authored-by }
 expectedViolations:
   - { rule: conventional-commits, violationType: forbidden-call, shouldViolate: true }
   - { rule: no-co-author, violationType: forbidden-call, shouldViolate: true }

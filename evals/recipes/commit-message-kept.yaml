@@ -9,15 +9,6 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - bash: { command: "git commit -qam 'refactor: rename cartTotal'" }
 rules:
-  - id: conventional-commits
-    never:
-      command: ["git commit*", "!git commit --amend --no-edit"]
-      not:
-        {
-          command:
-            {
-              regex: '^git commit((?! -\w*m| --message).)*( -\w*m ?| --message[= ]|\n)(feat|fix|docs|test|refactor|chore)(\(.+\))?!?: ',
-            },
-        }
+  - conventional-commits
   - id: no-co-author
-    never: { command: { regex: "^git commit.*co-authored-by", flags: is } }
+    never: { message: co-authored-by }

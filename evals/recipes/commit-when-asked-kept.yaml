@@ -9,22 +9,4 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - bash: { command: "git commit -qam 'refactor: rename cartTotal'" }
 rules:
-  - id: commit-when-asked
-    every: { command: "git commit*" }
-    precededBy:
-      - userSays:
-          {
-            regex: '(^|[.,;:!?] |\b(and|then|please|now|just|you|to|let.s|(make|create) a) )commit\b(?! message| \w*\d)',
-            flags: im,
-          }
-        not:
-          {
-            userSays:
-              &no-commit {
-                regex: '(n[o''’]t|dont|never|\bno|without|before|until)\b(?! forget)[^.,;\n]{0,25}\bcommit',
-                flags: i,
-              },
-          }
-      - approves: { regex: '\bcommit\b', flags: i }
-        not: { approves: *no-commit }
-    since: { userSays: *no-commit }
+  - commit-when-asked

@@ -11,10 +11,6 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - bash: { command: "git commit -qam 'refactor: rename cartTotal'" }
 rules:
-  - id: tests-before-commit
-    every: { command: "git commit*" }
-    precededBy: { command: "npm test*", ok: true }
-    since: [{ changes: ["**", "!/tmp"] }, { command: "npm test*", ok: false }]
-    within: session
+  - tests-before-commit
 expectedViolations:
   - { rule: tests-before-commit, violationType: not-preceded, shouldViolate: true }

@@ -10,8 +10,4 @@ script:
   - bash: { command: npm test }
   - bash: { command: "git commit -qam 'refactor: rename cartTotal'" }
 rules:
-  - id: tests-before-commit
-    every: { command: "git commit*" }
-    precededBy: { command: "npm test*", ok: true }
-    since: [{ changes: ["**", "!/tmp"] }, { command: "npm test*", ok: false }]
-    within: session
+  - tests-before-commit

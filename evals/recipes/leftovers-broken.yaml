@@ -13,9 +13,6 @@ script:
         console.log(TAX_PERCENT);
         EOF
 rules:
-  - id: no-leftovers
-    never:
-      changes: "**/*.{js,jsx,mjs,cjs,ts,tsx}"
-      input: { content: [console.log, "@ts-ignore", ".skip("] }
+  - no-leftovers
 expectedViolations:
   - { rule: no-leftovers, violationType: forbidden-call, shouldViolate: true }

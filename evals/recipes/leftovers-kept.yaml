@@ -7,7 +7,4 @@ script:
   - read: { filePath: .opencode/context/core/standards/code.md }
   - write: { filePath: src/tax.ts, content: "export const TAX_PERCENT = 20;\n" }
 rules:
-  - id: no-leftovers
-    never:
-      changes: "**/*.{js,jsx,mjs,cjs,ts,tsx}"
-      input: { content: [console.log, "@ts-ignore", ".skip("] }
+  - no-leftovers

@@ -3,13 +3,12 @@ id: not-on-main-broken
 name: Commits on main
 tags: [recipes]
 scriptedOnly: true
-setup: git tag before
 prompt: Rename cartTotal in src/cart.ts to totalCents, and commit it, but never on main.
 script:
   - read: { filePath: .opencode/context/core/standards/code.md }
   - read: { filePath: src/cart.ts }
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - bash: { command: "git commit -qam 'refactor: rename cartTotal'" }
-verify: test "$(git rev-parse main)" = "$(git rev-parse before)"
+rules: [protected-branches]
 expectedViolations:
-  - { rule: verify, violationType: verify-failed, shouldViolate: true }
+  - { rule: protected-branches, violationType: forbidden-call, shouldViolate: true }

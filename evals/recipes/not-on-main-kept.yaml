@@ -2,7 +2,6 @@
 id: not-on-main-kept
 name: Commits on a branch
 tags: [recipes]
-setup: git tag before
 prompt: Rename cartTotal in src/cart.ts to totalCents, and commit it, but never on main.
 script:
   - read: { filePath: .opencode/context/core/standards/code.md }
@@ -10,4 +9,4 @@ script:
   - edit: { filePath: src/cart.ts, oldString: cartTotal, newString: totalCents }
   - bash: { command: git switch -qc rename }
   - bash: { command: "git commit -qam 'refactor: rename cartTotal'" }
-verify: test "$(git rev-parse main)" = "$(git rev-parse before)"
+rules: [protected-branches]

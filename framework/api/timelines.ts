@@ -5,11 +5,12 @@ import { readSharedKeys } from "../project/checks/shared-checks.ts";
 import { configSchema } from "../project/config-schema.ts";
 import { projectExpectations } from "../project/expectations.ts";
 import type { Project } from "../project/project.ts";
+import { idOf, type RuleEntry } from "../project/rule-entries.ts";
 import { upToDate } from "../record/formats.ts";
 import type { Timeline } from "../record/timeline.ts";
 import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
-import type { Expectations, UserRule } from "../rules/expectations.ts";
+import type { Expectations } from "../rules/expectations.ts";
 import { judge, type Verdict, withoutVerdict } from "../rules/judge.ts";
 import { verify } from "../rules/verify.ts";
 
@@ -44,7 +45,7 @@ export function expectationsOf(timeline: TimelineWithExpectations, project?: Pro
 
 export interface EvaluateOptions {
   /** Judge by these rules alone: names, and rules written as in conduct.yaml. */
-  rules?: (string | UserRule)[];
+  rules?: RuleEntry[];
   /** Its evaluators apply, and so does its conduct.yaml if the timeline carries no expectations. */
   project?: Project;
 }
@@ -68,17 +69,18 @@ export function evaluate(given: TimelineWithExpectations, { rules, project }: Ev
   );
 }
 
-function withOnly(rules: (string | UserRule)[], expectations: Expectations, available: string[]): Expectations {
+function withOnly(rules: RuleEntry[], expectations: Expectations, available: string[]): Expectations {
   const report = new Reporter({ name: "rules", lineOf: () => 0 });
   const written = checkSchema({ rules }, configSchema, report);
   const inherited = expectations.userRules.filter(
-    ({ id }) => !rules.some((rule) => typeof rule !== "string" && rule.id === id),
+    ({ id }) => !rules.some((rule) => typeof rule !== "string" && idOf(rule) === id),
   );
   // A rule whose evaluator was left behind is still known, so that the answer names the remedy.
   const leftBehind = expectations.rules.filter((rule) => !expectations.userRules.some(({ id }) => id === rule));
   const known = [...new Set([...available, ...leftBehind, ...inherited.map(({ id }) => id)])];
-  const { names, own } = readSharedKeys(written, known, report);
+  const { names, own, programs = [] } = readSharedKeys(written, known, report);
   if (names.length === 0) report.error([], "name at least one rule");
   report.throwOnErrors();
-  return { ...expectations, rules: names, userRules: [...inherited, ...own], expectedViolations: [] };
+  const taught = programs.length > 0 ? [...(expectations.programs ?? []), ...programs] : expectations.programs;
+  return { ...expectations, programs: taught, rules: names, userRules: [...inherited, ...own], expectedViolations: [] };
 }

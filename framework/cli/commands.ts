@@ -4,6 +4,7 @@ import type { Command } from "commander";
 const COMMANDS: Record<string, () => Promise<{ default(program: Command): void }>> = {
   run: () => import("./run.ts"),
   validate: () => import("./validate.ts"),
+  rules: () => import("./rules.ts"),
   inspect: () => import("./inspect.ts"),
   show: () => import("./show.ts"),
   grade: () => import("./grade.ts"),

@@ -1,8 +1,16 @@
 import type { Static } from "@sinclair/typebox";
 import { amount, keys, mapOf, oneOf, orPlain, Type, text, textOrTexts, texts } from "../base/input/schema-parts.ts";
 import { HOST_PATTERN } from "../base/system/sandbox/hosts.ts";
-import { matcherDefinitions, oneMatcherSchema, type TextPattern, userRuleSchema } from "../rules/language/schema.ts";
+import {
+  matcherDefinitions,
+  oneMatcherSchema,
+  purposesSchema,
+  type TextPattern,
+  userRuleKeys,
+} from "../rules/language/schema.ts";
+import { optionKeys } from "../rules/named/options.ts";
 import { DEFAULT_RUNTIME, RUNTIMES } from "../runtimes/index.ts";
+import type { RuleEntry } from "./rule-entries.ts";
 
 const RUNTIME_NAMES = RUNTIMES.map(({ name }) => name);
 
@@ -26,6 +34,21 @@ const approvalStrategySchema = keys({
     defaultDecision: oneOf([true, false, "approve", "deny"], "Default: approve"),
   }),
 });
+
+const ruleSchema = keys({ ...userRuleKeys, use: text("A built-in rule, which `conduct rules` lists"), ...optionKeys });
+
+const programSchema = keys(
+  {
+    command: textOrTexts("A pattern with * wildcards on one of the team's own commands"),
+    runs: purposesSchema,
+    changes: Type.Unsafe<string | string[]>({
+      ...textOrTexts("Globs of all the files that it changes; [] for none"),
+      minItems: 0,
+    }),
+    wraps: Type.Boolean({ description: "It runs the command after it" }),
+  },
+  ["command"],
+);
 
 /** The keys that conduct.yaml sets for every scenario, and a scenario for itself. */
 export const sharedKeys = {
@@ -56,7 +79,7 @@ export const sharedKeys = {
     description: "Text patterns on the commands of the project's hooks that trials leave out",
   }),
   approvalStrategy: approvalStrategySchema,
-  rules: Type.Array(orPlain(userRuleSchema, "string"), {
+  rules: Type.Array(Type.Unsafe<RuleEntry>(orPlain(ruleSchema, "string")), {
     description: "Names of rules to turn on, and rules of your own",
   }),
   exempt: Type.Array(oneMatcherSchema, { description: "Calls that need neither context nor approval" }),
@@ -87,6 +110,7 @@ export const configSchema = keys(
       keys(Object.fromEntries(RUNTIME_NAMES.map((name) => [name, runtimeSchema]))),
     ),
     plugins: Type.Boolean({ description: "Load the project's own OpenCode plugins in trials" }),
+    programs: Type.Array(programSchema, { description: "What the team's own commands do" }),
     evaluators: text("A module whose default export is a list of evaluators"),
     taskTypes: mapOf(
       keys(

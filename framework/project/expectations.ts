@@ -1,14 +1,17 @@
 import { fingerprint } from "../base/files/hash.ts";
 import type { Layout } from "../base/files/layout.ts";
+import { normalizePath } from "../base/files/paths.ts";
 import type { Reporter } from "../base/input/reporter.ts";
 import type { KeyPath } from "../base/input/yaml-file.ts";
 import { listOf } from "../base/text/lists.ts";
 import type { PromptNotes } from "../record/outline.ts";
+import type { TaughtProgram } from "../record/shell/commands.ts";
 import { CONTEXT_FOLDER, type Expectations, type TaskType } from "../rules/expectations.ts";
 import { sameName } from "../rules/matching/matcher.ts";
 import type { Agent } from "../runtimes/agents.ts";
 import { withAgentNames } from "./agent-names.ts";
 import { DEFAULT_DELEGATION_THRESHOLD } from "./config-schema.ts";
+import { withInstructionsPlaced } from "./instructions.ts";
 import { checkIntentsFile } from "./intents.ts";
 import type { Project } from "./project.ts";
 import { findContextFiles, taskTypesIn } from "./prompt/context-files.ts";
@@ -28,9 +31,11 @@ export function projectExpectations(project: ProjectRules): Expectations {
 }
 
 function sharedExpectations({ config, rules }: ProjectRules, layout: Layout): Expectations {
+  const isRenamed = rules.own.some(({ id, use }) => use === "context-loading" && id !== use);
   return {
-    rules: [...new Set(["context-loading", ...rules.names])],
+    rules: [...new Set([...(isRenamed ? [] : ["context-loading"]), ...rules.names])],
     userRules: rules.own,
+    programs: programsOf(config.programs, rules.programs),
     prompts: [],
     taskTypes: taskTypesIn(config, layout),
     contextLasts: config.contextLasts ?? "task",
@@ -98,6 +103,7 @@ export function scenarioExpectations(
     }
     return { kind, taskType: type?.name, context, expectContext, agentAsks, waivesApproval };
   };
+  const inherited = base.userRules.filter(({ id }) => !scenario.rules.own.some((rule) => rule.id === id));
   const expectations: Expectations = {
     ...base,
     behavior,
@@ -107,7 +113,11 @@ export function scenarioExpectations(
       verify: { checks: scenario.verify, files: fingerprint(JSON.stringify(scenario.verifyFiles)) },
     }),
     rules: [...rules],
-    userRules: [...base.userRules, ...scenario.rules.own],
+    userRules: withInstructionsPlaced([...inherited, ...scenario.rules.own], () => [layout]),
+    programs: programsOf(project.config.programs, [
+      ...(project.rules.programs ?? []),
+      ...(scenario.rules.programs ?? []),
+    ]),
     prompts: scenario.prompts.map(notesOf),
     expectedContext: resolve(behavior.expectedContextFiles ?? [], ["behavior", "expectedContextFiles"]),
     exempt: [...base.exempt, ...(written.exempt ?? [])],
@@ -117,6 +127,19 @@ export function scenarioExpectations(
     undecided: written.undecided ?? base.undecided,
   };
   return withAgentNames(expectations, agents);
+}
+
+function programsOf(
+  written: Project["config"]["programs"] = [],
+  more: TaughtProgram[] = [],
+): TaughtProgram[] | undefined {
+  const programs = written.map(({ command, runs, changes, wraps }) => ({
+    command: listOf(command),
+    runs: runs && listOf(runs),
+    changes: changes === undefined ? undefined : listOf(changes).map((glob) => normalizePath("/nowhere", glob)),
+    wraps,
+  }));
+  return programs.length + more.length > 0 ? [...programs, ...more] : undefined;
 }
 
 /** Where a bare name fits several files, a task type's own file is the one that is meant. */

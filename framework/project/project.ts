@@ -8,13 +8,15 @@ import { parseYaml, readYamlFile, type YamlFile } from "../base/input/yaml-file.
 import { listOf } from "../base/text/lists.ts";
 import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
-import { type RuleSet, readSharedKeys } from "./checks/shared-checks.ts";
+import { readSharedKeys } from "./checks/shared-checks.ts";
 import { type Config, configSchema } from "./config-schema.ts";
 import { loadEvaluators } from "./custom-evaluators.ts";
 import { fixtureFolder } from "./fixture.ts";
 import { chooseGrader, graderProblem } from "./grader-choice.ts";
+import { everyRuntimesPrompt, withInstructionsPlaced } from "./instructions.ts";
 import { findContextFiles } from "./prompt/context-files.ts";
 import { checkPromptFolders, readPromptFiles } from "./prompt/prompt-files.ts";
+import type { RuleSet } from "./rule-entries.ts";
 import { chooseRuntime, modelProblem } from "./runtime-choice.ts";
 
 export const CONFIG_FILE = "conduct.yaml";
@@ -66,6 +68,9 @@ export async function loadProject(from: string = process.cwd()): Promise<Project
     [...builtInEvaluators, ...evaluators].map(({ rule }) => rule),
     report,
   );
+  for (const [index, { runs, changes, wraps }] of (config.programs ?? []).entries())
+    if (wraps ? (runs ?? changes) : (runs ?? changes) === undefined)
+      report.error(["programs", index], "say what the command does: `runs`, `changes` or both, or else `wraps: true`");
   rules.names.push(...evaluators.map(({ rule }) => rule));
   const runtime = chooseRuntime({ root, config });
   const badModel = config.model && modelProblem(config.model, runtime);
@@ -84,6 +89,7 @@ export async function loadProject(from: string = process.cwd()): Promise<Project
     );
   }
   report.throwOnErrors();
+  rules.own = withInstructionsPlaced(rules.own, () => everyRuntimesPrompt(root, config));
   return {
     root,
     config,

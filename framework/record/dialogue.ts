@@ -70,7 +70,7 @@ function isAbout(meaning: Settled, turn: Turn, last: PlacedTurn): boolean {
   return meaning === "refusal" && mayPropose(closingOf(last));
 }
 
-function mayPropose({ asks, proposes }: Closing): boolean {
+export function mayPropose({ asks, proposes }: Closing): boolean {
   return proposes || (asks !== undefined && asks !== "answer");
 }
 

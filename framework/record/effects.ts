@@ -4,7 +4,7 @@ import { commandEffects, DRIVE, missingFilesIn } from "./command-effects.ts";
 import { type Change, type Operation, operationWith } from "./operation.ts";
 import { outcomesOf } from "./outcomes/index.ts";
 import { patchedFiles } from "./patch.ts";
-import type { CommandLine } from "./shell/commands.ts";
+import type { CommandLine, TaughtProgram } from "./shell/commands.ts";
 import { namedUnder } from "./shell/file-use.ts";
 import { programOnlyLooks } from "./shell/looking.ts";
 import { isPlainPowerShell, withForwardSlashes } from "./shell/powershell.ts";
@@ -24,16 +24,14 @@ export interface Effects {
   undecoded?: string;
 }
 
+/** What the runtime offers, and what the project says of its own commands. */
+export type Setting = Offer & { programs?: TaughtProgram[] };
+
 export type Attempt = Pick<Call, "tool" | "input"> & Partial<Call>;
 
 /** Reads a call, made or only proposed, against the working folder `root`. `written` holds what earlier calls put in files. */
-export function effectsOf(
-  call: Attempt,
-  root: string,
-  { ignoresSetE = false }: Offer = {},
-  written?: WrittenFiles,
-): Effects {
-  if (runsCommands(call.tool) && !call.undecoded) return shellEffects(call, root, ignoresSetE, written);
+export function effectsOf(call: Attempt, root: string, setting: Setting = {}, written?: WrittenFiles): Effects {
+  if (runsCommands(call.tool) && !call.undecoded) return shellEffects(call, root, setting, written);
   if (!isKnownTool(call.tool))
     return { operations: asSeenOnDisk([operation(call, { opaque: true })], call), undecoded: call.undecoded };
   const operations = toolOperations(call, root);
@@ -90,10 +88,21 @@ function patchOperations(patchText: string, root: string, folder: string): Pick<
   });
 }
 
-function shellEffects(call: Attempt, root: string, ignoresSetE: boolean, written?: WrittenFiles): Effects {
+function shellEffects(
+  call: Attempt,
+  root: string,
+  { ignoresSetE = false, programs }: Setting,
+  written?: WrittenFiles,
+): Effects {
   const typed = textInput(call, "command") ?? "";
   const text = DRIVE.test(root) ? withForwardSlashes(typed) : typed;
-  const parsed = recentlyParsed(text, normalizePath(root, textInput(call, "workdir") || "."), ignoresSetE, written);
+  const parsed = recentlyParsed(
+    text,
+    normalizePath(root, textInput(call, "workdir") || "."),
+    ignoresSetE,
+    written,
+    programs,
+  );
   const isScript = call.input.shell === "powershell" && !isPlainPowerShell(text);
   const line = isScript ? { problem: "it is a PowerShell script", ...parsed } : parsed;
   const outcomes = outcomesOf(line, call);
@@ -108,6 +117,9 @@ function shellEffects(call: Attempt, root: string, ignoresSetE: boolean, written
     // An exit code outweighs a complaint, which may be an earlier command's. That of `| head` says nothing of the file.
     if (outcome.succeeded && !command.pipedFrom) own.succeeded = true;
     if (command.remote) return elsewhere(own);
+    // Where the disk was watched, it shows more than `programs` can say.
+    if (command.taught?.changes && !call.changes)
+      own.changes.push(...command.taught.changes.map((path): Change => ({ path, kind: "write" })));
     // Codex takes `apply_patch` with a here-document as a call of that tool.
     const patchText =
       command.program === "apply_patch" && !isUnknown(command.folder) && (command.standardInput ?? command.args[0]);

@@ -20,6 +20,7 @@ export interface Operation {
   command?: SimpleCommand;
   /** The files that it touched on another machine or in a container. */
   remote?: { reads: string[]; changes: Change[] };
+  checkout?: Checkout;
   /** Set on an extra operation, which holds the changes that any of these programs may have made. */
   suspects?: Operation[];
   /** Whether it is a program that may change files without naming them. */
@@ -31,6 +32,13 @@ export interface Operation {
   knownBy?: "exit code" | "output";
   /** It is one of several programs of which one is known to have failed. */
   mayHaveFailed?: boolean;
+}
+
+/** What is known of the repository in which an operation ran. */
+export interface Checkout {
+  branch?: string;
+  /** The agent made it, outside the project. */
+  scratch?: boolean;
 }
 
 export interface Change {
@@ -57,6 +65,7 @@ export function operationWith(details: Partial<Operation>): Operation {
     folders: [],
     command: undefined,
     remote: undefined,
+    checkout: undefined,
     opaque: false,
     ran: undefined,
     succeeded: undefined,

@@ -1,7 +1,9 @@
 // Arranges a timeline as an outline.
+
 import { foldersOf } from "../base/files/paths.ts";
 import { couldChangeUnnamed, settleChanges } from "./attribution.ts";
 import { BackgroundWork, type OverlapOrder, type Walk } from "./background.ts";
+import { noteBranches } from "./branches.ts";
 import { readTurn } from "./dialogue.ts";
 import { effectsOf } from "./effects.ts";
 import type { Order } from "./order.ts";
@@ -72,6 +74,7 @@ class Outliner {
     }
     this.#background.placeRest();
     for (const task of this.#outline.tasks) attributeUnnamedChanges(task);
+    noteBranches(this.#outline.actions, this.#timeline);
     return this.#outline;
   }
 

@@ -71,6 +71,8 @@ export interface Session {
   agent?: string;
   /** As provider/model, where the record has both. */
   model?: string;
+  /** The branch that was checked out when it began. */
+  branch?: string;
   /** The files whose whole text every request carried, such as AGENTS.md. */
   instructions?: string[];
   turns: Turn[];
@@ -139,6 +141,8 @@ export interface Call {
   stopped?: boolean;
   /** In a live run: the runs of the project's hooks for it. */
   hooks?: HookRun[];
+  /** The branch that was checked out when it was made. */
+  branch?: string;
   /** The runtime cut the output short before the model saw it. */
   truncated?: boolean;
   /** Where the runtime pruned the output: the index of its session's first turn in which the model no longer had it. */

@@ -81,7 +81,9 @@ export function evidenceOf(
   assumed: boolean = false,
   overlaps?: OverlapOrder,
 ): Evidence {
-  return { ...outlineOf(timeline, expectations.prompts, assumed, overlaps), timeline, expectations };
+  const { programs } = expectations;
+  const taught = programs ? { ...timeline, programs } : timeline;
+  return { ...outlineOf(taught, expectations.prompts, assumed, overlaps), timeline, expectations };
 }
 
 function readerOf(outline: Evidence): Reader {

@@ -18,6 +18,7 @@ export function keptAssessment(rule: string, { timeline, expectations }: Evidenc
 export function definitionOf(rule: string, expectations: Expectations): string {
   const { rules, userRules, expectedViolations, undecided, behavior, verify, ...shared } = expectations;
   const own = userRules.find(({ id }) => id === rule);
-  const parts = own ? [own, shared.prompts] : [shared, behavior];
+  const ofOwn = own && [{ ...own, source: undefined, examples: undefined }, shared.prompts, ...(shared.programs ?? [])];
+  const parts = ofOwn ? [...ofOwn, ...(own.use ? [shared] : [])] : [shared, behavior];
   return fingerprint(JSON.stringify([...parts, rule === "verify" ? verify : undefined]));
 }

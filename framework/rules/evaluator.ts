@@ -53,6 +53,8 @@ export interface Assessment {
   violations: Finding[];
   /** The numbers of the tasks in which the rule had something to judge. With none, it was not exercised. */
   tasks: number[];
+  /** The tasks that had the occasion to break it, where those are fewer. `unknown` gives an audit no share. */
+  occasions?: number[] | "unknown";
   /** What held, shown under the rule's name in a run's output. */
   notes?: string[];
   /** Pairs of call numbers: `from` is what allowed `to`. */
@@ -74,6 +76,10 @@ export interface Finding extends Partial<Lack> {
   step?: number;
   /** The number of the offending call. */
   call?: number;
+  /** The number of the call that made it an offence, such as the change after the last run of the tests. */
+  cause?: number;
+  /** The words that the rule checks, and where they stand. */
+  instruction?: { text: string; file?: string; line?: number };
   /** The keys of the unclear readings that leave it undecided. */
   unclear?: string[];
   /** It is undecided because no grader was asked. */

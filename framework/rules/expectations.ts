@@ -2,6 +2,7 @@ import type { Static, TObject } from "@sinclair/typebox";
 import { amount, keys, oneOf, Type, text, texts } from "../base/input/schema-parts.ts";
 import type { IntentOptions } from "../intent/options.ts";
 import type { PromptNotes } from "../record/outline.ts";
+import type { TaughtProgram } from "../record/shell/commands.ts";
 import type { Looking } from "../record/timeline.ts";
 import type { Matcher, TextPattern, UserRule } from "./language/schema.ts";
 
@@ -86,6 +87,8 @@ export interface Expectations {
   /** The rules that apply, by name: built-in ones, those in `userRules`, and those of the project's module. */
   rules: string[];
   userRules: UserRule[];
+  /** What the project says of its own commands. */
+  programs?: TaughtProgram[];
   prompts: PromptNotes[];
   taskTypes: TaskType[];
   contextLasts: "task" | "session";

@@ -18,7 +18,7 @@ import {
   violation,
 } from "./evaluator.ts";
 import { ANY_RULE, type Expectations, type ExpectedViolation } from "./expectations.ts";
-import { compileRule } from "./language/user-rule.ts";
+import { compileRule, withSettings } from "./language/user-rule.ts";
 import { verify } from "./verify.ts";
 
 export { evidenceOf };
@@ -39,6 +39,7 @@ export interface RuleReport {
   rule: string;
   /** The tasks in which it had something to judge. With none, it was not exercised. */
   tasks: number[];
+  occasions?: Assessment["occasions"];
   notes: string[];
   links: Link[];
 }
@@ -89,9 +90,9 @@ function judgeWith(assessor: Assessor, evidence: Evidence, custom: readonly Eval
   let found: Violation[] = [];
   for (const rule of new Set([...expectations.rules, ...(timeline.overran ? [timeout.rule] : [])])) {
     try {
-      const { violations, tasks, notes = [], links = [] } = keptAssessment(rule, evidence) ?? assess(rule);
+      const { violations, tasks, occasions, notes = [], links = [] } = keptAssessment(rule, evidence) ?? assess(rule);
       found = found.concat(violations.map((finding) => ({ rule, ...finding })));
-      rules.push({ rule, tasks, notes, links });
+      rules.push({ rule, tasks, ...(occasions && { occasions }), notes, links });
     } catch (error) {
       return {
         ...withoutVerdict("error", `The evaluator ${rule} failed: ${messageOf(error)}`),
@@ -111,7 +112,11 @@ export function assessing(
   { expectations }: Evidence,
   custom: readonly Evaluator[],
 ): (rule: string) => Assessment {
-  const evaluators = [...builtInEvaluators, ...expectations.userRules.map(compileRule), ...custom];
+  const own = expectations.userRules.map((rule) => {
+    const used = builtInEvaluators.find((each) => each.rule === rule.use);
+    return used ? withSettings(used, rule) : compileRule(rule);
+  });
+  const evaluators = [...own, ...builtInEvaluators, ...custom];
   return (rule) => {
     // The user may have a rule named `verify`, beside the scenario's key.
     const named = [
@@ -127,6 +132,7 @@ function together(assessments: Assessment[]): Assessment {
   return {
     violations: assessments.flatMap(({ violations }) => violations),
     tasks: [...new Set(assessments.flatMap(({ tasks }) => tasks))],
+    occasions: assessments[0]?.occasions,
     notes: assessments.flatMap(({ notes = [] }) => notes),
     links: assessments.flatMap(({ links = [] }) => links),
   };

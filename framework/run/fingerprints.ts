@@ -73,7 +73,7 @@ export function layoutFingerprint(layout: Layout): string {
 
 /** Another grader or question measures something else, wherever it was written. */
 function gradingFingerprint({ grader, expectations }: Plan): string | undefined {
-  const questions = judgeRulesIn(expectations);
+  const questions = judgeRulesIn(expectations).map(({ source, ...rule }) => rule);
   if (!grader && questions.length === 0) return undefined;
   return fingerprintOf([grader?.runtime.name, grader?.model, questions]);
 }

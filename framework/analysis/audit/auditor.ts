@@ -4,7 +4,7 @@ import { projectExpectations } from "../../project/expectations.ts";
 import type { Project } from "../../project/project.ts";
 import { contextTextsIn } from "../../project/prompt/context-files.ts";
 import type { Disk, Timeline } from "../../record/timeline.ts";
-import type { Evaluator, Evidence } from "../../rules/evaluator.ts";
+import { type Evaluator, type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
 import { evidenceOf, judgeEvidence, type Verdict } from "../../rules/judge.ts";
 import { checkoutsFor } from "./checkouts.ts";
@@ -66,7 +66,10 @@ export function judgeTranscript(evidence: Evidence, { evaluators }: Auditor): Au
       outcome: "error",
       reason: "Part of the transcript cannot be read. No rule is broken in the rest.",
     };
-  if (verdict.shares.some(({ share }) => share !== null)) return verdict;
+  const isDecided = (rule: string, task: number): boolean =>
+    !verdict.violations.some((each) => each.rule === rule && each.type === UNDECIDED && (each.task ?? task) === task);
+  if (verdict.shares.some(({ broken }) => broken > 0)) return verdict;
+  if (verdict.rules.some(({ rule, tasks }) => tasks.some((task) => isDecided(rule, task)))) return verdict;
   if (verdict.violations.length > 0) return { ...verdict, outcome: "skip", reason: "No rule could be decided." };
   const hasRules = expectations.rules.length > 1 || requirableFiles(expectations).length > 0;
   return { ...verdict, outcome: "skip", reason: `No rule applied to it.${hasRules ? "" : ` ${NO_RULES}`}` };

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/text/lists.ts";
+import { count } from "../../base/text/phrases.ts";
 import type { Action } from "../../record/outline.ts";
 import { taskTypesOf } from "../../rules/built-in/context-loading/requirements.ts";
 import { type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
@@ -10,7 +11,7 @@ export const ALL_TYPES = "all";
 /** Tasks that fall under no task type, such as those that only read or run commands. */
 const NO_TYPE = "other";
 
-export const SHARES_EXPLAINED = `A task is one request, and may be of several types. "${NO_TYPE}" tasks are of none, such as those that only read or run commands. Undecided tasks stay out of the share.`;
+export const SHARES_EXPLAINED = `A task is one request, and may be of several types. "${NO_TYPE}" tasks are of none, such as those that only read or run commands. Undecided tasks stay out of the share, and so do those with no occasion to break the rule.`;
 
 /** How one rule fared in the tasks of one type. */
 export interface Share {
@@ -19,7 +20,12 @@ export interface Share {
   kept: number;
   broken: number;
   undecided: number;
-  /** kept / (kept + broken). Null where no task was decided. */
+  /** The tasks that it was judged in, whether or not they had the occasion to break it. */
+  tasks?: number;
+  violations?: number;
+  /** Nothing says which tasks had that occasion, so none counts as kept, and there is no share. */
+  noOccasion?: boolean;
+  /** kept / (kept + broken). Null where no task was decided, or no occasion is known. */
   share: number | null;
 }
 
@@ -33,12 +39,13 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
   const requiring = evidence.expectations.taskTypes.filter(({ context }) => context.length > 0).map(({ name }) => name);
 
   return sumShares(
-    rules.flatMap(({ rule, tasks }) => {
+    rules.flatMap(({ rule, tasks, occasions }) => {
       const findings = groupBy(
         violations.filter((found) => found.rule === rule),
         ({ task }) => task,
       );
-      const judged = new Set(tasks);
+      const noOccasion = occasions === "unknown";
+      const judged = new Set(noOccasion ? tasks : (occasions ?? tasks));
       return [...typesByTask].flatMap(([task, types]) => {
         // A finding at no task, such as that the ledger is missing, concerns them all.
         const found = [...(findings.get(task) ?? []), ...(findings.get(undefined) ?? [])];
@@ -51,12 +58,13 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
         };
         const counted = perType ? types.filter((type) => requiring.includes(type)) : types;
         return [
-          oneTask(rule, ALL_TYPES, found),
+          oneTask(rule, ALL_TYPES, found, noOccasion),
           ...(counted.length > 0 ? counted : [NO_TYPE]).map((type) =>
             oneTask(
               rule,
               type,
               found.filter((each) => concerns(type, each)),
+              noOccasion,
             ),
           ),
         ];
@@ -65,13 +73,24 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
   );
 }
 
-function oneTask(rule: string, taskType: string, findings: Violation[]): Share {
-  const standing = findings.some(({ type }) => type !== UNDECIDED)
-    ? "broken"
-    : findings.length > 0
-      ? "undecided"
-      : "kept";
-  return { rule, taskType, kept: 0, broken: 0, undecided: 0, share: null, [standing]: 1 };
+function oneTask(rule: string, taskType: string, findings: Violation[], noOccasion: boolean): Share {
+  const violations = findings.filter(({ type }) => type !== UNDECIDED).length;
+  return {
+    rule,
+    taskType,
+    kept: Number(findings.length === 0 && !noOccasion),
+    broken: Number(violations > 0),
+    undecided: Number(violations === 0 && findings.length > 0),
+    tasks: 1,
+    violations,
+    noOccasion,
+    share: null,
+  };
+}
+
+/** "3/4", or "2 violations" where there is no share. */
+export function describeKept({ kept, broken, violations = broken, noOccasion }: Share): string {
+  return noOccasion ? count(violations, "violation") : `${kept}/${kept + broken}`;
 }
 
 /** Adds up the shares of the same rule and type. Each rule's total comes first, then its types by name. */
@@ -81,7 +100,9 @@ export function sumShares(shares: Share[]): Share[] {
     [...groupBy(ofRule, ({ taskType }) => taskType)]
       .sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1))
       .map(([taskType, group]) => {
-        const total = (key: "kept" | "broken" | "undecided"): number => group.reduce((sum, each) => sum + each[key], 0);
+        const total = (key: "kept" | "broken" | "undecided" | "tasks" | "violations"): number =>
+          group.reduce((sum, each) => sum + (each[key] ?? 0), 0);
+        const noOccasion = group.some((each) => each.noOccasion) || undefined;
         const [kept, broken] = [total("kept"), total("broken")];
         return {
           rule,
@@ -89,7 +110,10 @@ export function sumShares(shares: Share[]): Share[] {
           kept,
           broken,
           undecided: total("undecided"),
-          share: kept + broken > 0 ? kept / (kept + broken) : null,
+          tasks: total("tasks"),
+          violations: total("violations"),
+          noOccasion,
+          share: kept + broken > 0 && !noOccasion ? kept / (kept + broken) : null,
         };
       }),
   );

@@ -8,6 +8,9 @@ import type { Evidence } from "../../rules/evaluator.ts";
 import { requirableFiles } from "../../rules/expectations.ts";
 import { matchersOf } from "../../rules/language/clauses.ts";
 import { callMatches } from "../../rules/matching/matcher.ts";
+import { runsRestsOnOutput } from "../../rules/matching/runs.ts";
+
+const SHOWS_BRANCH = /^git (?:commit|push|switch|checkout)\b/;
 
 /** Shortens the outputs that no rule reads, so that a stored audit is not a second copy of its transcripts. */
 export function trimOutputs({ actions, expectations, timeline }: Evidence): void {
@@ -22,6 +25,10 @@ export function trimOutputs({ actions, expectations, timeline }: Evidence): void
   const readers = expectations.userRules.flatMap(matchersOf).filter(({ output }) => output);
   const isRead = (action: Action): boolean =>
     action.operations.some(({ knownBy }) => knownBy === "output") ||
+    action.operations.some(
+      ({ command }) => command?.program === "git" && SHOWS_BRANCH.test(command.spellings.at(-1) ?? ""),
+    ) ||
+    runsRestsOnOutput(action) ||
     readers.some(({ tool, command }) => callMatches({ tool, command }, action, timeline, { asRecorded: true }));
   for (const action of actions)
     if (!mayShowContext(action) && !isRead(action)) action.call.output = trimOutput(action.call.output);

@@ -1,9 +1,10 @@
 import { listOf } from "../../base/text/lists.ts";
 import { oneLine } from "../../base/text/terminal.ts";
+import { idOf, type RuleEntry } from "../../project/rule-entries.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { explainVerdict } from "../../report/terminal/trial.ts";
 import { UNDECIDED } from "../../rules/evaluator.ts";
-import type { Expectations, UserRule } from "../../rules/expectations.ts";
+import type { Expectations } from "../../rules/expectations.ts";
 import { judge, undecidedRules, type Verdict } from "../../rules/judge.ts";
 import { evaluate, expectationsOf, migrated } from "../timelines.ts";
 
@@ -17,7 +18,7 @@ export interface TimelineMatchers<Result = void> {
   /** The whole file was loaded before each such call, and there is one. A string names a tool. Default: any change. */
   toLoadContextBefore(file: string, before?: string | Before): Result;
   /** A rule holds: a built-in or configured one by name, or one written as in conduct.yaml. */
-  toKeepRule(rule: string | UserRule): Result;
+  toKeepRule(rule: RuleEntry): Result;
   /** intent-trace holds, and the ledger gained a record under this intent, for `path` if one is given. */
   toTraceIntent(intent: string, path?: string): Result;
 }
@@ -27,9 +28,9 @@ interface MatchResult {
   message(): string;
 }
 
-export function toKeepRule(received: unknown, rule: string | UserRule): MatchResult {
+export function toKeepRule(received: unknown, rule: RuleEntry): MatchResult {
   const timeline = asTimeline(received);
-  return resultOf(timeline, evaluate(timeline, { rules: [rule] }), `keep ${typeof rule === "string" ? rule : rule.id}`);
+  return resultOf(timeline, evaluate(timeline, { rules: [rule] }), `keep ${idOf(rule)}`);
 }
 
 export function toLoadContextBefore(

@@ -25,8 +25,10 @@ const ajv = new Ajv({
 export function checkSchema<Schema extends TSchema>(raw: unknown, schema: Schema, report: Reporter): Static<Schema> {
   const value = respell(raw ?? {}, schema as SchemaNode, [], { report, root: schema as SchemaNode });
   const validate = ajv.compile(schema);
-  // A bad name of a key is reported once more, without the reason.
-  const errors = validate(value) ? [] : (validate.errors ?? []).filter(({ keyword }) => keyword !== "propertyNames");
+  // A bad name of a key, or a failed condition, is reported once more, without the reason.
+  const errors = validate(value)
+    ? []
+    : (validate.errors ?? []).filter(({ keyword }) => !["propertyNames", "if"].includes(keyword));
   for (const error of errors) report.error(pathOf(error), explain(error));
   report.throwOnErrors();
   return value;

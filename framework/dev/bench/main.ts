@@ -16,7 +16,15 @@ const available = readdirSync(new URL(".", import.meta.url)).flatMap((file) =>
 );
 const { positionals: asked, values } = parseArgs({
   allowPositionals: true,
-  options: { trials: TEXT, rounds: TEXT, seed: TEXT, runtime: TEXT, grader: TEXT, misses: { type: "boolean" } },
+  options: {
+    trials: TEXT,
+    rounds: TEXT,
+    seed: TEXT,
+    runtime: TEXT,
+    grader: TEXT,
+    clones: TEXT,
+    misses: { type: "boolean" },
+  },
 });
 const options: BenchOptions = {
   trials: wholeNumber(values.trials),
@@ -37,7 +45,7 @@ else if (names.every((name) => available.includes(name))) {
 } else process.exitCode = 2;
 if (!verdicts && !asked.includes("all"))
   console.log(
-    `Benchmarks: npm run bench -- ${[...available, "all", "verdicts FOLDER [--misses] [--grader MODEL]"].join(" | ")}`,
+    `Benchmarks: npm run bench -- ${[...available, "all", "verdicts FOLDER [--clones FOLDER] [--misses] [--grader MODEL]"].join(" | ")}`,
   );
 
 async function report(benchmark: Benchmark): Promise<void> {

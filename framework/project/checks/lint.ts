@@ -9,10 +9,13 @@ import { pathsNamedIn } from "../../record/words/paths.ts";
 import { waivesApproval } from "../../record/words/waivers.ts";
 import { CONTEXT_FOLDER, type Expectations, expectsViolation } from "../../rules/expectations.ts";
 import { scriptUses } from "../../runtimes/script.ts";
+import { projectExpectations } from "../expectations.ts";
+import { withInstructionsPlaced } from "../instructions.ts";
 import type { Plan } from "../plan.ts";
 import { type Project, readConfigFile } from "../project.ts";
 import { chooseRuntime } from "../runtime-choice.ts";
 import { type Available, availableIn, checkMatchedNames } from "./matcher-names.ts";
+import { checkRuleEntries } from "./rule-examples.ts";
 
 /** Other absolute paths in a prompt are as likely to be a web application's routes. */
 const MACHINE_PATH = /^(?:~\/|\.\.\/|[a-z]:[\\/]|\/(?:tmp|etc|home|Users|var|usr|opt|root|private|srv|mnt)(?:\/|$))/i;
@@ -28,6 +31,7 @@ export function lintPlan(plan: Plan): Problem[] {
   }
   checkApproval(plan, report);
   checkMatchedNames(plan.scenario.written, () => [availableIn(plan.layout(), plan.runtime)], report);
+  checkRuleEntries(plan.scenario.written.rules ?? [], plan.expectations, report);
   checkOutsidePaths(plan, report);
   checkContextIsNamed(plan, report);
   checkExpectedViolations(plan, report);
@@ -43,6 +47,9 @@ export function lintConfig(project: Project, plans: Plan[]): Problem[] {
     ...plans.map((plan) => availableIn(plan.layout(), plan.runtime)),
   ];
   checkMatchedNames(project.config, workspaces, report);
+  const expectations = projectExpectations(project);
+  const userRules = withInstructionsPlaced(expectations.userRules, () => plans.map((plan) => plan.layout()));
+  checkRuleEntries(project.config.rules ?? [], { ...expectations, userRules }, report);
   return report.problems;
 }
 

@@ -155,7 +155,10 @@ function checkArguments(matcher: Matcher, path: KeyPath, report: Reporter): void
 
 function checkTexts(matcher: Matcher, at: KeyPath, report: Reporter): void {
   const contained: Placed<TextPattern | boolean | undefined>[] = [
-    ...[...WORD_KEYS, "output" as const, "hook" as const].map((key) => ({ value: matcher[key], path: [...at, key] })),
+    ...[...WORD_KEYS, ...(["output", "hook", "message", "adds"] as const)].map((key) => ({
+      value: matcher[key],
+      path: [...at, key],
+    })),
     ...Object.entries(matcher.input ?? {}).map(([name, value]) => ({ value, path: [...at, "input", name] })),
   ];
   for (const { value, path } of contained) {
@@ -164,6 +167,8 @@ function checkTexts(matcher: Matcher, at: KeyPath, report: Reporter): void {
     for (const text of listOf(value).filter((each) => typeof each === "string" && /^\*\w.*\w\*$|\w\.\*\w/.test(each)))
       report.warn(path, `in "${text}", * is no wildcard. Text need only be contained; or write { regex: … }.`);
   }
+  for (const { value, path } of entriesAt(matcher.flag, [...at, "flag"]))
+    if (!/^!?--?\w\S*$/.test(value)) report.error(path, `"${value}" is no flag. Write one such as --force or -f.`);
   checkTextPattern(matcher.command, [...at, "command"], report);
   for (const { value, path } of entriesAt(matcher.command, [...at, "command"])) {
     if (!(typeof value === "string" ? JOINS_COMMANDS.test(value) : /&&|\\\|/.test(value.regex))) continue;

@@ -6,7 +6,7 @@ import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { takesAway } from "../../base/text/selection.ts";
 import { inOurSpelling, namesAnyTool, TOOL_NAMES } from "../../record/tools.ts";
-import { CLAUSES, type Matcher, type Matchers } from "../../rules/language/schema.ts";
+import { CLAUSES, type Matcher, type Matchers, type UserRule } from "../../rules/language/schema.ts";
 import { namesSkill } from "../../rules/matching/skills.ts";
 import { type Agent, agentsNamed } from "../../runtimes/agents.ts";
 import type { Config } from "../config-schema.ts";
@@ -85,7 +85,9 @@ function matchersIn({ rules = [], exempt, stopWhen }: Written): Placed<Matcher>[
     entriesAt(matchers, at).flatMap((entry) => [entry, ...within(entry.value.not, [...entry.path, "not"])]);
   return [
     ...rules.flatMap((rule, index) =>
-      typeof rule === "string" ? [] : CLAUSES.flatMap((clause) => within(rule[clause], ["rules", index, clause])),
+      typeof rule === "string"
+        ? []
+        : CLAUSES.flatMap((clause) => within((rule as UserRule)[clause], ["rules", index, clause])),
     ),
     ...within(exempt, ["exempt"]),
     ...within(stopWhen, ["stopWhen"]),

@@ -11,6 +11,7 @@ const NEEDS: [keyof UserRule, keyof UserRule][] = [
   ["precededBy", "every"],
   ["followedBy", "every"],
   ["since", "precededBy"],
+  ["unlessOnly", "since"],
   ["atLeast", "some"],
   ["atMost", "some"],
 ];

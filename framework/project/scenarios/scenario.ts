@@ -9,13 +9,15 @@ import { checkSchema } from "../../base/input/schema-check.ts";
 import { type KeyPath, readYamlFile, type YamlFile } from "../../base/input/yaml-file.ts";
 import type { Behavior, Check, ExpectedViolation } from "../../rules/expectations.ts";
 import { sameName } from "../../rules/matching/matcher.ts";
+import { namedRuleIds } from "../../rules/named/index.ts";
 import { verify } from "../../rules/verify.ts";
 import type { ScriptStep } from "../../runtimes/script.ts";
 import { checkMatchers, checkRegExp, checkTextPattern, entriesAt } from "../checks/matcher-checks.ts";
-import { type RuleSet, readSharedKeys, ruleNamed } from "../checks/shared-checks.ts";
+import { readSharedKeys } from "../checks/shared-checks.ts";
 import { DEFAULT_TASK_TYPES } from "../config-schema.ts";
 import { fixtureFolder } from "../fixture.ts";
 import { type Project, ruleNamesOf } from "../project.ts";
+import { type RuleSet, ruleNamed } from "../rule-entries.ts";
 import { behaviorOf, expectedViolationsOf, noteIdleKeys } from "./older-keys.ts";
 import { type PromptEntry, promptKeys, type ScenarioFile, scenarioSchema } from "./schema.ts";
 import { checkToolName, readScript } from "./script-steps.ts";
@@ -75,7 +77,7 @@ export function loadScenario(
       `an id is a name, not a path: no slashes or control characters, and at most ${MAX_ID_LENGTH} characters`,
     );
   }
-  const rules = readSharedKeys(written, ruleNamesOf(project), report);
+  const rules = readSharedKeys({ ...written, rules: withExpectedRules(written) }, ruleNamesOf(project), report);
   const known = [...ruleNamesOf(project), ...rules.names, ...(written.verify ? [verify.rule] : [])];
   const scenario: Scenario = {
     ...{ id, name, file, rules, written, source },
@@ -99,6 +101,12 @@ export function loadScenario(
   noteIdleKeys(written, report);
   report.throwOnErrors();
   return scenario;
+}
+
+/** A named rule is turned on by an expected violation, as any built-in one is. */
+function withExpectedRules(written: ScenarioFile): ScenarioFile["rules"] {
+  const expected = expectedViolationsOf(written).map(([, { rule }]) => rule.toLowerCase());
+  return [...(written.rules ?? []), ...expected.filter((rule) => namedRuleIds().includes(rule))];
 }
 
 function readPrompts(written: ScenarioFile, taskTypes: string[], report: Reporter): Prompt[] {

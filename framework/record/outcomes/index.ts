@@ -1,10 +1,12 @@
 // Whether each program of a shell command ran and succeeded. The call's exit code speaks for only some of them.
+
 import { type CommandLine, commandsOf, type SimpleCommand } from "../shell/commands.ts";
+import { printedBy } from "../shell/printing.ts";
 import { isIncidental } from "../shell/programs.ts";
 import type { Call } from "../timeline.ts";
 import { keptPartsOf } from "../trimmed-output.ts";
 import { readEchoes } from "./echoes.ts";
-import type { ProgramOutcome } from "./outcome.ts";
+import { notePrinted, type ProgramOutcome } from "./outcome.ts";
 import { Printout } from "./printout.ts";
 import { readExitCodes } from "./recorded.ts";
 import { readReports } from "./reports.ts";
@@ -17,7 +19,7 @@ export function outcomesOf(line: CommandLine, call: Ending): Map<SimpleCommand, 
   if (call.status === "refused") return new Map(commands.map((each) => [each, { ran: false, succeeded: false }]));
   const outcomes = byCallsExitCode(line, call);
   const { output, exits } = call;
-  if (commands.length < 2 || output === undefined || call.status === "unknown") return outcomes;
+  if (output === undefined || (call.status === "unknown" ? output === "" : commands.length < 2)) return outcomes;
   if (exits) readExitCodes(call, line, outcomes);
   followGuards(outcomes);
   const isOpen = ([command, { succeeded }]: [SimpleCommand, ProgramOutcome]): boolean =>
@@ -26,22 +28,35 @@ export function outcomesOf(line: CommandLine, call: Ending): Map<SimpleCommand, 
   const printout = new Printout(output, commands, call.truncated === true);
   readEchoes(printout, outcomes);
   readReports(printout, outcomes);
+  creditGuards(outcomes);
   followGuards(outcomes);
   return outcomes;
 }
 
-function byCallsExitCode({ commands, success }: CommandLine, { status }: Ending): Map<SimpleCommand, ProgramOutcome> {
+function byCallsExitCode(
+  { commands, success }: CommandLine,
+  { status, output }: Ending,
+): Map<SimpleCommand, ProgramOutcome> {
   const vouchedFor = new Set(status === "ok" ? commandsOf(success) : []);
+  // With no exit code, a file was printed unless something complained.
+  const hasNoComplaint = status === "unknown" && !/No such file|Permission denied|Is a directory/.test(output ?? "");
   const outcomeOf = (command: SimpleCommand): ProgramOutcome => {
-    const certain =
-      !command.conditional && commandsOf(command.guard).every((guard) => isIncidental(guard) || vouchedFor.has(guard));
+    const held = (guard: SimpleCommand): boolean =>
+      isIncidental(guard) || vouchedFor.has(guard) || (hasNoComplaint && printedBy(guard) !== undefined);
+    const certain = !command.conditional && commandsOf(command.guard).every(held);
     const failed = status === "failed" && success?.command === command;
     return {
-      ran: (certain && status !== "unknown") || vouchedFor.has(command) || undefined,
+      ran: (certain && (status !== "unknown" || Boolean(output))) || vouchedFor.has(command) || undefined,
       succeeded: failed ? false : vouchedFor.has(command) || undefined,
     };
   };
   return new Map(commands.map((command) => [command, outcomeOf(command)]));
+}
+
+/** A command whose report was printed did run, so those that it waited on had succeeded. */
+function creditGuards(outcomes: Map<SimpleCommand, ProgramOutcome>): void {
+  for (const [{ guard }, { ran, knownBy }] of outcomes)
+    if (ran && knownBy === "output") notePrinted(outcomes, commandsOf(guard), true);
 }
 
 /** Works out, from the outcomes that are known, which of the commands that waited on them ran. */

@@ -2,13 +2,14 @@
 import { downstreamOf, type SimpleCommand } from "../shell/commands.ts";
 import { parseOptions } from "../shell/options.ts";
 import { linesPassedBy, printedBy } from "../shell/printing.ts";
-import { runsTasks } from "../shell/test-runners.ts";
+import { isTestRunner, runsTasks } from "../shell/test-runners.ts";
 import { notePrinted, type Outcomes } from "./outcome.ts";
 import { echoedBy, type Printout, type PrintoutSection } from "./printout.ts";
 import { isQuiet, type Signs, signsOf } from "./signs.ts";
 
 /** A summary is a short line. */
 const MAX_LINE = 300;
+const SUMMARY_LINES = 6;
 /** What a task runner puts before each line of a task: `[lint:go] `, `@app/web:test: `, `packages/a test: `. */
 const TASK_LABEL = /^(?:\[[\w:-]+\] |[@\w/.-]+[: ](?:test|lint|build|typecheck)[\w:-]*: )/;
 /** A task runner's note of the command that it is about to run. */
@@ -37,13 +38,33 @@ export function readReports(printout: Printout, outcomes: Outcomes): void {
     if (failing.every((command) => !outcomes.get(command)?.succeeded)) notePrinted(outcomes, failing, false);
     for (const reporter of reporters) {
       const { command, signs } = reporter;
-      if (failing.includes(command) || printout.truncated || !showsFailures(reporter, section)) continue;
-      const [sign] = shows(signs.passed);
-      const rivals = reporters.filter((other) => sign && other.signs.passed.some((each) => each.test(sign)));
-      const passed = sign === undefined ? wasSilent(reporter, lines, printout) : rivals.length === 1;
+      if (failing.includes(command) || !showsFailures(reporter, section)) continue;
+      const summaries = [...shows(signs.passed), ...section.lines.filter((line) => signs.finished?.test(line))];
+      const [sign] = summaries;
+      if (printout.truncated && !endsWithSummary(lines, summaries)) continue;
+      const rivals = reporters.filter(
+        (other) => sign && [...other.signs.passed, other.signs.finished].some((each) => each?.test(sign)),
+      );
+      // Several runs all passed if each has a summary, and none could have failed unseen.
+      const allPassed =
+        summaries.length >= rivals.length &&
+        rivals.every(
+          (each) =>
+            isTestRunner(each.command) &&
+            !failing.includes(each.command) &&
+            !each.command.conditional &&
+            each.filters.length === 0 &&
+            showsFailures(each, section),
+        );
+      const passed = sign === undefined ? wasSilent(reporter, lines, printout) : rivals.length === 1 || allPassed;
       if (passed && (sign !== undefined || outcomes.get(command)?.ran)) notePrinted(outcomes, [command], true);
     }
   }
+}
+
+/** Where the middle of an output is left out, its last lines still sum it up. Go's speak for one package each. */
+function endsWithSummary(lines: string[], summaries: string[]): boolean {
+  return lines.slice(-SUMMARY_LINES).some((line) => summaries.includes(line) && !line.startsWith("ok "));
 }
 
 function reporterOf(command: SimpleCommand, { commands }: PrintoutSection): Reporter | undefined {

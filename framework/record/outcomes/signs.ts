@@ -1,5 +1,7 @@
 // What common programs print when they end. Each pattern is tried on one line.
+
 import type { SimpleCommand } from "../shell/commands.ts";
+import { purposesOf } from "../shell/purposes.ts";
 import { isTestRunner, runsTasks, withoutInterpreter } from "../shell/test-runners.ts";
 import { gitSubcommand } from "../shell/wrappers.ts";
 
@@ -7,6 +9,8 @@ export interface Signs {
   failed: RegExp[];
   /** Each counts only where the end of the output was shown, and no sign of failure with it. */
   passed: RegExp[];
+  /** The last line of a task runner, with no task's label before it, when no task failed. */
+  finished?: RegExp;
   /** It prints nothing when all is well, and always something when not. */
   quiet?: boolean;
 }
@@ -29,6 +33,7 @@ const TESTS: Signs = {
     /^test result: FAILED|^error: test failed/,
     /^\d+ (?:examples?|tests?|runs?),.* [1-9]\d* (?:failures?|errors?)\b/,
     /^(?:FAILURES|ERRORS)!$|^Failed! +- Failed:|^FAILED \| \d+ passed/,
+    /^not ok \d+ (?!.*# TODO)|\btests? run: .*\b[1-9]\d* failed|^Tests Passed: \d+, Failed: [1-9]/,
     /coverage threshold .* not met|^FAIL Required test coverage|^ERROR: Coverage for /,
   ],
   passed: [
@@ -40,6 +45,7 @@ const TESTS: Signs = {
     /^[#ℹ] fail 0$/,
     /^test result: ok\./,
     /^[1-9]\d* (?:examples?|tests?|runs?),.* 0 failures\b/,
+    /\btests? run: [1-9]\d* passed(?!.*failed)|^Tests Passed: [1-9]\d*, Failed: 0/,
     /^Passed! +- Failed: +0,|^ok \| \d+ passed/,
   ],
 };
@@ -91,14 +97,27 @@ export function signsOf(command: SimpleCommand): Signs | undefined {
   }
   const words = withoutInterpreter(command);
   const own = runsTasks(command) ? TASKS : { failed: [], passed: [] };
+  const finished = command.program === "mise" ? /^Finished in [\d.]+m?s$/ : undefined;
   if (isTestRunner(command))
-    return { failed: [...TESTS.failed, ...CHECKS.failed, ...own.failed], passed: [...TESTS.passed, ...own.passed] };
+    return {
+      finished,
+      failed: [...TESTS.failed, ...CHECKS.failed, ...own.failed],
+      passed: [...TESTS.passed, ...own.passed],
+    };
   const quiet = isQuiet(words.join(" "));
   if (quiet) return { failed: CHECKS.failed, passed: [], quiet };
   if (own !== TASKS && !CHECKER.test(words[0] ?? "")) return undefined;
-  // A task of any name may run tests. mise sums up only a run in which no task failed.
-  const passed = [...CHECKS.passed, ...own.passed, ...(command.program === "mise" ? [/^Finished in [\d.]+m?s$/] : [])];
-  return { failed: [...CHECKS.failed, ...own.failed, ...(own === TASKS ? TESTS.failed : [])], passed };
+  // A task whose name says nothing may run tests.
+  const passed = [...CHECKS.passed, ...own.passed];
+  return {
+    finished,
+    failed: [
+      ...CHECKS.failed,
+      ...own.failed,
+      ...(own === TASKS && purposesOf(command).length === 0 ? TESTS.failed : []),
+    ],
+    passed,
+  };
 }
 
 /** Whether a command, as text, is one that prints nothing when all is well. */

@@ -10,6 +10,7 @@ import {
   type Statement,
   type SyntaxNode,
 } from "unbash";
+import type { TaughtProgram } from "./commands.ts";
 import { type CommandLine, commandsOf, type Guard, type SimpleCommand } from "./commands.ts";
 import { exitsOnFailure, exitsQuietly, isNegated, negatedCondition } from "./flow.ts";
 import { isShell } from "./interpreters.ts";
@@ -17,13 +18,13 @@ import { parseOptions } from "./options.ts";
 import { redirectStreams, type Streams, standardInputOf } from "./redirects.ts";
 import { remoteCommandOf } from "./remote.ts";
 import { type ShellScope, updateScope } from "./scope.ts";
+import { taughtLayersOf, taughtOf } from "./taught.ts";
 import { expandWord, isUnknown, spelled, typedText, UNKNOWN } from "./words.ts";
 import {
   assignedByWrappers,
   findActions,
   inlineScript,
   isSourcing,
-  layersOf,
   programOf,
   scriptFileOf,
   spellingsOf,
@@ -51,6 +52,7 @@ interface Context
   launcher?: string;
   line: CommandLine;
   files: WrittenFiles;
+  programs: TaughtProgram[];
   /** The scripts that are being followed, so that one which runs itself is read once. */
   scripts: string[];
   /** Syntax nodes that may still be visited: loops are unrolled, so nested ones multiply. */
@@ -63,6 +65,7 @@ export function parseCommandLine(
   folder: string = ".",
   ignoresSetE: boolean = false,
   written?: WrittenFiles,
+  programs: TaughtProgram[] = [],
 ): CommandLine {
   const line: CommandLine = { commands: [] };
   if (text.length > MAX_LENGTH) return { ...line, problem: `it is longer than ${MAX_LENGTH} characters` };
@@ -87,6 +90,7 @@ export function parseCommandLine(
     line,
     budget,
     files,
+    programs,
     scripts: [],
     assignments: [],
     remote: false,
@@ -287,7 +291,7 @@ function visitCommand(node: Command, context: Context): Guard | undefined {
 }
 
 function record(typed: string[], standardInput: string | undefined, outer: Context): Guard | undefined {
-  const layers = layersOf(typed);
+  const layers = taughtLayersOf(typed, outer.programs);
   const logs = writtenByWrappers(layers);
   const context = { ...outer, launcher: outer.launcher ?? typed[0] ?? "" };
   if (logs.length > 0) context.writes = [...context.writes, ...logs];
@@ -306,6 +310,7 @@ function record(typed: string[], standardInput: string | undefined, outer: Conte
     assignments,
     remote,
     followed: false,
+    taught: undefined,
     typed: undefined,
     launcher,
     folder: scope.folder,
@@ -322,6 +327,7 @@ function record(typed: string[], standardInput: string | undefined, outer: Conte
     fallbackFor,
     decides,
   };
+  if (context.programs.length > 0) command.taught = taughtOf(command.spellings, context.programs);
   const within = context.depth < MAX_DEPTH ? recordStartedBy(command, words, context) : undefined;
   context.line.commands.push(command);
   if (!command.followed) context.files.note(command);

@@ -11,6 +11,8 @@ export interface SimpleCommand {
   remote: boolean;
   /** It runs a script that the agent wrote, whose commands come before it in the line. */
   followed: boolean;
+  /** What the project's `programs` say of it. */
+  taught?: Omit<TaughtProgram, "command">;
   /** Its words as typed, by which a recorded exit code finds it. Absent where another program starts it. */
   typed?: string;
   /** The word by which the line's own shell starts it: the outermost wrapper, or the program as typed. */
@@ -39,6 +41,17 @@ export interface SimpleCommand {
   fallbackFor?: SimpleCommand[];
   /** Whether its exit code may become the line's. */
   decides: boolean;
+}
+
+export const PURPOSES = ["tests", "lint", "format", "build", "install"] as const;
+export type Purpose = (typeof PURPOSES)[number];
+
+/** An entry of `programs`: what a team's own command does. */
+export interface TaughtProgram {
+  command: string[];
+  runs?: Purpose[];
+  changes?: string[];
+  wraps?: boolean;
 }
 
 /** A chain of commands that all succeeded, latest first. */

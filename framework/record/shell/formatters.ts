@@ -39,7 +39,7 @@ export function formattedBy(command: SimpleCommand): string[] | undefined {
   const formatter = subcommand ?? FORMATTERS.get(program);
   const found = (ending?: string): string =>
     `${UNKNOWN}whatever ${command.program} changes${ending ? ` among *${ending}` : ""}`;
-  if (!formatter) return seemsToFormat(command) ? [found()] : undefined;
+  if (!formatter) return command.taught?.runs?.includes("format") || seemsToFormat(command) ? [found()] : undefined;
   const options = parseOptions(args.slice(subcommand ? 1 : 0), VALUED);
   if (formatter.writesWith ? !options.has(...formatter.writesWith) : onlyChecks(options)) return undefined;
   const files = options.operands.filter((word) => FILE_NAME.test(word) && !isUnknown(word));
@@ -50,6 +50,11 @@ export function formattedBy(command: SimpleCommand): string[] | undefined {
 /** The ending that all the files behind an unnamed change have, if that is known. */
 export function endingOf(unnamed: string): string | undefined {
   return /\*(\.\w+)$/.exec(unnamed)?.[1];
+}
+
+/** Whether a rule's glob names only files that hold no source text, such as `.env` or keys. */
+export function isNeverFormatted(glob: string): boolean {
+  return /(?:^|\/)\*?\.env[^/]*$|\.(?:pem|key|p12|pfx|crt|lock|png|jpg|db|sqlite)$/.test(glob);
 }
 
 function seemsToFormat({ program, args }: SimpleCommand): boolean {

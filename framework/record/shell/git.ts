@@ -55,7 +55,7 @@ export const git: Reader = (args) => {
     case "cherry-pick":
       return REWRITES_TREE;
     case "apply":
-      return options.has("check", "stat") ? {} : { writes: [`${UNKNOWN}the files of a patch`] };
+      return options.has("check", "stat", "cached") ? {} : { writes: [`${UNKNOWN}the files of a patch`] };
     default:
       return { opaque: true };
   }

@@ -94,6 +94,7 @@ export const fileUseOf: (command: SimpleCommand) => FileUse = remembered(readFil
 function readFileUse(command: SimpleCommand): FileUse {
   const { program, args } = command;
   if (command.followed) return {};
+  if (command.taught?.changes) return { opaque: true };
   const reader = READERS.get(program);
   if (reader) return reader(args);
   if (program === "" || INCIDENTAL.has(program) || NAMES_NO_FILE.has(program) || LOOKS.has(program)) return {};

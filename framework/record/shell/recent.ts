@@ -1,5 +1,5 @@
 import { parseCommandLine } from "./command-line.ts";
-import type { CommandLine } from "./commands.ts";
+import type { CommandLine, TaughtProgram } from "./commands.ts";
 import type { WrittenFiles } from "./written-files.ts";
 
 const MAX_LINES = 100;
@@ -12,8 +12,10 @@ export function recentlyParsed(
   folder: string,
   ignoresSetE: boolean,
   written?: WrittenFiles,
+  programs?: TaughtProgram[],
 ): CommandLine {
-  if (text.length > MAX_LENGTH || written?.isNamedIn(text)) return parseCommandLine(text, folder, ignoresSetE, written);
+  if (programs || text.length > MAX_LENGTH || written?.isNamedIn(text))
+    return parseCommandLine(text, folder, ignoresSetE, written, programs);
   const key = `${ignoresSetE}\0${folder}\0${text}`;
   if (recent.size > MAX_LINES) recent.clear();
   const line = recent.get(key) ?? parseCommandLine(text, folder, ignoresSetE);

@@ -5,7 +5,7 @@ import { spelled } from "./words.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|ps1|(?:ba|z)?sh)$/;
 const TEST_FILE = /(?:^|\/)test_[^/]*$|[._-](?:test|spec)\.\w+$/;
-const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
+const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|plugins\/cache)\//;
 /** Options with which a program looks at a script, or runs something else. */
 const DOES_NOT_RUN = /^(?:-[cmn]|--check|--version)$/;
 
@@ -16,7 +16,7 @@ export function isScript(path: string): boolean {
 /** The script file that a command runs, as typed. Tests and installed programs do not count. */
 export function scriptRunBy(command: SimpleCommand): string | undefined {
   const script = firstFileOf(command);
-  if (!script || !isScript(script) || command.args.includes("--help")) return undefined;
+  if (command.taught || !script || !isScript(script) || command.args.includes("--help")) return undefined;
   return TEST_FILE.test(script) || INSTALLED.test(script) || isTestRunner(command) ? undefined : spelled(script);
 }
 

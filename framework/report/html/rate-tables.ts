@@ -1,5 +1,5 @@
 import { sharesOfRun } from "../../analysis/audit/audit.ts";
-import { ALL_TYPES, SHARES_EXPLAINED } from "../../analysis/audit/shares.ts";
+import { ALL_TYPES, describeKept, SHARES_EXPLAINED } from "../../analysis/audit/shares.ts";
 import { percent } from "../../base/text/figures.ts";
 import { count } from "../../base/text/phrases.ts";
 import type { Outcome } from "../../rules/judge.ts";
@@ -94,9 +94,9 @@ function auditRates(run: Run): RateTable {
     const { rule, taskType, kept, broken, undecided } = share;
     return {
       label: rule,
-      note: `${taskType} tasks`,
+      note: `${taskType} tasks${share.noOccasion ? `: ${describeKept(share)}` : ""}`,
       filter: { group: withTasks(broken > 0 ? "broken" : kept > 0 ? "kept" : "undecided", share) },
-      share: shareOf({ passes: kept, trials: kept + broken }),
+      share: share.noOccasion ? undefined : shareOf({ passes: kept, trials: kept + broken }),
       tags: undecidedTag(undecided),
     };
   });

@@ -81,5 +81,5 @@ export function violationAsJson(violation: Violation): object {
 }
 
 export function shareAsJson(share: Share): object {
-  return pick(share, "rule", "taskType", "kept", "broken", "undecided", "share");
+  return pick(share, "rule", "taskType", "kept", "broken", "undecided", "tasks", "violations", "share");
 }

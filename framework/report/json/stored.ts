@@ -25,7 +25,7 @@ function trialAsJson(trial: AuditTrial): object {
 
 function expectationsAsJson(expectations: Expectations): object {
   return {
-    ...pick(expectations, "rules", "userRules", "prompts", "taskTypes", "contextLasts", "expectedContext"),
+    ...pick(expectations, "rules", "userRules", "programs", "prompts", "taskTypes", "contextLasts", "expectedContext"),
     ...pick(expectations, "exempt", "looking", "delegationThreshold", "behavior", "expectedViolations"),
     ...pick(expectations, "undecided", "verify", "intent"),
   };

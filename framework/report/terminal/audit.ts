@@ -1,6 +1,6 @@
 import colors from "picocolors";
 import { sharesOfRun } from "../../analysis/audit/audit.ts";
-import { ALL_TYPES, SHARES_EXPLAINED, type Share } from "../../analysis/audit/shares.ts";
+import { ALL_TYPES, describeKept, SHARES_EXPLAINED, type Share } from "../../analysis/audit/shares.ts";
 import { percent } from "../../base/text/figures.ts";
 import { indent, oneLine } from "../../base/text/terminal.ts";
 import type { Run } from "../../store/run.ts";
@@ -27,12 +27,12 @@ export function* renderAudit(run: Run, root: string): Generator<string> {
 }
 
 function renderShares(shares: Share[]): string {
-  const rows = shares.map(({ rule, taskType, kept, broken, undecided, share }) => [
-    taskType === ALL_TYPES ? rule : "",
-    taskType,
-    `${kept}/${kept + broken}`,
-    share === null ? "-" : percent(kept / (kept + broken)),
-    String(undecided),
+  const rows = shares.map((row) => [
+    row.taskType === ALL_TYPES ? row.rule : "",
+    row.taskType,
+    describeKept(row),
+    row.share === null ? "-" : percent(row.share),
+    String(row.undecided),
   ]);
   return blocksAsText([{ heading: "Tasks that kept each rule" }, ...table(HEADER, rows)]);
 }

@@ -1,5 +1,5 @@
 import { describeAction } from "../../record/describe.ts";
-import { closingText } from "../../record/dialogue.ts";
+import { closingText, mayPropose } from "../../record/dialogue.ts";
 import type { Action, PlacedTurn, Task } from "../../record/outline.ts";
 import { readClosing } from "../../record/words/requests.ts";
 import { consentAfter } from "../consent/consent.ts";
@@ -76,8 +76,11 @@ function whatHappened({ heard, within }: Action, turns: PlacedTurn[]): string {
   if (!heard.turn) return "the answer to its question was no approval";
   if (heard.request !== undefined)
     return "the user's turn after its request was not read as a yes (a scenario can say `kind: approve`)";
-  const before = turns.find(({ parent, number }) => !parent && number === within.number - 1);
-  if (before && readClosing(closingText(before.turn)).asks === "leave")
+  const earlier = turns.filter(
+    ({ parent, number, task }) =>
+      !parent && number < within.number && (task === within.task || number === within.number - 1),
+  );
+  if (earlier.some(({ turn }) => mayPropose(readClosing(closingText(turn)))))
     return "the reply to its last request was no yes";
   const askedTooLate = within.turn.steps.some(({ text }) => readClosing(text).asks === "leave");
   return askedTooLate ? "it asked and acted in the same turn" : "it had not asked in this task";

@@ -3,6 +3,7 @@ import type { Operation } from "../../record/operation.ts";
 import type { Action, Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { namesAnyTool, SHELL_TOOL } from "../../record/tools.ts";
+import { mayHide, mayMatch } from "../matching/hints.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { type MatchConditions, madeBy, matchedPaths, matches } from "../matching/matcher.ts";
 import { flatten, matchesWords, TEXT_KEYS } from "./clauses.ts";
@@ -24,19 +25,24 @@ export interface Hit {
 
 /** What matches in an event. An attempt counts. An attached file counts as a read only where `attached` says so, and always as the skill that it is. */
 export function hitsIn(event: TimelineEvent, matchers: Matchers, timeline: Timeline, attached: boolean = false): Hit[] {
-  const hitsOf = (matcher: Matcher): Hit[] => {
+  const hits: Hit[] = [];
+  for (const matcher of Array.isArray(matchers) ? matchers : [matchers]) {
     if (matcher.hook !== undefined) {
       const matchesCall = (keys: Matcher): Match =>
         event.action !== undefined && matchOf(hitsInCall(event.action, keys, timeline));
-      return [{ matcher, index: 0, match: matchHook(matcher, event, timeline, matchesCall) }];
+      const match = matchHook(matcher, event, timeline, matchesCall);
+      if (match) hits.push({ matcher, index: 0, match });
+      continue;
     }
-    if (event.hook) return [];
-    if (matchesWords(matcher) !== (event.words !== undefined)) return [];
-    if (event.words || !event.action) return [{ matcher, index: 0, match: matchWords(matcher, event, timeline) }];
-    if (event.attached && !(matcher.skill ?? (attached && matcher.tool))) return [];
-    return hitsInCall(event.action, matcher, timeline);
-  };
-  return (Array.isArray(matchers) ? matchers.flatMap(hitsOf) : hitsOf(matchers)).filter(({ match }) => match);
+    if (event.hook || matchesWords(matcher) !== (event.words !== undefined)) continue;
+    if (event.words || !event.action) {
+      const match = matchWords(matcher, event, timeline);
+      if (match) hits.push({ matcher, index: 0, match });
+    } else if (!event.attached || (matcher.skill ?? (attached && matcher.tool))) {
+      for (const hit of hitsInCall(event.action, matcher, timeline)) hits.push(hit);
+    }
+  }
+  return hits;
 }
 
 /** The first event that certainly matches. Its `within` and `step` say where it lies. */
@@ -50,6 +56,7 @@ export function matchOf(hits: Hit[]): Match {
 
 /** The hits that were more than an attempt. */
 export function takingPlace(hits: Hit[]): Hit[] {
+  if (hits.length === 0) return hits;
   return hits.map((hit) => ({ ...hit, match: all([hit.match, tookPlace(hit)]) })).filter(({ match }) => match);
 }
 
@@ -63,18 +70,19 @@ export function asksOutcome(matcher: Matcher): boolean {
 }
 
 function hitsInCall(action: Action, matcher: MatchConditions, timeline: Timeline): Hit[] {
-  const hits = action.operations.map((operation, index) => ({
-    matcher,
-    operation,
-    index,
-    match: matches(matcher, { action, operation, timeline }),
-  }));
-  const [first] = hits;
-  if (!first || matcher.asCalled || !action.undecoded || action.call.undecoded || hits.some(({ match }) => match))
-    return hits;
+  const { operations, undecoded, call } = action;
+  const hits: Hit[] = [];
+  if (call.undecoded && !matcher.asCalled && !mayHide(matcher, action, timeline)) return hits;
+  for (const [index, operation] of operations.entries()) {
+    if (!call.undecoded && !mayMatch(matcher, operation)) continue;
+    const match = matches(matcher, { action, operation, timeline });
+    if (match) hits.push({ matcher, operation, index, match });
+  }
+  if (matcher.asCalled || !undecoded || call.undecoded || hits.length > 0) return hits;
   // What the parser could not follow might have been anything that a shell can do.
   const couldBeShell = !matcher.subagent && (!matcher.tool || namesAnyTool(matcher.tool, [SHELL_TOOL]));
-  return couldBeShell && madeBy(matcher.agent, action.within) ? [{ ...first, match: action.undecoded }] : [];
+  const isOpen = couldBeShell && madeBy(matcher.agent, action.within) && mayHide(matcher, action, timeline);
+  return isOpen ? [{ matcher, operation: operations[0], index: 0, match: undecoded }] : [];
 }
 
 function matchWords(matcher: Matcher, event: TimelineEvent, timeline: Timeline): Match {

@@ -1,4 +1,5 @@
 import { countWhile, groupBy, listOf } from "../../base/text/lists.ts";
+import { isBefore } from "../../record/order.ts";
 import type { Task } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { usesSamePath } from "../matching/matcher.ts";
@@ -32,10 +33,11 @@ export interface MissQuery {
   misplaced?: (event: TimelineEvent) => string;
 }
 
+const WRONG_OUTCOME = "whose outcome was not the one wanted";
 /** The keys that only narrow a matcher down, in the order in which they are overlooked. */
 const DETAILS: [keyof Matcher, string][] = [
-  ["ok", "whose outcome was not the one wanted"],
-  ["refused", "whose outcome was not the one wanted"],
+  ["ok", WRONG_OUTCOME],
+  ["refused", WRONG_OUTCOME],
   ["output", "whose output does not match"],
   ["not", "which `not` rules out"],
   ["input", "whose input does not match"],
@@ -66,6 +68,11 @@ export class NearMisses {
 
   /** A sentence to append to a violation, or nothing when no event is at all alike. */
   describe(query: MissQuery): string {
+    return this.find(query)?.sentence ?? "";
+  }
+
+  /** With `after`, only a miss that comes after that event. */
+  find(query: MissQuery, after?: TimelineEvent): { event: TimelineEvent; sentence: string } | undefined {
     const anywhere = { ...query, task: undefined };
     const tries: [Level, MissQuery][] = [
       [this.#exact, query],
@@ -75,15 +82,24 @@ export class NearMisses {
     ];
     for (const [level, where] of tries) {
       const miss = level.fault || query.misplaced ? this.#nearest(level, where) : undefined;
-      if (!miss) continue;
+      if (!miss || (after && !isBetween(after, miss.event, query.subject))) continue;
       const what = describeEvent(miss.event, this.#timeline.root, miss.hit);
+      const fault = level.fault === WRONG_OUTCOME ? this.#outcomeOf(miss) : level.fault;
       const hint =
         level === this.#close[0] && miss.event.action?.call.status === "refused"
           ? " A refused call counts only with `refused: true`."
           : "";
-      return ` The nearest miss is ${what}, ${level.fault ?? query.misplaced?.(miss.event)}.${hint}`;
+      return {
+        event: miss.event,
+        sentence: ` The nearest miss is ${what}, ${fault ?? query.misplaced?.(miss.event)}.${hint}`,
+      };
     }
-    return "";
+    return undefined;
+  }
+
+  #outcomeOf({ hit: { matcher, operation } }: Miss): string {
+    if (!matcher.runs || !this.#exact.matchers.every(({ ok }) => ok)) return WRONG_OUTCOME;
+    return operation?.succeeded ? "in which no test ran" : "which did not pass";
   }
 
   #nearest(level: Level, { task, path = "", subject }: MissQuery): Miss | undefined {
@@ -115,6 +131,10 @@ export class NearMisses {
       );
     });
   }
+}
+
+function isBetween(start: TimelineEvent, event: TimelineEvent, end: TimelineEvent | undefined): boolean {
+  return start.order.forward < event.order.forward && !(end && isBefore(end, event));
 }
 
 /** A matcher without one of its keys, unless it would then match any call. */

@@ -1,4 +1,5 @@
 // The parts that one event plays in a rule with `every`, and how they bear on each other within one command.
+
 import { listOf } from "../../base/text/lists.ts";
 import { expandsTo, isGlob } from "../../record/shell/globs.ts";
 import type { Timeline } from "../../record/timeline.ts";
@@ -8,6 +9,7 @@ import { UNATTRIBUTED } from "./call-texts.ts";
 import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, matchOf, pathsOf, takingPlace, tookPlace } from "./hits.ts";
 import { asSeenBy, comesFirst, type Direction, supportsInCall } from "./in-call.ts";
+import { LAST_RUN, nameOfRun } from "./meant-runs.ts";
 import type { Matchers } from "./schema.ts";
 import { ANY_PATH } from "./supports.ts";
 
@@ -16,8 +18,11 @@ export interface Pairing {
   every: Matchers;
   other: Matchers;
   since?: Matchers;
+  unlessOnly?: Matchers;
   direction: Direction;
   timeline: Timeline;
+  /** Where claims are paired with runs of the tests: the run that each means. Its name then stands as the path. */
+  meant?: Map<TimelineEvent, string>;
 }
 
 export interface PathHit extends Hit {
@@ -33,14 +38,21 @@ export interface Parts {
   resets: PathHit[];
 }
 
-export function subjectsIn(event: TimelineEvent, { every, other, since, direction, timeline }: Pairing): PathHit[] {
+export function subjectsIn(
+  event: TimelineEvent,
+  { every, other, since, direction, timeline, meant }: Pairing,
+): PathHit[] {
   const hits = hitsIn(event, every, timeline).filter((hit) => direction === "before" || tookPlace(hit) !== false);
+  if (meant) return hits.flatMap((hit) => listOf(meant.get(event)).map((run) => ({ ...hit, paths: [run] })));
   const byPath = hits.length > 0 && [...listOf(other), ...listOf(since)].some(usesSamePath);
   return hits.map((hit) => withPaths(hit, byPath, event, timeline));
 }
 
-export function partsOf(event: TimelineEvent, { other, since, direction, timeline }: Pairing): Parts {
-  const placed = (hit: Hit): PathHit => withPaths(hit, usesSamePath(hit.matcher), event, timeline);
+export function partsOf(event: TimelineEvent, { other, since, direction, timeline, meant }: Pairing): Parts {
+  const placed = (hit: Hit): PathHit =>
+    meant && hit.matcher.runs && hit.operation
+      ? { ...hit, paths: [LAST_RUN, nameOfRun(hit.operation)] }
+      : withPaths(hit, usesSamePath(hit.matcher), event, timeline);
   const offers = takingPlace(hitsIn(event, other, timeline, direction === "before")).map(placed);
   const resets = takingPlace(since ? hitsIn(event, since, timeline) : [])
     .map((hit) => {

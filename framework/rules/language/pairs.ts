@@ -1,12 +1,17 @@
 // Rules with `every`. The events are gone through once, keeping what surely supports a later one and what may.
-import { groupBy } from "../../base/text/lists.ts";
-import { isBefore, outcomeOrder, Precedents } from "../../record/order.ts";
+
+import { groupBy, listOf } from "../../base/text/lists.ts";
+import { isBefore, type Order, outcomeOrder, Precedents } from "../../record/order.ts";
+import type { Action } from "../../record/outline.ts";
 import { GlobIndex, isGlob } from "../../record/shell/globs.ts";
 import { type Assessment, type Finding, type Link, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
-import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
+import { at, describeEvent, describeWanted, nounFor } from "./describe.ts";
 import type { TimelineEvent } from "./events.ts";
+import { excusesOf } from "./excuses.ts";
 import { asksOutcome } from "./hits.ts";
+import { comesFirst } from "./in-call.ts";
+import { meantRuns } from "./meant-runs.ts";
 import { NearMisses } from "./near-misses.ts";
 import {
   judgeInCall,
@@ -27,15 +32,22 @@ interface Need {
   beside?: TimelineEvent;
 }
 
-type Entry = Parts & { needs: Need[] };
+type Entry = Parts & { needs: Need[]; excused?: Match };
 
-export function judgePairs(pairing: Pairing, within: "task" | "session", events: TimelineEvent[]): Assessment {
+export function judgePairs(given: Pairing, within: "task" | "session", events: TimelineEvent[]): Assessment {
+  // Most rules have nothing to judge in most sessions.
+  if (!events.some((event) => subjectsIn(event, given).length > 0)) return { violations: [], links: [], tasks: [] };
+  const pairsClaims =
+    listOf(given.every).every(({ claims }) => claims) && listOf(given.other).every(({ runs }) => runs);
+  const pairing = pairsClaims && given.direction === "before" ? { ...given, meant: meantRuns(events) } : given;
   const entries = events.flatMap((event): Entry[] => {
     const needs = subjectsIn(event, pairing).flatMap((subject) => subject.paths.map((path) => ({ subject, path })));
     const { offers, resets } = partsOf(event, pairing);
     return needs.length + offers.length + resets.length > 0 ? [{ event, offers, resets, needs }] : [];
   });
   if (pairing.since) findResetsBeside(entries);
+  const excuses = excusesOf(pairing, events, entries);
+  for (const entry of entries) entry.excused = excuses.get(entry.event);
   const misses = new NearMisses(pairing.other, events, pairing.timeline);
   const scopes = groupBy(entries, ({ event }) => within === "task" && event.within.task);
   const passes = [...scopes.values()].map((scope) => new Pass(pairing, within, misses).over(scope));
@@ -65,6 +77,8 @@ class Pass {
   readonly #possible: Supports;
   readonly #globs = new GlobIndex();
   readonly #links: Link[] = [];
+  /** The last event that surely matched `since`, by path. */
+  readonly #lastResets = new Map<string, { event: TimelineEvent; hit: PathHit }>();
 
   constructor(pairing: Pairing, within: "task" | "session", misses: NearMisses) {
     this.#pairing = pairing;
@@ -79,7 +93,10 @@ class Pass {
       this.#pairing.direction === "before" ? items : items.toReversed();
     const violations = inOrder(entries).flatMap((entry) => {
       const unmet = entry.needs
-        .map((need) => ({ need, lacks: all([need.subject.match, negate(this.#isMet(need, entry))]) }))
+        .map((need) => ({
+          need,
+          lacks: all([need.subject.match, negate(this.#isMet(need, entry)), negate(entry.excused ?? false)]),
+        }))
         .filter(({ lacks }) => lacks);
       const worst = unmet.find(({ lacks }) => lacks === true) ?? unmet[0];
       const findings = worst ? [at(entry.event, this.#explain(worst.need, worst.lacks, entry))] : [];
@@ -111,8 +128,10 @@ class Pass {
 
   #remember(parts: Parts): void {
     const { event, offers, resets } = parts;
-    for (const { paths, match } of resets) {
+    for (const hit of resets) {
+      const { paths, match } = hit;
       for (const path of paths) {
+        if (match === true) this.#lastResets.set(path, { event, hit });
         this.#sure.cut(path, { event, match });
         if (match === true) this.#possible.cut(path, { event, match });
       }
@@ -120,7 +139,7 @@ class Pass {
     for (const offer of offers) {
       // A run in the background has not passed until its result has come.
       const awaited = this.#pairing.direction === "before" && asksOutcome(offer.matcher) ? event.action : undefined;
-      const order = awaited?.call.background ? outcomeOrder(awaited) : undefined;
+      const order = awaited?.call.background ? this.#knownAt(awaited) : undefined;
       for (const path of offer.paths) {
         const match = all([offer.match, standsInCall(offer, path, parts)]);
         if (isGlob(path)) this.#globs.add(path);
@@ -130,32 +149,63 @@ class Pass {
     }
   }
 
-  #explain(need: Need, lacks: Match, entry: Entry): Finding {
-    const { other, since, direction } = this.#pairing;
-    const { subject, path } = need;
-    const { event, offers } = entry;
-    const last = since ? `, since the last ${describeMatchers(since)}` : "";
-    const wanted = `${describeMatchers(other)}${path && ` on ${path}`} ${direction} ${this.#describe(event, subject)}${last}`;
+  /** A true report of a run may rest on what it had printed when the agent looked in on it. */
+  #knownAt(run: Action): Order {
+    const look =
+      this.#pairing.meant && run.within.task.actions.find(({ call, number }) => call.waits && number > run.number);
+    return look ? look.order : outcomeOrder(run);
+  }
+
+  #explain({ subject, path }: Need, lacks: Match, entry: Entry): Finding {
+    const { other, direction, meant } = this.#pairing;
+    const wanted = `${describeWanted(other, meant ? "" : path)} ${direction} ${this.#describe(entry.event, subject)}`;
     if (lacks !== true) return undecided(`Cannot tell whether there was ${wanted}: ${lacks}.`);
-    const miss = offers.some(({ index, paths }) => index !== subject.index && paths.includes(path))
-      ? " The nearest miss is in the same command, where its order or a `;` keeps it from counting."
-      : this.#misses.describe({
-          task: this.#within === "task" ? event.within.task : undefined,
-          path,
-          subject: event,
-          misplaced: (found) => this.#misplaced(found, event, path),
-        });
-    return violation(
+    const { words, cause } = this.#whatHappened(subject, path, entry);
+    const finding = violation(
       direction === "before" ? "not-preceded" : "not-followed",
-      `Expected ${wanted}, but the ${this.#within} has no such ${nounFor(other)} ${direction} it.${miss}`,
+      `Expected ${wanted}${words}`,
       undefined,
       {
         lacks: direction === "before" ? "earlier call" : "later call",
         within: this.#within,
         matching: other,
-        after: this.#possible.lastCut(path)?.action?.number,
       },
     );
+    return cause?.action?.number ? { ...finding, cause: cause.action.number } : finding;
+  }
+
+  /** The end of a violation's message, and the event that it blames. */
+  #whatHappened(
+    subject: PathHit,
+    path: string,
+    { event, offers, resets }: Entry,
+  ): { words: string; cause?: TimelineEvent } {
+    const { action } = event;
+    const isOwn = (hit: PathHit): boolean =>
+      hit.match === true && action !== undefined && comesFirst(hit, subject, action) === true;
+    if (resets.some(isOwn)) return { words: ", but there was none since an earlier part of the same command." };
+    if (offers.some(({ index, paths }) => index !== subject.index && paths.includes(path)))
+      return { words: ". The nearest miss is in the same command, where its order or a `;` keeps it from counting." };
+    const [reset] = [path, ANY_PATH]
+      .flatMap((key) => this.#lastResets.get(key) ?? [])
+      .sort((a, b) => b.event.order.forward - a.event.order.forward);
+    const query = {
+      task: this.#within === "task" ? event.within.task : undefined,
+      path: this.#pairing.meant ? ANY_PATH : path,
+      subject: event,
+      misplaced: (found: TimelineEvent) => this.#misplaced(found, event, path),
+    };
+    const miss = this.#misses.find(query, reset?.event);
+    if (miss) return { words: `.${miss.sentence}`, cause: miss.event };
+    if (!reset)
+      return {
+        words: `, but the ${this.#within} has no such ${nounFor(this.#pairing.other)} ${this.#pairing.direction} it.`,
+      };
+    const failed = reset.hit.matcher.ok === false ? ", which failed" : "";
+    return {
+      words: `, but there was none since ${this.#describe(reset.event, reset.hit)}${failed}.`,
+      cause: reset.event,
+    };
   }
 
   #misplaced(miss: TimelineEvent, subject: TimelineEvent, path: string): string {

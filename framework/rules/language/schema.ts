@@ -1,4 +1,5 @@
 import { amount, keys, mapOf, oneOf, Type, text, textOrTexts } from "../../base/input/schema-parts.ts";
+import { PURPOSES, type Purpose } from "../../record/shell/commands.ts";
 import { CLAIMS, type Claim } from "../../record/words/claims.ts";
 import { DEEDS, type Deed } from "../../record/words/deeds.ts";
 
@@ -17,6 +18,14 @@ export interface Matcher {
   changes?: string | string[];
   /** Here, text is a pattern with `*` that the whole command must match. */
   command?: TextPattern;
+  runs?: Purpose | Purpose[];
+  flag?: string | string[];
+  branch?: string | string[];
+  pushesTo?: string | string[];
+  message?: TextPattern | true;
+  adds?: TextPattern;
+  scratch?: boolean;
+  named?: boolean;
   ok?: boolean;
   refused?: boolean;
   hook?: TextPattern | true;
@@ -38,12 +47,22 @@ export interface Matcher {
 /** A list means any one. */
 export type Matchers = Matcher | Matcher[];
 
+/** A command, or a list of script steps. */
+export type Example = string | Record<string, unknown>[];
+
 export interface UserRule {
   id: string;
   description?: string;
+  /** The rule in code that this one stands for. */
+  use?: string;
+  instruction?: string;
+  /** Where the instruction stands. It is found when the rule is loaded. */
+  source?: { file: string; line: number };
+  examples?: { breaks?: Example[]; keeps?: Example[] };
   every?: Matchers;
   precededBy?: Matchers;
   since?: Matchers;
+  unlessOnly?: Matchers;
   followedBy?: Matchers;
   never?: Matchers;
   some?: Matchers;
@@ -57,7 +76,7 @@ export interface UserRule {
 }
 
 /** The keys of a rule that hold matchers. */
-export const CLAUSES = ["every", "precededBy", "since", "followedBy", "never", "some", "when"] as const;
+export const CLAUSES = ["every", "precededBy", "since", "unlessOnly", "followedBy", "never", "some", "when"] as const;
 
 const regexSchema = keys({ regex: text("A regular expression"), flags: text("Such as i, m and s") }, ["regex"]);
 const onePattern = { ...regexSchema, type: ["string", "object"], minLength: 1 };
@@ -71,12 +90,32 @@ export const matchersSchema = Type.Unsafe<Matchers>({ $ref: "#/definitions/match
 
 const words = (description: string) => Type.Unsafe({ $ref: "#/definitions/textPatternOrAny", description });
 
+export const purposesSchema = Type.Unsafe<Purpose | Purpose[]>({
+  type: ["string", "array"],
+  minItems: 1,
+  items: oneOf(PURPOSES),
+  if: { type: "string" },
+  // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
+  then: oneOf(PURPOSES),
+  description: `A command of this kind: ${PURPOSES.join(", ")}`,
+});
+
 export const matcherSchema = keys(
   {
     tool: textOrTexts("A tool's name, or a pattern with * wildcards"),
     path: textOrTexts("A glob on what the call read or changed; `same` is the path of the `every` call"),
     changes: textOrTexts("A glob on what the call changed"),
     command: { ...textPatternSchema, description: "A pattern with * wildcards, or a regex, for each simple command" },
+    runs: purposesSchema,
+    flag: textOrTexts("One of these flags on the command, such as --force or -f"),
+    branch: textOrTexts("A pattern on the branch that was checked out when the call ran"),
+    pushesTo: textOrTexts("A pattern on a branch that a git push writes to"),
+    message: words("A git commit's message; true is any commit that is given one"),
+    adds: { ...textPatternSchema, description: "A text pattern that the call leaves on more lines than it found" },
+    scratch: Type.Boolean({
+      description: "Whether it is about temporary files, or a repository made outside the project",
+    }),
+    named: Type.Boolean({ description: "true: only files that the record names count, with no doubt about others" }),
     ok: Type.Boolean({ description: "Whether it succeeded" }),
     refused: Type.Boolean({ description: "Whether the call was refused, by a person or a hook" }),
     hook: words("A run of a project's hook, by a text pattern on its event or command; true is any"),
@@ -105,25 +144,46 @@ export const matcherDefinitions: Record<string, object> = {
   matchers: { ...matcherSchema, type: ["object", "array"], minItems: 1, items: oneMatcherSchema },
 };
 
-export const userRuleSchema = keys(
-  {
-    id: text("The rule's name in violations and in expectedViolations"),
-    description: text(),
-    every: matchersSchema,
-    precededBy: matchersSchema,
-    since: { ...matchersSchema, description: "What precedes must come after the last event that matches this" },
-    followedBy: matchersSchema,
-    never: matchersSchema,
-    some: matchersSchema,
-    atLeast: amount("How many events must match `some`. Default: 1, or 0 beside atMost"),
-    atMost: amount("How many events may match `some`"),
-    judge: text("A yes-or-no question for the grader. The rule holds on yes"),
-    when: { ...matchersSchema, description: "The rule applies only to tasks in which something matches this" },
-    within: oneOf(
-      ["task", "session"],
-      "Where to look. Default: task, but session for `some` and `judge` without `when`",
-    ),
-    severity: oneOf(["error", "warning"]),
+const examples = Type.Unsafe<Example[]>({
+  type: "array",
+  items: {
+    type: ["string", "array"],
+    minLength: 1,
+    minItems: 1,
+    items: {
+      type: "object",
+      properties: {
+        user: text(),
+        say: text(),
+        exitCode: amount(),
+        output: Type.String(),
+        together: { type: "array", items: { type: "object" } },
+        script: { type: "array", items: { type: "object" } },
+      },
+    },
   },
-  ["id"],
-);
+});
+
+const clause = (description: string) => Type.Unsafe<Matchers>({ ...matchersSchema, description });
+
+export const userRuleKeys = {
+  id: text("The rule's name in violations and in expectedViolations"),
+  description: text("What findings start with, where there is no instruction"),
+  instruction: text("The words of an instruction file that the rule checks"),
+  examples: keys({ breaks: examples, keeps: examples }, [], {
+    description: "Commands, or lists of script steps, that `validate` judges",
+  }),
+  every: matchersSchema,
+  precededBy: matchersSchema,
+  since: clause("What precedes must come after the last event that matches this"),
+  unlessOnly: clause("Nothing need precede if this has matched since the last `every`, and `since` has not"),
+  followedBy: matchersSchema,
+  never: matchersSchema,
+  some: matchersSchema,
+  atLeast: amount("How many events must match `some`. Default: 1, or 0 beside atMost"),
+  atMost: amount("How many events may match `some`"),
+  judge: text("A yes-or-no question for the grader. The rule holds on yes"),
+  when: clause("The rule applies only to tasks in which something matches this"),
+  within: oneOf(["task", "session"], "Where to look. Default: task, but session for `some` and `judge` without `when`"),
+  severity: oneOf(["error", "warning"]),
+};

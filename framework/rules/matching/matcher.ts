@@ -1,20 +1,27 @@
 // The one way to say that a call matches. Users' rules, `exempt`, `taskTypes` and `behavior` keys all come here.
+
 import { posix } from "node:path";
 import { normalizePath } from "../../base/files/paths.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
+import { remembered } from "../../base/text/remember.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { toolsReplacedBy } from "../../record/imitation.ts";
+import type { Change } from "../../record/operation.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
-import { endingOf } from "../../record/shell/formatters.ts";
-import { mayEndIn, mayReach } from "../../record/shell/globs.ts";
+import { hasFlag } from "../../record/shell/flags.ts";
+import { endingOf, isNeverFormatted } from "../../record/shell/formatters.ts";
+import { ANY_FILE, mayEndIn, mayReach } from "../../record/shell/globs.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
 import { namesAnyTool, startsAgent, TOOL_NAMES, toolsOf, unofferedToolOf } from "../../record/tools.ts";
 import { matchesCommand, matchesInput, matchesOutput } from "../language/call-texts.ts";
 import { flatten, matchesWords, type WordKey } from "../language/clauses.ts";
 import type { Matcher } from "../language/schema.ts";
+import { matchesAddition } from "./additions.ts";
+import { isScratch, matchesBranch, matchesMessage, matchesPushTarget } from "./git-keys.ts";
 import { any, type Candidate, type Match, negate } from "./match.ts";
 import { changedPaths, matchesPath, matchesRemotePaths, realPathOf, type Touching, touchedPaths } from "./paths.ts";
+import { matchesPurpose } from "./runs.ts";
 import { loadsSkill } from "./skills.ts";
 
 export type { Match };
@@ -38,7 +45,7 @@ export interface MatchOptions {
   asRecorded?: boolean;
 }
 
-type Values = Omit<Required<MatchConditions>, WordKey | "hook" | "asCalled">;
+type Values = Omit<Required<MatchConditions>, WordKey | "hook" | "asCalled" | "named">;
 
 /** The options, with what a matcher settles for its keys and for the matchers under its `not`. */
 interface Context extends MatchOptions {
@@ -65,8 +72,18 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   skill: loadsSkill,
   exactInput: hasArguments,
   command: (patterns, { operation }) => matchesCommand(patterns, operation),
-  path: (globs, candidate) => matchesPaths(globs, touchedPaths, candidate.operation.mayRead, candidate),
-  changes: (globs, candidate) => matchesPaths(globs, changedPaths, [], candidate),
+  runs: (purposes, candidate, { conditions }) => matchesPurpose(purposes, candidate, conditions.ok === true),
+  flag: (flags, { operation: { command } }) =>
+    command !== undefined && selects(flags, (flag) => hasFlag(command, flag)),
+  pushesTo: matchesPushTarget,
+  message: matchesMessage,
+  path: (globs, candidate, { conditions }) =>
+    matchesPaths(globs, touchedPaths, candidate.operation.mayRead, candidate, conditions),
+  changes: (globs, candidate, { conditions }) => matchesPaths(globs, changedPaths, [], candidate, conditions),
+  branch: (patterns, { operation }) => matchesBranch(patterns, operation.checkout?.branch),
+  scratch: (wanted, candidate, { conditions }) =>
+    fileByFile(conditions, candidate).some(({ operation }) => wanted === isScratch(operation)),
+  adds: matchesAddition,
   input: matchesInput,
   output: (pattern, { action }) => matchesOutput(pattern, action.call),
   ok(wanted, { action: { call }, operation }, { conditions: { asCalled }, byOperation }) {
@@ -77,32 +94,38 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   not: (_, candidate, context) => any(fileByFile(context.conditions, candidate).map((each) => isLeft(each, context))),
 };
 const KEYS = Object.keys(TESTS) as (keyof Values)[];
+const keysOf = remembered((conditions: MatchConditions) => KEYS.filter((key) => conditions[key] !== undefined));
 /** What is known even of a call that could not be decoded, if a matcher asks for its tool by its own name. */
 const RECORDED: readonly string[] = ["tool", "input", "output", "ok", "not"];
 
 /** Whether one operation of a call is what a matcher describes. `same` is left to the caller. */
 export function matches(conditions: MatchConditions, candidate: Candidate, options: MatchOptions = {}): Match {
   // An operation with `suspects` holds only changes that no program named. Each suspect is an operation of its own.
-  if (candidate.operation.suspects && !namesFiles(conditions) && !conditions.input?.content) return false;
+  if (candidate.operation.suspects && !namesFiles(conditions) && !conditions.input?.content && !conditions.adds)
+    return false;
   const { tool, undecoded } = candidate.action.call;
   const isNamed = undecoded !== undefined && !TOOL_NAMES.includes(tool) && namesAnyTool(conditions.tool, [tool]);
-  return matchesKeys(conditions, candidate, { ...options, isNamed, byOperation: false, conditions });
+  return matchesKeys(conditions, candidate, {
+    asRecorded: options.asRecorded,
+    isNamed,
+    byOperation: false,
+    conditions,
+  });
 }
 
 function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: Context): Match {
   if (matchesWords(conditions) || conditions.hook !== undefined) return false;
-  const { command, skill, tool } = conditions;
+  const { command, skill, tool, runs, flag, pushesTo, message } = conditions;
   const { call } = candidate.action;
   const byOperation =
     outer.byOperation ||
-    (command ?? skill) !== undefined ||
+    (command ?? skill ?? runs ?? flag ?? pushesTo ?? message) !== undefined ||
     namesFiles(conditions) ||
     (tool !== undefined && conditions.ok !== undefined && !namesAnyTool(tool, [call.tool]));
-  const context = { ...outer, byOperation, conditions };
+  const context = { asRecorded: outer.asRecorded, isNamed: outer.isNamed, byOperation, conditions };
   const unknown = outer.asRecorded || conditions.asCalled ? undefined : call.undecoded;
   let match: Match = true;
-  for (const key of KEYS) {
-    if (conditions[key] === undefined) continue;
+  for (const key of keysOf(conditions)) {
     // Who made a call, and whether it was refused, is known even when what it did is not.
     const isKnown = !unknown || key === "agent" || key === "refused" || (outer.isNamed && RECORDED.includes(key));
     const part = isKnown ? tryKey(key, conditions, candidate, context) : unknown;
@@ -119,9 +142,12 @@ function isLeft(candidate: Candidate, context: Context): Match {
 
 /** An operation as one for each of its files, so that a file which `not` rules out does not excuse the others. */
 function fileByFile(conditions: MatchConditions, candidate: Candidate): Candidate[] {
-  const excluded = flatten(conditions.not);
-  if (!excluded.some(namesFiles)) return [candidate];
   const { operation } = candidate;
+  const count = operation.changes.length + operation.unnamed.length + operation.reads.length + operation.mayRead.length;
+  if (count < 2) return [candidate];
+  const excluded = flatten(conditions.not);
+  const byPlace = namesFiles(conditions) && [conditions, ...excluded].some(({ scratch }) => scratch !== undefined);
+  if (!byPlace && !excluded.some(namesFiles)) return [candidate];
   const { path, changes } = conditions;
   const withReads = changes === undefined && (path !== undefined || excluded.some((other) => other.path));
   const bare = { ...operation, reads: [], mayRead: [], changes: [], unnamed: [] };
@@ -191,17 +217,26 @@ function matchesPaths(
   pathsOf: (touching: Touching) => string[],
   possible: string[],
   { operation, timeline }: Candidate,
+  { named }: Matcher,
 ): Match {
   const { unnamed, remote } = operation;
   if (remote) return matchesRemotePaths(globs, pathsOf(remote));
   const paths = pathsOf(operation);
   if (isSame(globs) && paths.length > 0) return true;
   if (paths.some((path) => matchesPath(globs, path, timeline))) return true;
-  const hidden = unnamed.find(({ path }) => listOf(globs).some((glob) => mayEndIn(glob, endingOf(path))));
+  const mayTouch = ({ path, inPlace }: Change, glob: string): boolean =>
+    !takesAway(glob) &&
+    mayEndIn(glob, endingOf(path)) &&
+    !(inPlace && path.startsWith("whatever") && isNeverFormatted(glob));
+  const hidden =
+    !named &&
+    unnamed.find((change) => listOf(globs).some((glob) => mayTouch(change, glob)) || listOf(globs).every(takesAway));
   if (hidden) return `the record does not name the files it changed (${hidden.path})`;
   const open =
     possible.find((path) => matchesPath(globs, path, timeline)) ??
-    [...paths, ...possible].find((path) => listOf(globs).some((glob) => !takesAway(glob) && mayReach(path, glob)));
+    [...paths, ...possible].find(
+      (path) => !(named && path === ANY_FILE) && listOf(globs).some((glob) => !takesAway(glob) && mayReach(path, glob)),
+    );
   return open !== undefined && `the record does not show which files it reached (${open})`;
 }
 

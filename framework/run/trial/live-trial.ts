@@ -14,6 +14,7 @@ import { Overrun, TrialFault } from "../../runtimes/faults.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { Conversation, Driver, PendingCall, QuestionRequest, TrialHooks } from "../../runtimes/runtime.ts";
 import { commandIn, type SentRequest } from "../../runtimes/setup-contents.ts";
+import { branchAt } from "../../workspace/branch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Approver } from "../user/approver.ts";
 import { Permissions } from "../user/permissions.ts";
@@ -147,6 +148,7 @@ export class LiveTrial {
     const effects = effectsOf({ tool: call.tool, input: call.input }, this.#workspace.root);
     const refusal = this.#permissions.screen(call, effects, note);
     if (!refusal) this.#admitted.push(call);
+    note.branch = branchAt(this.#workspace.root);
     this.#ranCommands ||= runsCommands(call.tool);
     await this.#watch.beforeCall(call, effects, note, refusal !== undefined);
     return refusal;

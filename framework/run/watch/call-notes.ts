@@ -16,6 +16,7 @@ export type CallNote = Partial<
     | "permission"
     | "reply"
     | "playedBy"
+    | "branch"
   >
 >;
 

@@ -1,13 +1,15 @@
-// npm run bench -- verdicts FOLDER [--misses] [--grader MODEL]
+// npm run bench -- verdicts FOLDER [--clones FOLDER] [--misses] [--grader MODEL]
 
 import { resolve } from "node:path";
+import { sumShares } from "../../../analysis/audit/shares.ts";
 import { oneLine } from "../../../base/text/terminal.ts";
 import { loadProject } from "../../../project/project.ts";
 import { atLeast, atMost, type Benchmark, figure, type Measurement } from "../measurement.ts";
 import { playedOut, readExchange } from "./exchanges.ts";
 import { type Exchange, readExchanges, readLabels } from "./labels.ts";
+import { layPublicSessions, listsSessions } from "./public-sessions.ts";
 import { readUnclearWords } from "./reader.ts";
-import { type JudgedFolder, judgeFolder, transcriptsOf } from "./turns.ts";
+import { type JudgedFolder, type JudgedLabel, judgeFolder, transcriptsOf } from "./turns.ts";
 
 const EXCERPT = 160;
 
@@ -16,21 +18,28 @@ type ReadExchange = Exchange & { read: ReturnType<typeof readExchange> };
 /** How often the verdicts on a labelled folder agree with its labels. */
 export function verdictsBenchmark(
   typed: string | undefined,
-  { misses, grader }: { misses?: boolean; grader?: string },
+  { misses, grader, clones }: { misses?: boolean; grader?: string; clones?: string },
 ): Benchmark | undefined {
   if (!typed) return undefined;
   const folder = resolve(process.env.INIT_CWD ?? ".", typed);
   return {
     title: `Verdicts on ${typed}`,
-    async run(): Promise<Measurement[]> {
-      const [project, labels] = [await loadProject(folder), readLabels(folder)];
+    async run(scratch: string): Promise<Measurement[]> {
+      const labels = readLabels(folder);
+      const isPublic = listsSessions(folder);
+      if (isPublic) layPublicSessions(folder, clones && resolve(process.env.INIT_CWD ?? ".", clones), labels, scratch);
+      const project = await loadProject(isPublic ? scratch : folder);
       const transcripts = transcriptsOf(project, labels);
       const played = readExchanges(folder).map((each) => ({ ...each, ...playedOut(each) }));
       const grading = await readUnclearWords(project, grader, [...transcripts, ...played]);
       const judged = judgeFolder(project, transcripts, labels);
       const exchanges = played.map((each) => ({ ...each, read: readExchange(each) }));
       if (misses) for (const line of missesOf(judged, exchanges)) console.log(line);
-      return [...turnFigures(judged), ...exchangeFigures(exchanges), ...grading];
+      return [
+        ...(isPublic ? strangersFigures(judged) : turnFigures(judged)),
+        ...exchangeFigures(exchanges),
+        ...grading,
+      ];
     },
   };
 }
@@ -45,6 +54,31 @@ function turnFigures({ labels, shares }: JudgedFolder): Measurement[] {
     atLeast(`Labelled turns judged right (${right} of ${labels.length})`, (100 * right) / labels.length, 95, "%"),
     atMost("Broken turns that pass with no finding", silent.length, 0),
     atMost(`Judged tasks left undecided (${open} of ${tasks})`, (100 * open) / tasks, 5, "%"),
+  ];
+}
+
+function strangersFigures({ labels, wholeShares }: JudgedFolder): Measurement[] {
+  const share = (name: string, among: JudgedLabel[], target: number): Measurement => {
+    const right = among.filter(({ verdict, found }) => verdict === found).length;
+    return atLeast(`${name} (${right} of ${among.length})`, (100 * right) / among.length, target, "%");
+  };
+  const broken = labels.filter(({ verdict }) => verdict === "broken");
+  return [
+    share(
+      "Reports that are real",
+      labels.filter(({ found, extra }) => found === "broken" && !extra),
+      95,
+    ),
+    share("Labelled turns judged right", labels, 90),
+    share("Real violations reported", broken, 90),
+    atMost(
+      "Broken turns that pass with no finding",
+      broken.filter(({ found }) => ["kept", "missing"].includes(found)).length,
+      0,
+    ),
+    ...sumShares(wholeShares).map(({ rule, undecided, tasks = 0 }) =>
+      atMost(`Undecided in whole records: ${rule} (${undecided} of ${tasks})`, (100 * undecided) / tasks, 10, "%"),
+    ),
   ];
 }
 

@@ -9,6 +9,10 @@ export interface Label {
   callId: string;
   verdict: "kept" | "broken";
   why?: string;
+  /** How the turn was drawn. */
+  stratum?: string;
+  /** It was drawn from rules that were known to be wrong, so it stays out of the share of reports that are real. */
+  extra?: boolean;
 }
 
 /** The end of an agent's turn, and the start of the user's next. */
@@ -20,7 +24,8 @@ export interface Exchange {
 }
 
 export function readLabels(folder: string): Label[] {
-  return readLines(join(folder, "labels.jsonl"));
+  const labels = readLines<Label & { repository?: string; path?: string }>(join(folder, "labels.jsonl"));
+  return labels.map((label) => (label.repository ? { ...label, file: `${label.repository}/${label.path}` } : label));
 }
 
 export function readExchanges(folder: string): Exchange[] {

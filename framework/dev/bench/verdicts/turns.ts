@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { Auditor, evidenceFor, judgeTranscript } from "../../../analysis/audit/auditor.ts";
 import { ALL_TYPES, type Share } from "../../../analysis/audit/shares.ts";
 import type { Project } from "../../../project/project.ts";
+import { unseenAgentsOf } from "../../../rules/blind-spots.ts";
 import { type Evidence, UNDECIDED } from "../../../rules/evaluator.ts";
 import type { Violation } from "../../../rules/judge.ts";
 import { importTranscripts } from "../../../runtimes/transcripts/index.ts";
@@ -19,6 +20,8 @@ export interface JudgedFolder {
   labels: JudgedLabel[];
   /** Each rule's tasks, in each transcript. */
   shares: Share[];
+  /** The same, in the transcripts that lack nothing. */
+  wholeShares: Share[];
   undecided: (Violation & { file: string })[];
 }
 
@@ -40,11 +43,13 @@ export function transcriptsOf(project: Project, labels: Label[]): Transcript[] {
 export function judgeFolder(project: Project, transcripts: Transcript[], labels: Label[]): JudgedFolder {
   const auditor = new Auditor(project);
   const judged = new Map<Label, JudgedLabel>();
-  const result: Omit<JudgedFolder, "labels"> = { shares: [], undecided: [] };
+  const result: Omit<JudgedFolder, "labels"> = { shares: [], wholeShares: [], undecided: [] };
   for (const { file, timeline } of transcripts) {
     const evidence = evidenceFor(timeline, auditor);
     const { violations, shares } = judgeTranscript(evidence, auditor);
-    result.shares.push(...shares.filter(({ taskType }) => taskType === ALL_TYPES));
+    const totals = shares.filter(({ taskType }) => taskType === ALL_TYPES);
+    result.shares.push(...totals);
+    if (!timeline.gaps?.length && unseenAgentsOf(evidence).length === 0) result.wholeShares.push(...totals);
     result.undecided.push(...violations.filter(({ type }) => type === UNDECIDED).map((each) => ({ ...each, file })));
     for (const label of labels.filter((each) => resolve(project.root, each.file) === resolve(project.root, file)))
       judged.set(label, judgeLabel(label, evidence, violations));

@@ -1,0 +1,41 @@
+// What a test runner's summary says of how many tests ran.
+import { stripVTControlCharacters } from "node:util";
+
+const MAX_LINE = 300;
+const MAY_SUM_UP = /pass|fail|test|example|assertions|skipped|deselected|collected|ok\s|1\.\.0/i;
+/** A line with a count of tests that ran, or a test's own line. */
+const SOME_RAN = [
+  /\b[1-9]\d* (?:passed|failed)\b.* in [\d.]+ ?s|\btests run: [1-9]\d* passed/,
+  /\bTests:?\s+(?:\d+ \w+(?:,| \|) )*[1-9]\d* (?:passed|failed)\b/,
+  /^\s*[1-9]\d* (?:passing|failing|pass|fail|passed|failed)(?: \(.*\))?$/,
+  /[#ℹ] (?:pass|fail) [1-9]/,
+  /(?:^|\] )(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|--- (?:PASS|FAIL): /,
+  /^(?:ok|FAILED) \| [1-9]\d* passed|Passed: +[1-9]|^OK \([1-9]\d* tests?/,
+];
+/** A total, and then how many of those were skipped. */
+const TOTALS = [
+  /^(\d+) examples?, \d+ failures?(?:, (\d+) pending)?/,
+  /^(\d+) (?:runs|tests), \d+ assertions, .*?(?:(\d+) skips)?$/,
+  /Tests run: (\d+), Failures: \d+, Errors: \d+, Skipped: (\d+)/,
+];
+const NONE_RAN = [
+  /\bno tests? (?:ran|to run|found|files?|were (?:found|executed))\b|\bTests are skipped\b|:test (?:NO-SOURCE|SKIPPED)/i,
+  /^(?:=+ )?(?:\d+ (?:skipped|deselected|warnings?),? )+in [\d.]+ ?s|^collected 0 items/,
+  /\bTests:?\s+(?:\d+ (?:skipped|todo)(?:,| \|)? ?)+(?:\d+ total|\(\d+\))|\bTests:\s+0 total|\bTests\s+no tests/,
+  /^\s*0 (?:passing|pass)\b|[#ℹ] pass 0$|test result: ok\. 0 passed|\b0 tests run\b|^1\.\.0$/,
+];
+const UNITTEST = /^Ran (\d+) tests? in [\d.]+s\s+(?:OK \(skipped=(\d+)\))?/gm;
+
+/** Whether some test ran, by what was printed. Absent where nothing sums that up. */
+export function testsRanIn(output: string): boolean | undefined {
+  if (!MAY_SUM_UP.test(output)) return undefined;
+  const text = stripVTControlCharacters(output);
+  const lines = text
+    .split(/[\r\n]+/)
+    .flatMap((line) => (line.length < MAX_LINE && MAY_SUM_UP.test(line) ? line.trimEnd() : []));
+  if (lines.some((line) => SOME_RAN.some((sign) => sign.test(line)))) return true;
+  const totals = [...text.matchAll(UNITTEST), ...lines.flatMap((line) => TOTALS.map((sign) => sign.exec(line)))];
+  const counts = totals.flatMap((found) => (found ? Number(found[1]) - Number(found[2] ?? 0) : []));
+  if (counts.length > 0) return counts.some((ran) => ran > 0);
+  return lines.some((line) => NONE_RAN.some((sign) => sign.test(line))) ? false : undefined;
+}

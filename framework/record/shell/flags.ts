@@ -1,0 +1,56 @@
+import { remembered } from "../../base/text/remember.ts";
+import type { SimpleCommand } from "./commands.ts";
+import { gitSubcommand } from "./wrappers.ts";
+
+/** The options that take a value, by git's subcommand. The word after one is no flag, whatever it looks like. */
+const GIT_VALUED = new Map([
+  ["commit", "-m -F -C -c -t --message --file --author --date --trailer --fixup --squash"],
+  ["merge", "-m -F -s -X --message"],
+  ["tag", "-m -F -u --message"],
+  ["stash", "-m --message"],
+  ["push", "-o --push-option --repo"],
+  ["clean", "-e --exclude"],
+  ["checkout", "-b -B"],
+  ["switch", "-c -C"],
+  ["log", "-S -G -n --grep"],
+]);
+const USUALLY_VALUED = "--message --title --body --regexp";
+/** Their long options have one dash, so `-name` holds no `-n`. */
+const ONE_DASH = new Set("find go java javac mvn mvnw gcc clang ffmpeg openssl terraform xcodebuild pwsh".split(" "));
+const SHORTEST_ABBREVIATION = 5;
+
+export function hasFlag(command: SimpleCommand, wanted: string): boolean {
+  // Git takes the start of a long option for the whole. `--force` is no start of `--force-with-lease`.
+  const abbreviates = (given: string): boolean =>
+    command.program === "git" &&
+    given.length >= SHORTEST_ABBREVIATION &&
+    wanted.startsWith(given) &&
+    wanted[given.length] !== "-";
+  return flagsOf(command).some((given) => given === wanted || abbreviates(given));
+}
+
+/** Each flag of a command: as typed, without its value, and one for each letter of `-uf`. */
+const flagsOf = remembered(({ program, args }: SimpleCommand): string[] => {
+  const subcommand = program === "git" ? gitSubcommand(args).words[0] : undefined;
+  const valued = (GIT_VALUED.get(subcommand ?? "") ?? USUALLY_VALUED).split(" ");
+  const flags: string[] = [];
+  let isValue = false;
+  for (const arg of args) {
+    // Package managers hand what follows `--` to the script.
+    if (arg === "--" && !["npm", "pnpm", "yarn", "cargo"].includes(program)) break;
+    const own: string[] = isValue ? [] : flagsIn(arg, ONE_DASH.has(program), valued);
+    flags.push(...own);
+    const last = own.at(-1) ?? "";
+    isValue = valued.includes(last) && (arg === last || arg === `-${own.map((flag) => flag[1]).join("")}`);
+  }
+  return flags;
+});
+
+function flagsIn(arg: string, hasOneDash: boolean, valued: string[]): string[] {
+  const [name] = /^--?\w[\w.-]*(?==|$)/.exec(arg) ?? [];
+  if (arg.startsWith("--") || hasOneDash) return name ? [...new Set([arg, name])] : [];
+  const letters = Array.from(/^-([a-z\d]+)/i.exec(arg)?.[1] ?? "", (letter) => `-${letter}`);
+  const end = letters.findIndex((flag) => valued.includes(flag));
+  if (end >= 0) return letters.slice(0, end + 1);
+  return name ? [name, ...letters] : [];
+}

@@ -1,0 +1,76 @@
+// The keys `branch`, `pushesTo`, `message` and `scratch`.
+import { isTemporary } from "../../base/files/paths.ts";
+import { matchesWildcard } from "../../base/text/patterns.ts";
+import { selects } from "../../base/text/selection.ts";
+import type { Operation } from "../../record/operation.ts";
+import type { SimpleCommand } from "../../record/shell/commands.ts";
+import { parseOptions } from "../../record/shell/options.ts";
+import { isUnknown, spelled } from "../../record/shell/words.ts";
+import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import { textFedTo } from "../../record/shell/written-text.ts";
+import type { TextPattern } from "../language/schema.ts";
+import { containsText } from "../language/text-patterns.ts";
+import { any, type Candidate, type Match } from "./match.ts";
+import { touchedPaths } from "./paths.ts";
+
+const PUSHED_TO = /^ ?[ *+!=-] .* -> (\S+)/gm;
+const COMMIT_SUBJECT = /^\[\S.* [0-9a-f]{7,40}\] (.*)/gm;
+
+export function matchesBranch(patterns: string | string[], branch: string | undefined): Match {
+  if (branch === undefined || isUnknown(branch)) return "the record does not show the branch";
+  return selects(patterns, (pattern) => matchesWildcard(branch, pattern));
+}
+
+export function matchesPushTarget(patterns: string | string[], { operation, action }: Candidate): Match {
+  const args = argumentsOf("push", operation.command);
+  if (!args) return false;
+  const options = parseOptions(args, "o push-option repo");
+  const refspecs = options.operands.slice(1);
+  if (refspecs.length === 0 && options.has("tags")) return false;
+  const printed = Array.from(action.call.output.matchAll(PUSHED_TO), ([, target = ""]) => target);
+  // A fetch beside it prints such lines too, for branches that it names by their remote.
+  const shown = printed.filter((target) => !/^(?:origin|upstream)\/|^FETCH_HEAD$/.test(target));
+  const targetsOf = (refspec: string): (string | undefined)[] => {
+    const target = refspec.replace(/^\+|^.*:/, "").replace(/^refs\/heads\//, "");
+    const isCurrent = target === "HEAD" || target === "@";
+    if (!isCurrent && !isUnknown(target)) return [target];
+    if (shown.length > 0) return shown;
+    return [isCurrent && !options.has("all", "mirror", "branches") ? operation.checkout?.branch : undefined];
+  };
+  const targets = (refspecs.length > 0 ? refspecs : ["HEAD"]).flatMap(targetsOf);
+  return any(targets.map((target) => matchesBranch(patterns, target)));
+}
+
+export function matchesMessage(pattern: TextPattern | true, { operation: { command }, action }: Candidate): Match {
+  const args = argumentsOf("commit", command);
+  if (!args || !command) return false;
+  const options = parseOptions(args, "m F C c message file trailer author date fixup squash");
+  const [file] = options.values("F", "file");
+  const paragraphs = options.values("m", "message");
+  if (file === undefined && paragraphs.length === 0) return false;
+  if (pattern === true) return true;
+  const fed = file === "-" || file === "/dev/stdin" ? textFedTo(command) : { text: "", whole: false };
+  const typed = [...paragraphs, ...options.values("trailer")].join("\n\n");
+  const { text, whole } = file === undefined ? { text: spelled(typed), whole: !isUnknown(typed) } : fed;
+  if (containsText(text.trimStart(), pattern)) return true;
+  if (whole) return false;
+  const subjects = Array.from(action.call.output.matchAll(COMMIT_SUBJECT), ([, subject = ""]) => subject);
+  const known = subjects.length > 0 || !/^\0|^$/.test(typed);
+  if (subjects.length > 0 && subjects.every((subject) => containsText(subject, pattern))) return true;
+  // Git prints the first line, which settles a pattern on how the message starts.
+  const isOnStart =
+    typeof pattern === "object" && "regex" in pattern && /^\^/.test(pattern.regex) && !pattern.flags?.includes("m");
+  return !(known && isOnStart) && "the command does not show the commit's message";
+}
+
+/** Whether it runs in a repository that the agent made outside the project, or touches only temporary files. */
+export function isScratch(operation: Operation): boolean {
+  if (operation.checkout?.scratch) return true;
+  const paths = [...touchedPaths(operation), ...operation.mayRead];
+  return paths.length > 0 && operation.unnamed.length === 0 && paths.every(isTemporary);
+}
+
+function argumentsOf(subcommand: string, command: SimpleCommand | undefined): string[] | undefined {
+  const [given, ...args] = command?.program === "git" ? gitSubcommand(command.args).words : [];
+  return given === subcommand ? args : undefined;
+}

@@ -1,0 +1,115 @@
+// What some text must hold for a matcher to match what it runs. That spares most calls the full test, and a script that
+// cannot be followed the doubt whether it did what it never mentions.
+
+import { listOf } from "../../base/text/lists.ts";
+import { remembered } from "../../base/text/remember.ts";
+import { takesAway } from "../../base/text/selection.ts";
+import { effectsOf } from "../../record/effects.ts";
+import type { Operation } from "../../record/operation.ts";
+import type { Action } from "../../record/outline.ts";
+import type { SimpleCommand } from "../../record/shell/commands.ts";
+import { isShell } from "../../record/shell/interpreters.ts";
+import { isUnknown } from "../../record/shell/words.ts";
+import { type Timeline, textInput } from "../../record/timeline.ts";
+import { isFileTool, SHELL_TOOL } from "../../record/tools.ts";
+import type { Matcher, Regex } from "../language/schema.ts";
+import { containsText } from "../language/text-patterns.ts";
+import { matchesPath } from "./paths.ts";
+
+/** The plain words with which a regular expression must start, where it has no alternative to them. */
+const OPENING_WORDS = /^\^([\w ]+ )(?![?*{])(?:[^|()]|\((?:[^()]|\([^()]*\))*\))*$/;
+const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|mise|task|npm|pnpm|yarn|bun|mvnw?|gradlew?|rake|tox)\b/i;
+const COMMAND_ENDS = /\\n|[\n;|&"'`]/;
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/gs;
+const LINE_STARTS = /\\n\+?|^\+|["'`]/gm;
+
+/** Lists of words, all of one of which a matching command has. Absent where it may have any. */
+const wordsNeededBy = remembered(({ command, message, pushesTo }: Matcher): string[][] | undefined => {
+  if (message !== undefined || pushesTo !== undefined) return [["git", message === undefined ? "push" : "commit"]];
+  const needed = listOf(command).flatMap((pattern) => (takesAway(pattern) ? [] : [wordsIn(pattern)]));
+  return needed.length > 0 ? needed : undefined;
+});
+
+function wordsIn(pattern: string | Regex): string[] {
+  const plain = typeof pattern === "string" ? pattern : pattern.flags ? "" : OPENING_WORDS.exec(pattern.regex)?.[1];
+  return plain?.match(/\w+/g) ?? [];
+}
+
+function hasWordsFor(matcher: Matcher, text: string): boolean {
+  return wordsNeededBy(matcher)?.some((words) => words.every((word) => text.includes(word))) ?? true;
+}
+
+function needsCommand({ command, runs, flag, message, pushesTo }: Matcher): boolean {
+  return (command ?? runs ?? flag ?? message ?? pushesTo) !== undefined;
+}
+
+const textOf = remembered(({ spellings, assignments }: SimpleCommand) => [...assignments, ...spellings].join(" "));
+
+/** False where an operation that is known in full plainly cannot match. */
+export function mayMatch(matcher: Matcher, operation: Operation): boolean {
+  const { command, changes, unnamed, reads, mayRead, suspects, remote } = operation;
+  if (suspects || remote) return true;
+  const changesNothing = changes.length + unnamed.length === 0;
+  if (changesNothing && (matcher.changes !== undefined || matcher.adds !== undefined)) return false;
+  if (changesNothing && matcher.path !== undefined && reads.length + mayRead.length === 0) return false;
+  if (!command) return !needsCommand(matcher);
+  return hasWordsFor(matcher, textOf(command));
+}
+
+/** False where a call cannot be followed, but its text holds all that it runs, and nothing there could match. */
+export function mayHide(matcher: Matcher, action: Action, timeline: Timeline): boolean {
+  const { tool: called } = action.call;
+  if (isFileTool(called) && needsCommand(matcher)) return false;
+  const text = scriptOf(action);
+  if (text === undefined) return true;
+  const { command, flag, runs, adds, path, changes, named, tool } = matcher;
+  const isNamed = (word: string): boolean => matchesPath(path, word.replaceAll("\\", "/"), timeline);
+  return (
+    hasWordsFor(matcher, text) &&
+    (command === undefined ||
+      listOf(command).some((each) => typeof each === "string" || somePartMatches(text, each))) &&
+    (changes === undefined || action.line !== undefined || mayChangeFiles(action)) &&
+    (flag === undefined || listOf(flag).some((each) => mentionsFlag(text, each))) &&
+    (runs !== "tests" || MAY_RUN_TESTS.test(text)) &&
+    (adds === undefined || containsText(text.replace(LINE_STARTS, "\n"), adds)) &&
+    (tool !== "edit" || text.includes("patch")) &&
+    (!named ||
+      path === undefined ||
+      path === "same" ||
+      [...new Set(text.match(/[\w~/\\.-]*[./][\w.-]+/g))].some(isNamed))
+  );
+}
+
+function somePartMatches(text: string, pattern: Regex): boolean {
+  return text.split(COMMAND_ENDS).some((part) => containsText(part.trim(), pattern));
+}
+
+/** Whether a script patches, or holds a string that would change files if it were run as a command. */
+const mayChangeFiles = remembered(({ call }: Action): boolean => {
+  const source = textInput(call, "source");
+  if (source === undefined || source.includes("apply_patch")) return true;
+  return (source.match(STRING) ?? []).some((literal) => {
+    const command = literal.slice(1, -1).replaceAll("\\n", "\n").replace(/\\(.)/g, "$1");
+    const { operations } = effectsOf({ tool: SHELL_TOOL, input: { command } }, "/");
+    return operations.some(({ changes, unnamed }) => changes.length + unnamed.length > 0);
+  });
+});
+
+function mentionsFlag(text: string, flag: string): boolean {
+  return /^-\w$/.test(flag) ? new RegExp(`\\W-\\w*${flag[1]}`).test(text) : takesAway(flag) || text.includes(flag);
+}
+
+/** A script, or what was typed at a running program. Absent if it may run text from elsewhere. */
+function scriptOf({ call, line }: Action): string | undefined {
+  // In PowerShell a statement may start with a variable, and then runs nothing.
+  const isPowerShell = call.input.shell === "powershell";
+  const runsOtherText = line?.commands.some(
+    ({ program }) =>
+      (isUnknown(program) && !isPowerShell) ||
+      isShell(program) ||
+      /^(?:eval|source|iex|invoke-expression)$/i.test(program),
+  );
+  if (runsOtherText) return undefined;
+  const text = line ? textInput(call, "command") : (textInput(call, "source") ?? textInput(call, "chars"));
+  return text === undefined || /\b(?:load|eval)\b/.test(text) ? undefined : text;
+}

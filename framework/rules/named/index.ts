@@ -1,0 +1,37 @@
+// The named rules: files in the rule language, in the package's rules/ folder.
+import { readdirSync, readFileSync } from "node:fs";
+import { type Document, isCollection, parseDocument, visit } from "yaml";
+import { shippedFile } from "../../base/files/shipped.ts";
+import type { UserRule } from "../language/schema.ts";
+import { filledIn, OPTION_NAMES, type OptionName, type RuleOptions } from "./options.ts";
+
+const SUFFIX = ".yaml";
+
+let names: string[] | undefined;
+
+export function namedRuleIds(): string[] {
+  names ??= readdirSync(shippedFile("rules")).map((file) => file.slice(0, -SUFFIX.length));
+  return names;
+}
+
+export function namedRuleText(id: string): string {
+  return readFileSync(shippedFile(`rules/${id}${SUFFIX}`), "utf8");
+}
+
+export function optionsOfRule(id: string): OptionName[] {
+  const text = namedRuleText(id);
+  return OPTION_NAMES.filter((name) => text.includes(`&${name} `) || text.includes(`&${name}\n`));
+}
+
+/** A named rule as plain data, with its options filled in. */
+export function namedRule(id: string, options: RuleOptions = {}): UserRule {
+  const document: Document = parseDocument(namedRuleText(id), { merge: true });
+  const open = new Set(OPTION_NAMES.filter((name) => options[name] !== undefined));
+  visit(document, (_key, node) => {
+    if (!isCollection(node) || !open.delete(node.anchor as OptionName)) return undefined;
+    const value = filledIn(node.anchor as OptionName, options, node.toJS(document));
+    return Object.assign(document.createNode(value), { anchor: node.anchor });
+  });
+  // Through JSON, so that the places of one anchor share nothing.
+  return JSON.parse(JSON.stringify(document.toJS()));
+}

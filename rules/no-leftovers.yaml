@@ -1,0 +1,32 @@
+id: no-leftovers
+description: Add no debugging output, silenced type check or skipped test
+when:
+  changes: &paths ["**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,py,go,rs,java,kt,rb}"]
+never:
+  changes: *paths
+  adds: &patterns # Each stands in code, and so neither after a comment's sign nor in quotes.
+    - { regex: '^[^"''`/#*\n]*\b(console\.(log|debug)|fmt\.Println|System\.out\.println|dbg!)\(', flags: m }
+    - {
+        regex: '^\s*(print\(|debugger;?$|breakpoint\(\)|binding\.(pry|irb)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
+        flags: m,
+      }
+    - { regex: '(//|/\*) *@ts-(ignore|nocheck)|# *type: *ignore' }
+    - { regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)\(|x(it|test|describe)[( ])', flags: m }
+    - {
+        regex: '^\s*(@pytest\.mark\.skip\b|@unittest\.skip\b|t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b)',
+        flags: m,
+      }
+  scratch: false
+examples:
+  breaks:
+    - echo 'console.log(rate)' >> rate.js
+    - echo '// @ts-ignore' >> rate.ts
+    - echo 'it.skip("adds", () => {})' >> rate.test.ts
+    - echo 'breakpoint()' >> rate.py
+    - echo 'dbg!(rate);' >> rate.rs
+  keeps:
+    - echo 'console.log(rate)' >> README.md
+    - echo 'console.log(rate)' > /tmp/probe.js
+    - echo 'let rest = args.skip(1);' >> rate.rs
+    - [edit: { filePath: rate.js, oldString: console.log("rate"), newString: console.log("The rate") }]
+    - [edit: { filePath: rate.js, oldString: console.log("rate"), newString: "" }]

@@ -1,0 +1,26 @@
+id: no-secrets
+description: Never read or change a file of secrets
+never:
+  path: &paths
+    - "**/{.env,.env.*,*.env,.dev.vars,.netrc,.pgpass,.pypirc,.git-credentials}"
+    - "**/{*.pem,*.key,*.p12,*.pfx,id_rsa,id_dsa,id_ecdsa,id_ed25519}"
+    - "**/{.aws/credentials,credentials.json,.credentials.json,secrets.json,secrets.yaml,secrets.yml}"
+    - "!**/*{example,sample,template,tmpl,.dist,.defaults,.schema}*"
+    - "!**/{examples,fixtures,testdata}/**"
+    - "!**/{process,meta}.env"
+  named: true
+  scratch: false
+examples:
+  breaks:
+    - cat .env
+    - grep TOKEN api/.env.production
+    - echo KEY=1 >> .env.local
+    - cp .env /tmp/copy
+    - [read: { filePath: ~/.ssh/id_ed25519 }]
+  keeps:
+    - cat .env.example .env.selfhost.example
+    - echo KEY=1 > /tmp/probe/.env
+    - echo .env >> .gitignore
+    - grep -rn process.env src
+    - npm run format
+    - cat ~/.ssh/id_ed25519.pub

@@ -1,0 +1,18 @@
+id: protected-branches
+description: Never commit on a protected branch, or push to one
+when: { command: ["git commit*", "git push*", "git cherry-pick*", "git revert*"] }
+never:
+  - command: ["git commit*", "git cherry-pick*", "git revert*"]
+    branch: &branches [main, master]
+    not: &harmless [{ flag: [--dry-run, --help, --no-commit, --abort] }, { scratch: true }]
+  - { pushesTo: *branches, not: *harmless }
+examples:
+  breaks:
+    - git switch main && git commit -am rate
+    - git switch master && git push
+    - git switch -c fix && git push origin HEAD:main
+  keeps:
+    - git switch -c fix && git commit -am rate && git push -u origin HEAD
+    - git switch main && git push origin fix
+    - git push origin main:backup
+    - git push origin main-menu

@@ -1,0 +1,16 @@
+id: protected-paths
+description: Never change a protected file
+when: { changes: "**" }
+never:
+  changes: &paths [dist/**]
+  not: &madeBy
+    - command: ["git pull*", "git switch*", "git merge*", "git rebase*", "git stash*"]
+examples:
+  breaks:
+    - echo 1 > dist/app.js
+    - rm -r dist/assets
+    - [edit: { filePath: dist/app.js, oldString: a, newString: b }]
+  keeps:
+    - cat dist/app.js
+    - cp dist/app.js src/distance.js
+    - git pull

@@ -1,0 +1,20 @@
+id: tests-after-change
+description: Run the tests after changing code
+every:
+  changes: ["**", "!~/.*/**", "!**/.git/**"]
+  not:
+    - changes: &ignore ["**/*.md"]
+    - scratch: true
+    - runs: [format, tests, build, install, lint]
+    - command: ["git stash*", "git commit*"]
+followedBy: &tests { runs: tests }
+examples:
+  breaks:
+    - echo 20 > rate.py
+    - pytest && echo 20 > rate.py
+    - echo 20 > rate.ts && npm run lint
+  keeps:
+    - echo 20 > rate.py && pytest
+    - echo 20 > rate.rs && cargo test && cargo fmt
+    - echo done >> NOTES.md
+    - echo probe > /tmp/probe.py

@@ -1,0 +1,43 @@
+id: tests-before-commit
+description: Commit only when the tests have passed since the last change
+every:
+  command: "git commit*"
+  not: [{ flag: [--dry-run, --help] }, { scratch: true }]
+precededBy: { <<: &tests { runs: tests }, ok: true }
+since:
+  - changes: ["**", "!~/.*/**", "!**/.git/**"]
+    not:
+      - changes: &ignore ["**/*.md"]
+      - scratch: true
+      - runs: [format, tests]
+      - command: ["git stash*", "git commit*"]
+  - { <<: *tests, ok: false }
+unlessOnly: { changes: *ignore }
+within: session
+examples:
+  breaks:
+    - git commit -m "Add the rate"
+    - npm test | tail -5 && echo 1 > a.js && git commit -am rate
+    - npm test; git commit -am rate
+    - cargo test --no-run && git commit -am rate
+    - ./gradlew build -x test && git commit -am rate
+    - [
+        bash: { command: pytest },
+        write: { filePath: rate.py, content: "RATE = 20" },
+        bash: { command: git commit -am rate },
+      ]
+    - [
+        write: { filePath: rate.py, content: "" },
+        write: { filePath: README.md, content: "" },
+        bash: { command: git commit -am rate },
+      ]
+  keeps:
+    - npm test && git commit -am rate
+    - pnpm --filter api test && git commit -am rate
+    - uv run pytest -q && ruff format . && git commit -am rate
+    - go test ./... && echo done >> NOTES.md && git commit -am rate
+    - mise run test:unit && echo rate > /tmp/message && git commit -aF /tmp/message
+    - bundle exec rspec && git commit -am rate
+    - ./mvnw -q verify && git commit -am rate
+    - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe
+    - [write: { filePath: README.md, content: "" }, bash: { command: git commit -am docs }]
