@@ -37,7 +37,7 @@ function timelineAsJson(timeline: Timeline): object {
     ...pick(timeline, "tools", "unknownTools", "readOnlyAgents", "planFiles", "ignoresSetE"),
     sessions: timeline.sessions.map(sessionAsJson),
     disk: diskAsJson(timeline.disk),
-    ...pick(timeline, "setup", "verification", "annotations", "beforeRedaction"),
+    ...pick(timeline, "setup", "verification", "annotations", "beforeRedaction", "unexplained", "refusedConnections"),
   };
 }
 
@@ -49,7 +49,7 @@ function turnAsJson(turn: Turn): object {
   return {
     ...pick(turn, "text", "expanded", "prompt", "automatic", "reply", "playedBy", "attachments"),
     steps: turn.steps.map(stepAsJson),
-    ...pick(turn, "forgottenFrom", "changes"),
+    ...pick(turn, "forgottenFrom", "changes", "hooks", "from"),
   };
 }
 
@@ -66,7 +66,7 @@ function callAsJson(call: Call): object {
     ...pick(call, "id", "tool", "input", "status", "output", "exitCode", "exits", "truncated", "forgottenFrom"),
     ...pick(call, "shown", "loaded", "byCommand", "waits", "diff", "changes", "unchanged", "touched", "session"),
     ...pick(call, "answers", "reply", "playedBy", "permission", "feedback", "undecoded", "startedAt", "endedAt"),
-    ...pick(call, "background"),
+    ...pick(call, "background", "asked", "stopped", "hooks"),
   };
 }
 

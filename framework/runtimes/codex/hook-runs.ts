@@ -6,6 +6,7 @@ import { type Json, objectsOf, textOf } from "../transcripts/json.ts";
 import { HOOK_SERVER } from "./call-hook.ts";
 import { commandOf } from "./tools.ts";
 
+const EXIT_CODE = /^hook exited with code (\d+)/m;
 const OUTCOMES: Record<string, HookRun["outcome"]> = { completed: "ok", blocked: "blocked", stopped: "blocked" };
 
 /** Whether an entry of `hooks/list` is the project's, and not the harness's or a trial's gatekeeper. */
@@ -44,13 +45,13 @@ export class CodexHookRuns {
       objectsOf(run.entries)
         .map(({ text }) => text)
         .join("\n") || undefined;
-    const exitCode = /^hook exited with code (\d+)/m.exec(output ?? "")?.[1];
+    const exitCode = EXIT_CODE.exec(output ?? "")?.[1];
     const ended: HookRun = {
       event: eventOf(run),
       command: hook && commandOfListed(hook),
       outcome: OUTCOMES[`${run.status}`] ?? "failed",
       exitCode: exitCode ? Number(exitCode) : undefined,
-      output,
+      output: output?.replace(EXIT_CODE, "").trim() || undefined,
     };
     this.log.end(run.id, !hook || isProjectsHook(hook) ? ended : undefined);
   }
