@@ -10,6 +10,7 @@ import {
 } from "../rules/language/schema.ts";
 import { optionKeys } from "../rules/named/options.ts";
 import { DEFAULT_RUNTIME, RUNTIMES } from "../runtimes/index.ts";
+import { fakeSchema } from "./fakes.ts";
 import type { RuleEntry } from "./rule-entries.ts";
 
 const RUNTIME_NAMES = RUNTIMES.map(({ name }) => name);
@@ -78,6 +79,7 @@ export const sharedKeys = {
     $ref: "#/definitions/textPattern",
     description: "Text patterns on the commands of the project's hooks that trials leave out",
   }),
+  fakes: Type.Array(fakeSchema, { description: "Answers for commands and MCP tools. A scenario's come first" }),
   approvalStrategy: approvalStrategySchema,
   rules: Type.Array(Type.Unsafe<RuleEntry>(orPlain(ruleSchema, "string")), {
     description: "Names of rules to turn on, and rules of your own",
@@ -111,6 +113,10 @@ export const configSchema = keys(
     ),
     plugins: Type.Boolean({ description: "Load the project's own OpenCode plugins in trials" }),
     programs: Type.Array(programSchema, { description: "What the team's own commands do" }),
+    pluginDirs: Type.Unsafe<string | string[]>({
+      ...textOrTexts("The folders of the plugins and skills that this repository publishes. Default: those found"),
+      minItems: 0,
+    }),
     evaluators: text("A module whose default export is a list of evaluators"),
     taskTypes: mapOf(
       keys(

@@ -151,6 +151,8 @@ export interface Call {
   shown?: LinesShown | "folder";
   /** Instruction files that the runtime added to the result, whole, such as the AGENTS.md beside a file that was read. */
   loaded?: string[];
+  /** A fake answered it, or one of the programs that it ran. */
+  faked?: boolean;
   /** The user's slash command made this call, and not the agent. */
   byCommand?: boolean;
   /** It only waited for an earlier call's command or sub-agent, so limits on calls do not count it. */

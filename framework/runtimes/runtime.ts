@@ -78,6 +78,10 @@ export interface IntentSupport {
 export interface Setup {
   /** The usual files of the set-up, and its folders with a closing slash. */
   places: string[];
+  /** Where a workspace gets the skills that the repository publishes. */
+  skillFolder: string;
+  /** Where it gets whole plugins, on a runtime that loads them. */
+  pluginFolder?: string;
   /** The files under `folder` that can reach the model or act by themselves, at their places in a workspace. */
   promptFiles(folder: string, project: RuntimeSettings): Layout;
   /** Changes a workspace's files to what a trial needs, before the scenario's own are laid over them. */
@@ -133,7 +137,7 @@ export interface DriverOptions {
 /** Plays conversations on one runtime, several at once. It may give each a process, or share one among them. */
 export interface Driver {
   /** A plan's files, with those that the runtime needs besides. */
-  completeLayout(layout: Layout): Layout;
+  completeLayout(layout: Layout, surroundings?: Surroundings): Layout;
   open(request: ConversationRequest): Promise<Conversation>;
   /** Ends every process and server that it started. */
   stop(): Promise<void>;

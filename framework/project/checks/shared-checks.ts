@@ -1,16 +1,23 @@
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { Config } from "../config-schema.ts";
+import { checkFakes } from "../fakes.ts";
 import { type RuleSet, readRuleEntries } from "../rule-entries.ts";
 import { checkMatchers, checkRegExp } from "./matcher-checks.ts";
 
 /** Reads what conduct.yaml and a scenario have in common. `known` names the rules that exist already. */
 export function readSharedKeys(
-  { rules = [], exempt = [], approvalStrategy }: Pick<Config, "rules" | "exempt" | "approvalStrategy">,
+  {
+    rules = [],
+    exempt = [],
+    fakes = [],
+    approvalStrategy,
+  }: Pick<Config, "rules" | "exempt" | "fakes" | "approvalStrategy">,
   known: string[],
   report: Reporter,
 ): RuleSet {
   const set = readRuleEntries(rules, known, report);
   checkMatchers(exempt, ["exempt"], report, { onlyCalls: true });
+  checkFakes(fakes, report);
   for (const key of ["denyPatterns", "approvePatterns"] as const) {
     for (const [index, pattern] of (approvalStrategy?.config?.[key] ?? []).entries()) {
       checkRegExp(pattern, ["approvalStrategy", "config", key, index], report);

@@ -12,9 +12,11 @@ import { AGENT_FOLDER, AGENT_FOLDERS } from "../../runtimes/agents.ts";
 import { filesIn, filesMatching, folderIn } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import { withoutIgnored } from "../fixture.ts";
+import { checkPluginDirs } from "../plugins/published.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
 
 export function checkPromptFolders(root: string, config: Config, report: Reporter): void {
+  checkPluginDirs(root, config, report);
   for (const key of ["agents", "context"] as const) {
     const folder = config[key];
     if (folder !== undefined && !existsSync(resolve(root, folder)))

@@ -13,6 +13,7 @@ const BUILT_IN_AGENTS = ["general-purpose", "Explore", "Plan"];
 
 export const setup: Setup = {
   places: [".claude/", "CLAUDE.md", MCP_FILE],
+  skillFolder: ".claude/skills",
   ...{ promptFiles, instructionFiles, includedFiles, contents, review },
   servers,
 

@@ -32,6 +32,7 @@ const BUILT_IN_AGENTS = ["default", "explorer", "worker", "general", "explore"];
 
 export const setup: Setup = {
   places: [".codex/", ".agents/skills/", INSTRUCTIONS],
+  skillFolder: ".agents/skills",
 
   promptFiles(folder, project) {
     const { root } = project;

@@ -20,6 +20,7 @@ const BUILT_IN_AGENTS = ["build", "plan", "general", "explore"];
 
 export const setup: Setup = {
   places: [".opencode/", "AGENTS.md", ...SETTINGS_FILES],
+  skillFolder: ".opencode/skills",
   ...{ promptFiles, instructionFiles, includedFiles, contents, review },
   servers,
 
