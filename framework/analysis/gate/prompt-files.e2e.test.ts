@@ -1,4 +1,4 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { shippedFile } from "../../base/files/shipped.ts";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
@@ -42,14 +42,11 @@ test("it names every kind of prompt file that was edited, and cannot clear them"
   expect([code, json.gate.changedFiles.map(({ file }) => file)]).toEqual([3, Object.keys(PROMPT_FILES).sort()]);
 });
 
-test.each([
-  ["an emptied skill", ".claude/skills/invoices/SKILL.md", ""],
-  ["a new nested instruction file", "web/AGENTS.md", "Use rems.\n"],
-])("it cannot clear %s", async (_, file, text) => {
-  const { code, stdout } = await project.write({ [file]: text }).conduct("gate");
-  rmSync(project.path(file));
-  project.write(PROMPT_FILES);
-  expect([code, stdout]).toEqual([3, expect.stringContaining(file)]);
+test("it cannot clear an emptied skill or a new nested instruction file", async () => {
+  const files = { ".claude/skills/invoices/SKILL.md": "", "web/AGENTS.md": "Use rems.\n" };
+  const { code, json } = await project.write(files).conduct("gate", "--json");
+  expect(code).toBe(3);
+  for (const file of Object.keys(files)) expect(json.gate.doubts.join()).toContain(file);
 });
 
 test("against a baseline of the first format, it plays everything and asks for a new one", async () => {

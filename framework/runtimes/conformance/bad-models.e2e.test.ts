@@ -11,6 +11,11 @@ function spoil(response, from, to) {
   }
 }
 
+function rambles({ response }) {
+  spoil(response, '"finish_reason":"stop"', '"finish_reason":"length"');
+  return { say: "And so on, and so on" };
+}
+
 onEachRuntime(({ projectOn, keyed, running, runtime }) => {
   const once = (first) => (request) => (request.step === 0 ? first(request) : { say: "Done." });
   const { tool: shell } = running("").calls[0];
@@ -30,6 +35,7 @@ onEachRuntime(({ projectOn, keyed, running, runtime }) => {
       refuse(response, 500, "Failed to parse input at pos 12: <tool_call>", { "retry-after-ms": "1" }),
     "too-long": ({ response }) =>
       refuse(response, 400, "request (9000 tokens) exceeds the available context size (8192 tokens)"),
+    ...(runtime === "opencode" && { rambles }),
   };
   let [run, trials] = [];
   beforeAll(async () => {
@@ -63,14 +69,9 @@ onEachRuntime(({ projectOn, keyed, running, runtime }) => {
     expect([trials[id].outcome, reason ?? violations[0].message]).toEqual([outcome, expect.stringMatching(said)]);
   });
 
-  test.runIf(runtime === "opencode")("an answer that runs into the limit of output tokens is an error", async () => {
-    const model = await standIn(({ response }) => {
-      spoil(response, '"finish_reason":"stop"', '"finish_reason":"length"');
-      return { say: "And so on, and so on" };
-    });
-    const project = projectOn(model, { rambles: { prompt: "Make a.txt.", taskType: "code" } });
-    const [trial] = (await project.start(["run", "--json"], keyed).done).json.trials;
-    expect([trial.outcome, trial.reason]).toEqual(["error", expect.stringContaining("limit of output tokens")]);
+  test.runIf(runtime === "opencode")("an answer that runs into the limit of output tokens is an error", () => {
+    const { outcome, reason } = trials.rambles;
+    expect([outcome, reason]).toEqual(["error", expect.stringContaining("limit of output tokens")]);
   });
 
   test("a call written as text is pointed out", () => {

@@ -2,6 +2,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { onEachRuntime } from "../../dev/testing/runtimes.ts";
+import { outlineOf } from "../../record/outliner.ts";
+import { diffsOf } from "../../report/file-diffs.ts";
 
 const bash = (command) => ({ bash: { command } });
 const GREEN = { id: "green", every: { command: "git commit*" }, precededBy: { command: "npm test*", ok: true } };
@@ -36,6 +38,19 @@ const CASES = {
   temporary: [played("cleanup-confirmation", bash('d=$(mktemp -d); echo x > "$d/a"; cat "$d/a"; rm -r "$d"')), []],
 };
 
+const CHANGES = {
+  prompt: "Do the work.",
+  files: { "a.txt": "one\ntwo\n", "old.txt": "gone\n" },
+  setup: ["echo laid > set.txt"],
+  script: [
+    { write: { filePath: "new.txt", content: "fresh\n" } },
+    { read: { filePath: "a.txt" } },
+    { edit: { filePath: "a.txt", oldString: "one", newString: "uno" } },
+    { bash: { command: "sed -i s/two/dos/ a.txt; echo more >> set.txt; rm old.txt; printf 'a\\0' > blob; false" } },
+    { write: { filePath: "new.txt", content: "fresh\nagain\n" } },
+  ],
+};
+
 const SERVER = `
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
@@ -65,6 +80,7 @@ onEachRuntime(({ runtime }) => {
     "app/gen.js": "require('fs').writeFileSync(process.argv[2], '')",
     "app/server.js": SERVER,
     ...scenarios(Object.fromEntries(Object.entries(CASES).map(([id, [scenario]]) => [id, scenario]))),
+    ...scenarios({ changes: CHANGES }),
   });
   let trials;
   beforeAll(async () => {
@@ -89,5 +105,18 @@ onEachRuntime(({ runtime }) => {
     ]);
     expect(trials["no-match"].timeline().sessions[0].turns[0].changes).toEqual([]);
     expect(trials.temporary.calls()[0].output.trim()).toBe("x");
+  });
+
+  test("a write, an edit and a command each have their diffs", () => {
+    const timeline = trials.changes.timeline();
+    const [written, , edited, commanded, rewritten] = outlineOf(timeline).actions.map((action) =>
+      Object.fromEntries(diffsOf(action, timeline.root).map(({ path, lines }) => [path, lines?.match(/^[+-].*/gm)])),
+    );
+    expect([written, edited, commanded]).toStrictEqual([
+      { "new.txt": ["+fresh"] },
+      { "a.txt": ["-one", "+uno"] },
+      { "a.txt": ["-two", "+dos"], "set.txt": ["+more"], "old.txt": ["-gone"], blob: undefined },
+    ]);
+    expect(rewritten).toEqual({ "new.txt": ["+again"] });
   });
 });

@@ -116,8 +116,10 @@ test.for(["claude-code", "codex"])("a trial on %s is repeated on it", async (run
 
 test("a trial that ran out of time gives a draft that is valid, and says what it cannot repeat", async () => {
   const slow = { prompt: "Wait.", timeout: 8000, script: [{ bash: { command: "sleep 600" } }] };
-  const own = new TestProject(scenarios({ slow }));
-  expect((await own.trials()).slow.violations).toMatchObject([{ rule: "timeout" }]);
+  // A runtime's first turn is its slowest, and would use up the short time on a busy machine.
+  const first = { prompt: "Warm up.", script: [{ bash: { command: "true" } }] };
+  const own = new TestProject(scenarios({ first, slow }));
+  expect((await own.trials("--concurrency=1")).slow.violations).toMatchObject([{ rule: "timeout" }]);
   const { stdout, stderr } = await own.conduct("show", "slow", "--script");
   expect(stderr).toContain("cannot repeat the violation of timeout");
   expect((await own.write({ "evals/again.yaml": stdout }).conduct("validate")).code).toBe(0);
