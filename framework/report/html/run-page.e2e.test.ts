@@ -12,7 +12,7 @@ test("report --html writes one file, in which no foreign text is markup", async 
   store(project, { [MARKUP]: [timeline(turn(MARKUP, bash(MARKUP)))] });
   expect(await project.conduct("report", "--html", "out/report.html")).toMatchObject({ code: 0, stderr: "" });
   const html = project.read("out/report.html");
-  expect(html).toMatch(/<title>1\/1 passed.* · Conduct run<\/title>/);
+  expect(html).toMatch(/<title>0\/1 passed, 1 error, 1 with an undecided rule · Conduct run<\/title>/);
   expect(html).not.toContain("missing.png");
 });
 
