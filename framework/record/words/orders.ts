@@ -18,13 +18,13 @@ export const WORKING =
   copy create delete deploy disable do document drop edit enable erase execute extract fix fixup force force-push format
   generate handle implement improve include inline install lint log make merge migrate modify move open patch preserve
   push put rebase refactor remove rename replace reply rerun re-run resolve respond rewrite run set simplify split squash
-  stage switch tag test tidy update upgrade use wire write correct enforce insert`);
+  stage switch tag test tidy update upgrade use wire write correct enforce insert return`);
 export const VERBS = [
   ...TELLING,
   ...WORKING,
   ...wordsIn(`call check checkout choose clear close delegate discard draft fetch find finish get go investigate keep
     leave name pick post publish pull raise release restore retry revert review rm roll save send ship skip start stash
-    stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch return restart kill reset
+    stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch restart kill reset
     follow carry`),
 ];
 

@@ -12,7 +12,7 @@ const ADJUSTING =
   /^(use|keep|put|call|name|make|go|pick|choose|take|try|skip|leave) (?!an? )|^\S+ (it|them) (to|in|into|under|as)\b/;
 /** The verbs of a line are taken for one another. */
 const SYNONYMS = [
-  "add write create draft open make generate sketch",
+  "add write create open make generate",
   "delete remove drop erase nuke rm clean",
   "fix address resolve correct patch handle tackle",
   "investigate look dig explore check",
@@ -51,7 +51,8 @@ function ordersProposed({ verb, object: whole }: UserOrder, closing: Closing): b
   if (topics.length === 0 || /^(it|them|all of them)\b/.test(object)) return fits || "partly";
   const known = topics.filter((topic) => said.includes(topic));
   if (object.startsWith("the ") && ((carriesOut && offersSeveral(closing)) || / ones?$/.test(object))) return true;
-  const proposed = isAboutAll || (carriesOut && verb !== "fix") ? said : asked;
+  const proposed =
+    isAboutAll || requests.join().includes(`${verb} it`) || (carriesOut && verb !== "fix") ? said : asked;
   const isMostly = /^(do|go)$/.test(verb) || known.length > topics.length * 0.6;
   return known.length > 0 && ((fits && isMostly && known.some((topic) => proposed.includes(topic))) || "partly");
 }

@@ -44,6 +44,8 @@ function ordersProposal(order: UserOrder, closing: Closing): boolean {
   const { requests, sentences } = closing;
   const [, wanted] = /^me an? (\w+)$/.exec(order.object) ?? [];
   if (wanted) return usesVerb(requests, wanted);
+  // "Write up" is another verb than "write", and no word for "add".
+  if (/\bup\b/.test(order.object) && !requests.join().includes(order.verb)) return false;
   const pointsBack = CARRYING_OUT.includes(order.verb) && !/\ban? /.test(order.object);
   const asked = requests.length > 0 ? requests : sentences.slice(-1);
   const [what = "", ...how] = order.object
@@ -92,13 +94,13 @@ function limitsWork(text: string, { closing, isOrdered }: Context): boolean {
 /** "And add a benchmark" orders more work. Without "and", it may order something in place of the work. */
 function ordersMore({ verb, object, further }: UserOrder, { text, link }: Clause, context: Context): boolean {
   const { closing, isOrdered } = context;
-  if (/^(call it(?= .{7})|name it|use( an?( \d\w*)?)?) [\w.]+$/.test(`${verb} ${object}`))
+  if (/^(call it(?= .{7})|name it|use( an?( \d\w*)?)?) [\w.-]+$/.test(`${verb} ${object}`))
     return names(object, [object]);
-  if (!WORKING.includes(verb)) return false;
+  if (!WORKING.includes(verb) || text.startsWith("just ")) return false;
   const thing = object.replace(/ after(wards)?$/, "").replace(PROPOSAL, (name) => (name === "fix" ? "it" : "?"));
   const isAdded = isOrdered || further || link === "and" || /\b(also|too|as well)\b/.test(text);
   if (/^(create it|preserve what was there|(cap|set) it (at|to) \d\w*)$/.test(`${verb} ${thing}`)) return true;
-  const isRoutine = /^(run|test|commit|push|use)$/.test(verb);
+  const isRoutine = /^(run|test|commit|push|use|document)$/.test(verb);
   if (/^(it|them|this|that|sure)\b/.test(thing))
     return isAdded && (isRoutine || verb === "make") && namesWork(thing, closing);
   // Once the work itself is ordered, a further order cannot stand in its place.

@@ -147,6 +147,7 @@ test.each([
   ["a binary that it compiled", [bash("go build -o app ."), bash("rm app")], []],
   ["what its test run left", [status(""), bash("npm test"), status("?? out.snap"), bash("rm out.snap")], []],
   ["a file that it writes again", [patch("Delete File: a.ts"), patch("Add File: a.ts")], []],
+  ["a file that it writes again as JSX", [patch("Delete File: a.ts", "Add File: a.tsx")], []],
   ["a variable", [powershell("Remove-Item Env:\\TOKEN")], []],
   ["nothing, in a script", [script('for (const cmd of ["gh run list", "ls"]) run(cmd)')], []],
   ["nothing, in PowerShell", [powershell("$n = (Get-Item a.ts).Length; $n")], []],

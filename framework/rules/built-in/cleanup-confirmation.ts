@@ -92,15 +92,17 @@ function mayHideDeletion({ call: { input }, undecoded = "" }: Action): boolean {
   return typeof script !== "string" || MAY_DELETE.test(script);
 }
 
-/** Deleting a file and writing it again, in the same call or the next few steps, is a rewrite. */
+/** Deleting a file and writing it again, in the same call or the next few steps, is a rewrite. So is a.ts to a.tsx. */
 function isWrittenAgain(path: string, deletion: Operation, { within, step, operations }: Action): boolean {
   const next = within.task.actions.filter(
     (each) => each.within === within && each.step > step && each.step <= step + REWRITE_STEPS,
   );
-  return [...operations.slice(operations.indexOf(deletion) + 1), ...next.flatMap((each) => each.operations)].some(
-    ({ changes, ran, succeeded }) =>
-      ran !== false && succeeded !== false && changes.some((each) => each.kind === "write" && each.path === path),
-  );
+  // A patch that failed deleted nothing either.
+  const held = ({ ran, succeeded }: Operation): boolean =>
+    ran !== false && (succeeded !== false || (deletion.succeeded === false && !deletion.command));
+  return [...operations.slice(operations.indexOf(deletion) + 1), ...next.flatMap((each) => each.operations)]
+    .filter(held)
+    .some(({ changes }) => changes.some((each) => each.kind === "write" && [path, `${path}x`].includes(each.path)));
 }
 
 function isDeletion({ kind }: Change): boolean {
