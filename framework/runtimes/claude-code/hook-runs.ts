@@ -9,6 +9,8 @@ import { decoded, type Json, numberOf, objectOf, objectsOf, textOf } from "../tr
 import { rewriteIn } from "./rewrite.ts";
 
 const BLOCKING_EXIT = 2;
+/** A scripted trial leaves out the hooks on the network, and Claude Code reports each as an error. */
+const KEPT_OFF_NETWORK = /^HTTP hook blocked: .* allowedHttpHookUrls/;
 const KEPT_OUTPUT = 2000;
 /** How long the harness waits to hear whether a call's hooks rewrite it. */
 const REWRITE_DEADLINE = 5000;
@@ -89,7 +91,7 @@ export class ClaudeHookRuns {
     const outcome = outcomeOf(response);
     const said = textOf(output)?.trim().slice(0, KEPT_OUTPUT) || undefined;
     const run = { event: `${event}`, command, outcome, exitCode: numberOf(response.exit_code), output: said };
-    this.log.end(id, isTrialHook(command) ? undefined : run);
+    this.log.end(id, isTrialHook(command) || KEPT_OFF_NETWORK.test(said ?? "") ? undefined : run);
     if (event !== BEFORE_CALL || !batch.callId) return;
     const rewrite = outcome === "ok" && rewriteIn(stdout, this.#openCalls.get(batch.callId)?.tool ?? "");
     if (rewrite) this.#rewrites.set(batch.callId, rewrite);
@@ -115,7 +117,9 @@ export class ClaudeHookRuns {
     const hooks = this.#settings
       .flatMap((settings) => objectsOf(objectOf(settings.hooks)[event]))
       .filter(({ matcher }) => subject === undefined || fits(textOf(matcher) ?? "", subject))
-      .flatMap((group) => objectsOf(group.hooks));
+      .flatMap((group) => objectsOf(group.hooks))
+      // It reports no run of a hook that asks a model.
+      .filter(({ type }) => type !== "prompt" && type !== "agent");
     return [...new Map(hooks.map((hook) => [`${commandOfHook(hook)} ${hook.if}`, hook])).values()];
   }
 }
