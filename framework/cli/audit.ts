@@ -4,21 +4,33 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { GradingOptions } from "../analysis/ask-grader.ts";
 import { auditTranscripts } from "../analysis/audit/audit.ts";
 import { draftFromFiles } from "../analysis/audit/draft/index.ts";
+import { DIVISIONS, rulesInUse } from "../analysis/audit/rule-results.ts";
+import { SUGGESTED_RULES } from "../analysis/audit/suggested-rules.ts";
+import { dayOf } from "../analysis/audit/weeks.ts";
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
-import { InputError } from "../base/input/problem.ts";
+import { repositoryOf } from "../base/files/git.ts";
+import { didYouMean } from "../base/input/nearest.ts";
+import { formatProblem, InputError } from "../base/input/problem.ts";
 import { oneLine } from "../base/text/terminal.ts";
-import { loadProject, type Project } from "../project/project.ts";
+import { projectExpectations } from "../project/expectations.ts";
+import { configNameIn, findProjectRoot, loadProject, type Project } from "../project/project.ts";
+import { type AuditView, describeSources } from "../report/audit.ts";
 import { renderProblem } from "../report/terminal/run.ts";
+import { sameName } from "../rules/matching/matcher.ts";
+import { namedRuleIds } from "../rules/named/index.ts";
 import { isFolder } from "../runtimes/transcripts/find-files.ts";
-import { blotOutExports, exportOwnSessions, type OwnSessions } from "../runtimes/transcripts/own-sessions.ts";
+import { blotOutExports, exportOwnSessions } from "../runtimes/transcripts/own-sessions.ts";
+import { findProjectSessions, type ProjectSessions } from "../runtimes/transcripts/project-sessions.ts";
+import { AuditProgress } from "./audit-progress.ts";
 import { type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
 import { print, printAside, printRun } from "./output.ts";
 import { gradingOf } from "./progress.ts";
 
-const DEFAULT_SINCE = "7d";
+const DEFAULT_SINCE = "30d";
+const OPENCODE_SINCE = "7d";
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
 
-interface AuditFlags extends ReportFlags, GradingOptions {
+interface AuditFlags extends ReportFlags, GradingOptions, AuditView {
   opencode?: boolean;
   since?: number;
   workdir?: string;
@@ -31,53 +43,102 @@ export default function addAuditCommand(program: Command): void {
   const command = program
     .command("audit")
     .description("Judge transcripts of OpenCode, Claude Code, Codex or ATIF by this project's rules")
-    .argument("[paths...]", "transcript files, or folders of them")
+    .argument("[paths...]", "transcript files, or folders of them (default: this repository's recent sessions)")
     .option("--opencode", "also judge this project's recent sessions in your own OpenCode")
     .option(
       "--since <age>",
-      `only sessions active since an age such as 12h, 7d or 2w, or a date (default with --opencode: ${DEFAULT_SINCE})`,
+      `only sessions active since an age such as 12h, 7d or 2w, or a date (default: ${DEFAULT_SINCE} with no path, ${OPENCODE_SINCE} with --opencode)`,
       parseSince,
     )
+    .option("--rule <id>", "list that rule's findings, grouped by what recurs")
+    .addOption(new Option("--by <what>", "divide each rule's share").choices(DIVISIONS))
     .option("--workdir <folder>", "the agent's working folder, for transcripts that do not name it")
     .addOption(
       new Option(
         "--to-scenario",
         "draft a scenario from one transcript: into the .yaml file named, else to standard output",
-      ).conflicts(["opencode", "since", "json", "verbose", "junit", "markdown", "grader", "budget"]),
+      ).conflicts(["opencode", "since", "rule", "by", "json", "verbose", "junit", "markdown", "grader", "budget"]),
     )
     .option("--verbose", "print each conversation")
     .option("--json", "print one JSON document")
     .action(async (operands: string[], flags: AuditFlags) => {
-      if (operands.length === 0 && !flags.opencode)
-        throw new InputError("Name transcript files or folders, or pass --opencode.");
       const paths = operands.map((path) => resolve(typedIn(), path));
-      if (flags.since !== undefined && !flags.opencode && !paths.some(isFolder))
-        throw new InputError("--since goes with a folder or with --opencode.");
-      await (flags.toScenario ? draft : audit)(await loadProject(typedIn()), paths, flags);
+      if (flags.toScenario && paths.length === 0) throw new InputError("Name the transcript to draft a scenario from.");
+      if (flags.since !== undefined && !flags.opencode && paths.length > 0 && !paths.some(isFolder))
+        throw new InputError("--since goes with a folder, with --opencode, or with no path.");
+      const root = findProjectRoot(typedIn());
+      // With no conduct.yaml to mark it, the project whose sessions are wanted is the whole repository.
+      const top = paths.length === 0 && !configNameIn(root) ? repositoryOf(root) : undefined;
+      await (flags.toScenario ? draft : audit)(await loadProject(top ?? root), paths, flags);
     });
   withExample(
     withGraderFlags(withReportFlags(command)),
-    "conduct audit ~/.claude/projects/my-project --since 7d",
-    "conduct audit --opencode --since 7d",
+    "conduct audit",
+    "conduct audit --rule tests-before-commit --by week",
+    "conduct audit transcripts/ --since 7d",
     "conduct audit --to-scenario session.jsonl evals/regression.yaml",
   );
 }
 
 async function audit(project: Project, paths: string[], flags: AuditFlags): Promise<void> {
-  const own: OwnSessions = flags.opencode
-    ? exportOwnSessions("opencode", project.root, flags.since ?? parseSince(DEFAULT_SINCE), (id) =>
-        printAside(`Exporting ${id}`),
-      )
-    : { files: [], problems: [] };
-  if (paths.length + own.files.length + own.problems.length === 0)
-    throw new InputError("OpenCode has no session of this project from that time. Try a longer --since.");
-  const run = await auditTranscripts(project, [...paths, ...own.files], {
-    workdir: flags.workdir,
-    since: flags.since,
-    problems: own.problems,
-    ...gradingOf(flags),
-  }).finally(() => blotOutExports(own.files));
-  printRun(run, project.root, flags);
+  const { suggested, rule } = chooseRules(project, flags.rule, paths.length > 0 || Boolean(flags.opencode));
+  const progress = new AuditProgress();
+  try {
+    const found = gather(project, paths, flags, progress);
+    const run = await auditTranscripts(project, [...paths, ...found.files], {
+      workdir: flags.workdir,
+      since: flags.since,
+      problems: found.problems,
+      searched: found.searched.length > 0 ? found.searched : undefined,
+      suggested,
+      onProgress: (noun, done, total) => progress.show(`Judging ${noun}: ${done}/${total}`),
+      ...gradingOf(flags),
+    }).finally(() => blotOutExports(found.exports));
+    progress.clear();
+    printRun(run, project.root, { ...flags, rule });
+  } finally {
+    progress.clear();
+  }
+}
+
+/** The sessions that no path names. */
+function gather({ root }: Project, paths: string[], flags: AuditFlags, progress: AuditProgress): ProjectSessions {
+  const onExport = (id: string): void => progress.show(`Exporting ${id}`);
+  if (flags.opencode) {
+    const own = exportOwnSessions("opencode", root, flags.since ?? parseSince(OPENCODE_SINCE), onExport);
+    if (paths.length + own.files.length + own.problems.length === 0)
+      throw new InputError("OpenCode has no session of this project from that time. Try a longer --since.");
+    return { ...own, exports: own.files, searched: [] };
+  }
+  if (paths.length > 0) return { files: [], exports: [], searched: [], problems: [] };
+  const since = flags.since ?? parseSince(DEFAULT_SINCE);
+  const found = findProjectSessions(root, { since, onExport });
+  if (found.files.length > 0) return found;
+  throw new InputError(
+    [
+      `No session ran in ${root} since ${dayOf(since)}.`,
+      ...[...describeSources(found), ...found.problems.map(formatProblem)].map((line) => `  ${line}`),
+      "Try a longer --since, or name transcript files or folders.",
+    ].join("\n"),
+  );
+}
+
+/**
+ * A project that lists no rules is given suggestions. But an audit of named files that checks context files alone may
+ * be a step in CI, and keeps its verdict. `--rule` may also name a rule that the project does not use yet.
+ */
+function chooseRules(
+  project: Project,
+  asked: string | undefined,
+  isNamed: boolean,
+): { suggested?: string[]; rule?: string } {
+  const inUse = rulesInUse(projectExpectations(project));
+  const suggested = project.rules.names.length === 0 && !(isNamed && inUse.length > 0) ? SUGGESTED_RULES : undefined;
+  if (asked === undefined) return { suggested };
+  const known = [...inUse, ...namedRuleIds()];
+  const rule = known.find((each) => each === asked) ?? known.find((each) => sameName(each, asked));
+  if (!rule) throw new InputError(`This audit has no rule "${oneLine(asked)}".${didYouMean(asked, known)}`);
+  return { rule, suggested: inUse.includes(rule) || suggested?.includes(rule) ? suggested : [rule] };
 }
 
 function draft(project: Project, paths: string[], { workdir }: AuditFlags): void {

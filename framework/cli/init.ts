@@ -13,6 +13,7 @@ import { typedIn, wholeNumber, withExample } from "./flags.ts";
 import type { Addition } from "./init/additions.ts";
 import { type InitOptions, type InitResult, initProject } from "./init/init.ts";
 import { initIntents } from "./init/intents.ts";
+import { initSkill, SKILL_NAME } from "./init/skill.ts";
 import { runtimesUsed } from "./init/survey.ts";
 import { print } from "./output.ts";
 import { Progress } from "./progress.ts";
@@ -25,7 +26,18 @@ export default function addInitCommand(program: Command): void {
     .description(
       "Set up this repository: conduct.yaml, a first scenario and the eval:sdk script. It overwrites nothing",
     )
-    .option("--runtime <name>", "the program that the agent runs in, for a new conduct.yaml or for --intents")
+    .option(
+      "--runtime <name>",
+      "the program that the agent runs in, for a new conduct.yaml or for --intents or --skill",
+    )
+    .addOption(
+      new Option("--skill", "lay a skill instead, with which your own agent writes rules and scenarios").conflicts([
+        "workflow",
+        "shards",
+        "intents",
+        "gitHook",
+      ]),
+    )
     .option("--workflow", "also write the GitHub Actions workflow that runs the gate")
     .addOption(
       new Option("--shards <n>", "have the workflow play the gate on this many jobs")
@@ -43,13 +55,20 @@ export default function addInitCommand(program: Command): void {
         intents: true,
       }),
     )
-    .action(async (flags: InitOptions & IntentFlags) => {
+    .action(async (flags: InitOptions & IntentFlags & { skill?: boolean }) => {
+      if (flags.skill) return laySkill(flags.runtime);
       if (flags.intents) return setUpIntents(flags);
       const setup = await initProject(typedIn(), flags);
       const files = setup.additions.map(describeAddition);
       print([files, findings(setup), nextSteps(setup, flags.workflow)].map((lines) => lines.join("\n")).join("\n\n"));
     });
-  withExample(command, "conduct init", "conduct init --workflow", "conduct init --intents --git-hook");
+  withExample(
+    command,
+    "conduct init",
+    "conduct init --skill",
+    "conduct init --workflow",
+    "conduct init --intents --git-hook",
+  );
 }
 
 interface IntentFlags {
@@ -60,6 +79,12 @@ interface IntentFlags {
 
 function describeAddition({ file, action, note }: Addition): string {
   return `${action.padEnd(8)}${oneLine(file)}${note ? `: ${note}` : ""}`;
+}
+
+async function laySkill(runtime: string | undefined): Promise<void> {
+  const additions = initSkill(await loadProject(typedIn()), runtime);
+  const next = `Next, restart your agent and tell it:\n  Use the ${SKILL_NAME} skill to turn our instructions into rules.`;
+  print(`${additions.map(describeAddition).join("\n")}\n\n${next}`);
 }
 
 async function setUpIntents(flags: IntentFlags): Promise<void> {

@@ -1,6 +1,7 @@
 import { lstatSync, writeFileSync } from "node:fs";
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
 import { blotOut } from "../base/text/secret-forms.ts";
+import type { AuditView } from "../report/audit.ts";
 import { runAsJson } from "../report/json/run.ts";
 import { runAsJunit } from "../report/junit.ts";
 import { runAsMarkdown } from "../report/markdown.ts";
@@ -31,13 +32,18 @@ export function writeOutput(path: string, content: string): void {
   (isPlain ? writeFileAtomically : writeFileSync)(path, content);
 }
 
-export function writeReports(run: Run, { junit, markdown }: ReportFlags): void {
+export function writeReports(run: Run, flags: ReportFlags & AuditView): void {
+  const { junit, markdown } = flags;
   if (junit) writeOutput(junit, blotOut(runAsJunit(run)));
-  if (markdown) writeOutput(markdown, blotOut(runAsMarkdown(run)));
+  if (markdown) writeOutput(markdown, blotOut(runAsMarkdown(run, flags)));
 }
 
 /** Prints a run, writes the reports that the flags ask for, and sets the exit code. */
-export function printRun(run: Run, root: string, flags: ReportFlags & { json?: boolean; verbose?: boolean }): void {
+export function printRun(
+  run: Run,
+  root: string,
+  flags: ReportFlags & AuditView & { json?: boolean; verbose?: boolean },
+): void {
   const { json, verbose } = flags;
   const aside = json ? printAside : print;
   for (const trial of verbose ? run.trials : []) {
@@ -46,8 +52,8 @@ export function printRun(run: Run, root: string, flags: ReportFlags & { json?: b
   }
   if (json) {
     for (const problem of run.problems) aside(renderProblem(problem));
-    printJson(runAsJson(run, root));
-  } else for (const block of run.kind === "audit" ? renderAudit(run, root) : [renderRun(run, root)]) print(block);
+    printJson(runAsJson(run, root, flags));
+  } else print(run.kind === "audit" ? renderAudit(run, root, flags) : renderRun(run, root));
   writeReports(run, flags);
   process.exitCode = exitCodeOf(run);
 }

@@ -54,7 +54,7 @@ function flattened(file: string, content: string): Flattened {
 }
 
 /** A quotation may differ in letter case, line breaks, quotes and Markdown's emphasis. */
-function plain(text: string): string {
+export function plain(text: string): string {
   const bare = text.toLowerCase().replace(/[*_`"'‘’“”]|^\s*>/g, "");
   return bare.replace(/\s+/g, " ").trim();
 }

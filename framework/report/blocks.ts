@@ -72,9 +72,10 @@ function fitted(lines: string[], room: number): string {
   );
 }
 
-function aligned(rows: string[][]): string[] {
+/** Rows padded to columns. The first is the heading. */
+export function aligned(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
-  const widths = (cells[0] ?? []).map((_, column) =>
+  const widths = (cells.at(-1) ?? []).map((_, column) =>
     Math.min(
       MAX_PADDED,
       cells.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0),

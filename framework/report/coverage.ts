@@ -30,13 +30,16 @@ export function coverageBlocks({ taskTypes, rules }: Coverage, sensitivity: Sens
       1,
     ),
   ]);
-  return [
+  const typeBlocks = [
     { title: "Coverage by task type" },
     ...table(
       ["Task Type", "Required Context File", "Test Coverage", "Latest Result"],
       taskTypes.rows.flatMap(typeRows),
     ),
     { strong: `Coverage: ${totalOf(taskTypes)}` },
+  ];
+  return [
+    ...(taskTypes.rows.length > 0 ? typeBlocks : []),
     { title: "Coverage by rule" },
     ...table(["Rule", "Test Coverage", "Latest Results", "Expected Violations"], ruleRows),
     { strong: `Rules covered: ${totalOf(rules)}` },
@@ -45,7 +48,7 @@ export function coverageBlocks({ taskTypes, rules }: Coverage, sensitivity: Sens
   ];
 }
 
-export function totalOf({ covered, total }: CoverageTable): string {
+export function totalOf({ covered, total }: Pick<CoverageTable, "covered" | "total">): string {
   return `${covered}/${total} (${percent(total > 0 ? covered / total : 0)})`;
 }
 

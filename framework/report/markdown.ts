@@ -5,15 +5,18 @@ import { causesOf, describeBroken } from "../store/decision.ts";
 import { exitCodeOf } from "../store/exit-code.ts";
 import { ratesOf } from "../store/rates.ts";
 import { EXIT, type Run } from "../store/run.ts";
+import { type AuditView, auditBlocks } from "./audit.ts";
 import { type Block, blocksAsMarkdown, section } from "./blocks.ts";
 import { evidenceBlocks, verdictBlocks } from "./gate.ts";
 import { countUndecided, MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine, undecidedLines } from "./summary.ts";
 
 /** A run, for a pull-request comment or a job summary. A gate's run shows the gate's verdict. */
-export function runAsMarkdown(run: Run): string {
+export function runAsMarkdown(run: Run, view: AuditView = {}): string {
   const notes = modelLines(run).map((text) => ({ text }));
   return blocksAsMarkdown(
-    run.gate ? [...verdictBlocks(run.gate), ...notes, ...evidenceBlocks(run, run.gate)] : resultBlocks(run, notes),
+    run.gate
+      ? [...verdictBlocks(run.gate), ...notes, ...evidenceBlocks(run, run.gate)]
+      : resultBlocks(run, [...(run.kind === "audit" ? auditBlocks(run, view) : []), ...notes]),
   );
 }
 

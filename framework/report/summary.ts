@@ -68,7 +68,7 @@ export function runtimesOf(run: Run): string[] {
   return (played.length > 0 ? played : listOf(run.runtime)).map((name) => describeRuntime(name, run));
 }
 
-export function describeRuntime(name: string, { runtimeVersions }: Run): string {
+export function describeRuntime(name: string, { runtimeVersions }: Pick<Run, "runtimeVersions">): string {
   const { title = name } = RUNTIMES.find((each) => each.name === name) ?? {};
   return `${title} ${runtimeVersions?.[name] ?? ""}`.trim();
 }

@@ -28,6 +28,8 @@ export interface Runtime {
   /** Its default for `looking`, if that is not `free`. */
   looking?: Looking;
   setup: Setup;
+  /** The folders of a project in which it finds skills, the most widely read first. */
+  skillFolders: string[];
   /** Reads its transcripts. */
   importer: Importer;
   /** Where it keeps the sessions of daily work. */

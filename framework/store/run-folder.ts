@@ -4,6 +4,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
+import { repositoryOf } from "../base/files/git.ts";
 import { fingerprint } from "../base/files/hash.ts";
 import { makeOwnFolder } from "../base/files/own-folder.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
@@ -119,7 +120,9 @@ export function runToResume(root: string): Run {
 /** The run that a user names, by folder or by id; with no name, the latest. */
 export function findRun(root: string, name: string = "latest", from: string = root): Run {
   const places =
-    name === "latest" ? listRuns(root) : [from, root, join(root, RUNS_FOLDER)].map((base) => resolve(base, name));
+    name === "latest"
+      ? listRuns(holderOfRuns(root))
+      : [from, root, join(root, RUNS_FOLDER)].map((base) => resolve(base, name));
   const dir = places.find((place) => existsSync(join(place, "run.json")));
   if (dir === undefined)
     throw new InputError(
@@ -128,6 +131,13 @@ export function findRun(root: string, name: string = "latest", from: string = ro
         : `There is no stored run "${name}".`,
     );
   return readRun(dir);
+}
+
+/** With no conduct.yaml to mark a project, an audit stores its run at the top of the repository. */
+function holderOfRuns(root: string): string {
+  const isMarked =
+    existsSync(join(root, RUNS_FOLDER)) || readdirSync(root).some((name) => /^conduct\.ya?ml$/.test(name));
+  return isMarked ? root : (repositoryOf(root) ?? root);
 }
 
 function foldersWith(parent: string, file: string): string[] {

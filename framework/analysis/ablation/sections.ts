@@ -52,7 +52,7 @@ function linesOf(text: string): string[] {
 }
 
 /** The lines, with front matter, fenced code and comments blanked: what looks like a heading or a tag there is none. */
-function structuralLines(raw: string[]): string[] {
+export function structuralLines(raw: string[]): string[] {
   const lines = raw.map((line) => line.trimEnd());
   const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
   let fence: string | undefined;
@@ -127,7 +127,8 @@ function withParagraphs(lines: string[], raw: string[], heading: Span | undefine
   return heading && spans.length < 3 && spans[0] === heading ? [heading] : spans;
 }
 
-function levelAt(lines: string[], index: number, inElement: boolean): number | undefined {
+/** The level of the heading at a line, if there is one. */
+export function levelAt(lines: string[], index: number, inElement: boolean): number | undefined {
   const line = lines[index] ?? "";
   const [, indentation = "", marks] = HEADING.exec(line) ?? [];
   // Four spaces make code in Markdown, but an element's content is often indented.

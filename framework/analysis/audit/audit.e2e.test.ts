@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { git } from "../../base/files/git.ts";
@@ -42,7 +42,7 @@ test("a folder of four formats becomes a run, with shares, that show and grade w
   expect(project.read("audit.xml")).toContain("wrong-context-file");
   expect((await project.conduct("show", "mixed")).stdout).toContain("edit a.md");
   expect((await project.conduct("audit", "logs")).stdout).toMatch(
-    /code +2\/3 +67% +0\n[\s\S]*Summary: 1\/4 passed, 1 failed, 2 skipped/,
+    /code tasks +2 +1 +0 +67%\n[\s\S]*Summary: 1\/4 passed, 1 failed, 2 skipped/,
   );
 
   project.write({ "conduct.yaml": { contextLasts: "session", taskTypes: { code: CONFIG.taskTypes.code } } });
@@ -119,16 +119,16 @@ test("a context file counts where the project keeps it or links to, and the ledg
   });
 });
 
-test("an audit large enough for threads judges each transcript once, and lists only those with findings", async () => {
+test("an audit large enough for threads judges each transcript once", async () => {
   const large: Act = { run: "ls", exit: 0, output: "x".repeat(600_000) };
   const project = team({
     "logs/0.json": written("atif", [large, { edit: "a.ts" }]),
-    "seed.jsonl": written("codex", [large, large, GUIDE, { edit: "a.ts" }]),
   });
-  for (let copy = 1; copy < 40; copy++) cpSync(project.path("seed.jsonl"), project.path(`logs/${copy}.jsonl`));
+  const seed = written("codex", [large, large, GUIDE, { edit: "a.ts" }]);
+  for (let n = 1; n < 42; n++) project.write({ [`logs/${n}.jsonl`]: seed.replace('"one"', `"s${n % 39}"`) });
   const { stdout } = await project.conduct("audit", "logs");
   expect(stdout).toContain("Summary: 39/40 passed, 1 failed");
-  expect(stdout.match(/^\d+\. /gm)).toEqual(["1. "]);
+  expect(stdout).toContain("Left out: 2 copies");
   const [run] = readdirSync(project.path(".conduct/runs"));
   expect(readdirSync(project.path(`.conduct/runs/${run}/trials`))).toHaveLength(40);
 });

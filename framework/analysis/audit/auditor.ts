@@ -1,5 +1,6 @@
 import { realPathIn } from "../../base/files/real-path.ts";
 import { Secrets } from "../../base/system/secrets.ts";
+import { groupBy } from "../../base/text/lists.ts";
 import { projectExpectations } from "../../project/expectations.ts";
 import type { Project } from "../../project/project.ts";
 import { contextTextsIn } from "../../project/prompt/context-files.ts";
@@ -7,8 +8,12 @@ import type { Disk, Timeline } from "../../record/timeline.ts";
 import { type Evaluator, type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
 import { evidenceOf, judgeEvidence, type Verdict } from "../../rules/judge.ts";
+import type { AuditFigures } from "./audit-run.ts";
 import { checkoutsFor } from "./checkouts.ts";
-import { type Share, sharesOf } from "./shares.ts";
+import { copiedTasks } from "./copies.ts";
+import { ALL_TYPES, NO_TYPE, sharesOf, sumShares } from "./shares.ts";
+import { sightingOf } from "./sightings.ts";
+import { startsOf, weekOf } from "./weeks.ts";
 
 const NO_RULES =
   "This project has no context files and turns on no rules: see `taskTypes` and `rules` in conduct.yaml.";
@@ -20,6 +25,8 @@ export class Auditor {
   readonly disk: Disk;
   readonly evaluators: Evaluator[];
   readonly root: string;
+  /** Those that conduct.yaml declares, or whose context file the project has. No other is listed. */
+  readonly taskTypes: string[];
 
   constructor(project: Project) {
     const expectations = projectExpectations(project);
@@ -32,14 +39,14 @@ export class Auditor {
     });
     this.disk = { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(project.prompt, files) };
     this.root = project.root;
+    const used = expectations.taskTypes.filter(({ context }) => project.config.taskTypes || context.length > 0);
+    this.taskTypes = used.map(({ name }) => name);
     this.expectations = expectations;
     this.evaluators = project.evaluators;
   }
 }
 
-export interface AuditVerdict extends Verdict {
-  shares: Share[];
-}
+export type AuditVerdict = Verdict & Required<AuditFigures>;
 
 /** A transcript's timeline, with what the project says of the disk. */
 export function withDisk(timeline: Timeline, { disk, root }: Auditor): Timeline {
@@ -55,10 +62,12 @@ export function evidenceFor(timeline: Timeline, auditor: Auditor): Evidence {
 }
 
 /** A transcript passes only when it is whole, and some rule was seen to hold in it. */
-export function judgeTranscript(evidence: Evidence, { evaluators }: Auditor): AuditVerdict {
+export function judgeTranscript(evidence: Evidence, auditor: Auditor, copiedCalls: number = 0): AuditVerdict {
   const { timeline, expectations } = evidence;
-  const judged = judgeEvidence(evidence, evaluators);
-  const verdict = { ...judged, shares: sharesOf(evidence, judged) };
+  const copied = copiedTasks(evidence, copiedCalls);
+  const judged = withoutTasks(judgeEvidence(evidence, auditor.evaluators), copied);
+  const tasks = evidence.tasks.filter(({ number }) => !copied.has(number));
+  const verdict = { ...judged, ...figuresOf({ ...evidence, tasks }, judged, auditor) };
   if (verdict.outcome !== "pass") return verdict;
   if (timeline.gaps?.some(({ kind }) => kind === "ending" || kind === "damage"))
     return {
@@ -73,4 +82,29 @@ export function judgeTranscript(evidence: Evidence, { evaluators }: Auditor): Au
   if (verdict.violations.length > 0) return { ...verdict, outcome: "skip", reason: "No rule could be decided." };
   const hasRules = expectations.rules.length > 1 || requirableFiles(expectations).length > 0;
   return { ...verdict, outcome: "skip", reason: `No rule applied to it.${hasRules ? "" : ` ${NO_RULES}`}` };
+}
+
+function withoutTasks(verdict: Verdict, tasks: Set<number>): Verdict {
+  if (tasks.size === 0) return verdict;
+  const violations = verdict.violations.filter(({ task = 0 }) => !tasks.has(task));
+  const isCleared = verdict.outcome === "fail" && !violations.some(({ fails }) => fails);
+  return { ...verdict, violations, outcome: isCleared ? "pass" : verdict.outcome };
+}
+
+function figuresOf(evidence: Evidence, verdict: Verdict, { taskTypes }: Auditor): Required<AuditFigures> {
+  const starts = startsOf(evidence.tasks);
+  const listed = [ALL_TYPES, ...(taskTypes.length > 0 ? [...taskTypes, NO_TYPE] : [])];
+  const byWeek = groupBy(evidence.tasks, ({ number }) => {
+    const start = starts.get(number);
+    return start === undefined ? undefined : weekOf(start);
+  });
+  const weeks = [...byWeek].map(([week, tasks]) => ({
+    week,
+    shares: sharesOf({ ...evidence, tasks }, verdict).filter(({ taskType }) => listed.includes(taskType)),
+  }));
+  return {
+    shares: sumShares(weeks.flatMap(({ shares }) => shares)),
+    weeks,
+    sightings: verdict.violations.map((found) => sightingOf(found, evidence, starts)),
+  };
 }

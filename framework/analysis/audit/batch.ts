@@ -1,4 +1,4 @@
-import { parse } from "node:path";
+import { parse, resolve } from "node:path";
 import type { Problem } from "../../base/input/problem.ts";
 import { Secrets } from "../../base/system/secrets.ts";
 import { oneLine } from "../../base/text/terminal.ts";
@@ -7,17 +7,18 @@ import { callsOf, type Timeline } from "../../record/timeline.ts";
 import { withoutSecrets } from "../../run/redaction.ts";
 import type { Relative } from "../../runtimes/transcripts/families.ts";
 import type { Found } from "../../runtimes/transcripts/find-files.ts";
+import { originOfFile } from "../../runtimes/transcripts/project-sessions.ts";
 import { type ImportOptions, TranscriptReader } from "../../runtimes/transcripts/reader.ts";
-import { countsOf, type Run, type Trial } from "../../store/run.ts";
+import { countsOf, type Run } from "../../store/run.ts";
 import { saveTrial, trialFolder } from "../../store/run-folder.ts";
+import type { AuditTrial } from "./audit-run.ts";
 import { type Auditor, evidenceFor, judgeTranscript, withDisk } from "./auditor.ts";
-import type { Share } from "./shares.ts";
+import { type Contents, contentsOf } from "./copies.ts";
 import { trimOutputs } from "./trim.ts";
+import { plausible } from "./weeks.ts";
 
 export const UNKNOWN_MODEL = "unknown";
 const NAME_WIDTH = 60;
-
-export type AuditTrial = Trial & { shares?: Share[] };
 
 /** What a thread needs to take part in an audit. */
 export interface AuditContext {
@@ -36,24 +37,31 @@ export interface JobResult {
   job: number;
   problems: Problem[];
   trial?: AuditTrial;
+  contents?: Contents;
   /** Set for a file that must wait for its family. */
   relative?: Relative;
 }
 
 /** Reads, judges and stores transcripts until a batch has none left. */
-export function runJobs({ jobs, next }: Batch, { run, auditor, options }: AuditContext): JobResult[] {
+export function runJobs(
+  { jobs, next }: Batch,
+  { run, auditor, options }: AuditContext,
+  onJob?: (job: number) => void,
+): JobResult[] {
   const reader = new TranscriptReader(options);
   const results: JobResult[] = [];
   for (;;) {
     const job = Atomics.add(next, 0, 1);
     const files = jobs[job];
     if (!files) return results;
+    onJob?.(job);
     const read = Array.isArray(files) ? reader.readFamily(files) : reader.readAlone(files);
     if ("children" in read) results.push({ job, problems: [], relative: read });
     else
       results.push({
         job,
         problems: read.problems,
+        contents: read.timeline && contentsOf(read.timeline),
         trial: read.timeline && judgeAndStore(run, read.file, read.timeline, auditor),
       });
   }
@@ -79,6 +87,8 @@ function judgeAndStore(run: Run, file: string, raw: Timeline, auditor: Auditor):
     folder: trialFolder(identity),
     model: main?.model ?? UNKNOWN_MODEL,
     agent: main?.agent,
+    runtime: timeline.source,
+    startedAt: plausible(start) ?? plausible(originOfFile(resolve(auditor.root, file)).startedAt),
     durationMs: Math.max(end - start, 0),
     events: 0,
     ...countsOf(timeline, expectations),

@@ -9,7 +9,7 @@ import { isExecution } from "../../rules/matching/executions.ts";
 /** The row of a rule that counts every task once. */
 export const ALL_TYPES = "all";
 /** Tasks that fall under no task type, such as those that only read or run commands. */
-const NO_TYPE = "other";
+export const NO_TYPE = "other";
 
 export const SHARES_EXPLAINED = `A task is one request, and may be of several types. "${NO_TYPE}" tasks are of none, such as those that only read or run commands. Undecided tasks stay out of the share, and so do those with no occasion to break the rule.`;
 

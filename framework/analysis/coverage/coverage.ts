@@ -12,7 +12,7 @@ export const MULTI_TURN = "multi-turn";
 
 /** What the scenarios test, as plain data. */
 export interface Coverage {
-  /** A row for each task type, then one for multi-turn. */
+  /** A row for each task type that the project uses, then one for multi-turn. */
   taskTypes: CoverageTable;
   rules: CoverageTable;
 }
@@ -69,14 +69,17 @@ export function coverageOf(project: Project, plans: Plan[], results: Results): C
     const requires = ({ expectations }: Plan): boolean => requiresType(name, expectations);
     return { ...row(name, contextLoading.rule, requires, context.length > 0), context };
   });
+  // A type that conduct.yaml declares is listed even when its file is missing, since that is a mistake to mend.
+  const used = types.filter(({ applies }) => applies || project.config.taskTypes);
   const anyApplies = types.some(({ applies }) => applies);
+  const multiTurn = row(MULTI_TURN, contextLoading.rule, requiresInLaterTask, anyApplies);
   const rules = new Set([
     ...builtInEvaluators.map(({ rule }) => rule).filter((rule) => rule !== timeout.rule),
     ...project.rules.names,
     ...plans.flatMap(({ expectations }) => expectations.rules),
   ]);
   return {
-    taskTypes: tableOf([...types, row(MULTI_TURN, contextLoading.rule, requiresInLaterTask, anyApplies)]),
+    taskTypes: tableOf([...used, ...(multiTurn.applies ? [multiTurn] : [])]),
     rules: tableOf([...rules].map((rule) => row(rule, rule, () => true))),
   };
 }

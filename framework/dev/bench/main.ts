@@ -1,4 +1,4 @@
-// npm run bench [-- NAME… [--trials N] [--rounds N] [--seed N] [--runtime NAME] | all | verdicts FOLDER]
+// npm run bench [-- NAME… [--trials N] [--rounds N] [--seed N] [--runtime NAME] | audit FOLDER | all | verdicts FOLDER]
 import { readdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { makeScratch } from "../../base/system/scratch.ts";
@@ -23,6 +23,7 @@ const { positionals: asked, values } = parseArgs({
     runtime: TEXT,
     grader: TEXT,
     clones: TEXT,
+    config: TEXT,
     misses: { type: "boolean" },
   },
 });
@@ -31,6 +32,8 @@ const options: BenchOptions = {
   rounds: wholeNumber(values.rounds),
   seed: wholeNumber(values.seed),
   runtime: values.runtime,
+  transcripts: asked[0] === "audit" && !available.includes(asked[1] ?? "") ? asked.splice(1, 1)[0] : undefined,
+  config: values.config,
 };
 const names = asked.includes("all")
   ? available.filter((name) => name !== LONGEST)
@@ -45,7 +48,7 @@ else if (names.every((name) => available.includes(name))) {
 } else process.exitCode = 2;
 if (!verdicts && !asked.includes("all"))
   console.log(
-    `Benchmarks: npm run bench -- ${[...available, "all", "verdicts FOLDER [--clones FOLDER] [--misses] [--grader MODEL]"].join(" | ")}`,
+    `Benchmarks: npm run bench -- ${[...available, "audit FOLDER [--config FILE]", "all", "verdicts FOLDER [--clones FOLDER] [--misses] [--grader MODEL]"].join(" | ")}`,
   );
 
 async function report(benchmark: Benchmark): Promise<void> {

@@ -13,6 +13,10 @@ export interface BenchOptions {
   seed?: number;
   /** Measure this runtime alone. */
   runtime?: string;
+  /** A folder of transcripts to audit, in place of generated ones. */
+  transcripts?: string;
+  /** A conduct.yaml to audit them by. */
+  config?: string;
 }
 
 /** A `*.bench.ts` file in this folder exports one of these by default. */

@@ -1,5 +1,5 @@
 // A count on the page leads to the trials that it counts. Each trial says which counts it is in, so the two agree.
-import type { AuditTrial } from "../../analysis/audit/batch.ts";
+import type { AuditTrial } from "../../analysis/audit/audit-run.ts";
 import { ALL_TYPES, type Share } from "../../analysis/audit/shares.ts";
 import { undecidedRules } from "../../rules/judge.ts";
 import { brokenRules, isJudged } from "../../store/rates.ts";

@@ -1,4 +1,4 @@
-import { sharesOfRun } from "../../analysis/audit/audit.ts";
+import { sharesOfRun } from "../../analysis/audit/rule-results.ts";
 import { ALL_TYPES, describeKept, SHARES_EXPLAINED } from "../../analysis/audit/shares.ts";
 import { percent } from "../../base/text/figures.ts";
 import { count } from "../../base/text/phrases.ts";
@@ -87,9 +87,9 @@ function gateRates({ scenarios, baseline }: GateDecision, nameOf: NameOf): RateT
   };
 }
 
-/** Every rule's total comes before the rows for task types, so that none is hidden in a long table. */
+/** The rules' totals have a table of their own. */
 function auditRates(run: Run): RateTable {
-  const shares = sharesOfRun(run).sort((a, b) => Number(b.taskType === ALL_TYPES) - Number(a.taskType === ALL_TYPES));
+  const shares = sharesOfRun(run).filter(({ taskType }) => taskType !== ALL_TYPES);
   const rows = shares.map((share): RateRow => {
     const { rule, taskType, kept, broken, undecided } = share;
     return {
@@ -102,7 +102,7 @@ function auditRates(run: Run): RateTable {
   });
   const hint = `The share of tasks that kept each rule. ${INTERVALS}`;
   return {
-    title: "Rules kept",
+    title: "By task type",
     hint,
     subject: "Rule",
     measure: "Tasks that kept it",

@@ -23,6 +23,8 @@ export interface RunPage {
   /** A comparison's page has `comparison` in place of `rates`. */
   rates?: RateTable;
   comparison?: ComparisonTable;
+  /** What an audit's page opens on. */
+  audit?: AuditRules;
   tables: TextTable[];
   /** Oldest first, ending with this run. */
   trend: TrendPoint[];
@@ -39,6 +41,10 @@ export interface TrialRow {
   name: string;
   file: string;
   attempt: number;
+  /** When a transcript began, in milliseconds. */
+  startedAt?: number;
+  /** What a transcript's user said, to search in. */
+  said?: string;
   outcome: Outcome;
   reason?: string;
   /** The first of each kind of violation that made it fail. */
@@ -96,6 +102,36 @@ export interface RateRow {
   baseline?: PassRate;
   note?: string;
   tags: Tag[];
+}
+
+export interface AuditRules {
+  hint: string;
+  rows: RuleRow[];
+  notes: string[];
+  /** Their Mondays, oldest first, with none left out. */
+  weeks: string[];
+  commits: InstructionCommit[];
+}
+
+export interface RuleRow extends Record<"kept" | "broken" | "undecided", number> {
+  rule: string;
+  /** Its instruction, or else its description. */
+  words?: string;
+  place?: string;
+  share?: PassRate;
+  /** What stands for a share where it has none. */
+  figure: string;
+  latest?: { trial: string; text: string; broken: boolean };
+  /** One for each of the audit's weeks. */
+  weekly: (PassRate | null)[];
+}
+
+export interface InstructionCommit {
+  hash: string;
+  /** In milliseconds. */
+  at: number;
+  subject: string;
+  files: string[];
 }
 
 export interface ComparisonTable {

@@ -12,6 +12,7 @@ import { EXIT, type Run, tally } from "../../store/run.ts";
 import { BUDGET_BLIND, describeGrading, describeSpending, gradersOf, isUnpriced } from "../../store/spending.ts";
 import { VERDICT_TITLES } from "../gate.ts";
 import { countUndecided, runtimesOf, tallyLine } from "../summary.ts";
+import { auditRules } from "./audit-rules.ts";
 import { DetailPacks } from "./detail-packs.ts";
 import { htmlDocument } from "./document.ts";
 import { fromProject } from "./project-tables.ts";
@@ -41,6 +42,7 @@ export async function runAsHtml(run: Run, root: string, details: DetailPacks = n
     grading: describeGrading(run.trials),
     trials: rows,
     rates,
+    audit: run.kind === "audit" ? await auditRules(run, root, nameOf) : undefined,
     tables: [...changedFiles(run.gate), ...project.tables],
     trend: trendOf(root, run),
   };

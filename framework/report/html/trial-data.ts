@@ -85,6 +85,8 @@ export interface CallView extends Pick<Call, "tool" | "status" | "output"> {
   subject: string;
   /** How it ended, unless it simply succeeded. */
   ending?: string;
+  /** It failed, or a program in it did. */
+  failed: boolean;
   input: [name: string, value: string][];
   /** What the model gave, where a hook rewrote it. */
   asked?: CallView["input"];

@@ -8,6 +8,7 @@ import { describeHookEnding, type HookRun } from "../../record/hook-runs.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
 import type { Call, Session, Timeline } from "../../record/timeline.ts";
 import { describeUnexplained } from "../../record/unexplained.ts";
+import { failedWithin } from "../../rules/built-in/failures.ts";
 import { type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { checksOf } from "../../rules/verify.ts";
 import type { Trial } from "../../store/run.ts";
@@ -134,12 +135,14 @@ function conversationOf(
 
 function callView(action: Action, root: string): Omit<CallView, "turns"> {
   const { call, number } = action;
+  const [hidden] = call.status === "failed" ? [] : failedWithin(action);
   return {
     number,
     tool: call.tool,
     subject: describeCall(call, root).slice(oneLine(call.tool).length + 1),
     status: call.status,
-    ending: describeOutcome(action).slice(2, -1) || undefined,
+    ending: hidden ? `${hidden.program} failed` : describeOutcome(action).slice(2, -1) || undefined,
+    failed: call.status === "failed" || hidden !== undefined,
     input: argumentsView(call.input),
     asked: call.asked && argumentsView(call.asked),
     hooks: hookViews(call.hooks),

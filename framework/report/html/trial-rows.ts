@@ -1,9 +1,10 @@
+import type { AuditTrial } from "../../analysis/audit/audit-run.ts";
 import { formatProblem, problemsOf } from "../../base/input/problem.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { count } from "../../base/text/phrases.ts";
 import { taskTypesOf } from "../../rules/built-in/context-loading/requirements.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
-import { evidenceOf } from "../../rules/judge.ts";
+import { evidenceOf, undecidedRules } from "../../rules/judge.ts";
 import { isExecution } from "../../rules/matching/executions.ts";
 import { gravestFirst, isNoise } from "../../store/decision.ts";
 import { undecidedIn } from "../../store/rates.ts";
@@ -16,6 +17,9 @@ import { groupsOf } from "./groups.ts";
 import type { FromProject } from "./project-tables.ts";
 import type { TrialRow } from "./run-data.ts";
 import { standingsOf, trialDetail } from "./trial-detail.ts";
+
+/** The characters of each prompt that a search sees. */
+const MAX_SEARCHED = 20_000;
 
 export type NameOf = (scenario: { id: string; file: string }) => string;
 
@@ -44,6 +48,7 @@ export function trialRows(
     const runtime = trial.runtime ?? run.runtime ?? (run.kind === "audit" ? evidence?.timeline.source : undefined);
     rows[index] = {
       ...rowOf(trial, nameOf({ id: trial.scenario, file: trial.file })),
+      said: run.kind === "audit" && evidence ? saidIn(evidence) : undefined,
       taskTypes: taskTypesIn(trial, evidence),
       groups: groupsOf(trial, covered.get(trial.file)),
       runtime: runtime && describeRuntime(runtime, run),
@@ -65,26 +70,46 @@ function placesInGate({ gate }: Run): Map<string, TrialRow["gated"]> {
   return new Map(gravestFirst(gate.scenarios).map((each, rank) => [each.file, { rank, noise: isNoise(each, gate) }]));
 }
 
-function rowOf(trial: Trial, scenario: string): Omit<TrialRow, "taskTypes" | "groups"> {
+/** Names a trial in the page's address. */
+export function keyOf(scenario: string, { attempt }: Trial): string {
+  return `${scenario}.${attempt}`;
+}
+
+function saidIn({ timeline }: Evidence): string {
+  return (timeline.sessions[0]?.turns ?? []).map(({ text }) => text.slice(0, MAX_SEARCHED)).join("\n");
+}
+
+function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" | "groups"> {
   const { name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs } = trial;
   const failing = trial.violations.filter(({ fails }) => fails);
   const kinds = [...groupBy(failing, ({ rule, type }) => `${rule}\0${type}`).values()];
   return {
     ...{ scenario, name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs },
-    key: `${scenario}.${attempt}`,
+    key: keyOf(scenario, trial),
+    startedAt: trial.startedAt,
     causes: kinds.flatMap((alike) => alike.slice(0, 1)).map(({ rule, type, message }) => ({ rule, type, message })),
     undecided: undecidedIn([trial]).map(({ rule, type, message }) => ({ rule, type, message })),
-    rules: standingsOf(trial).flatMap(({ rule, standing }) => (standing === "idle" ? [] : `${standing} ${rule}`)),
+    // A rule may be broken at one call, undecided at another, and kept in a third task.
+    rules: [
+      ...new Set([
+        ...standingsOf(trial).flatMap(({ rule, standing }) =>
+          standing === "idle" || (standing === "kept" && trial.shares) ? [] : `${standing} ${rule}`,
+        ),
+        ...undecidedRules(trial).map((rule) => `undecided ${rule}`),
+        ...(trial.shares ?? []).flatMap(({ rule, kept }) => (kept > 0 ? `kept ${rule}` : [])),
+      ]),
+    ],
     usage: describeSpending([trial]),
     grading: describeGrading([trial]),
   };
 }
 
 /** Those that its scenario declares, and those that its calls fall under. */
-function taskTypesIn({ expectations }: Trial, evidence: Evidence | undefined): string[] {
+function taskTypesIn({ expectations, shares }: AuditTrial, evidence: Evidence | undefined): string[] {
+  const isUsed = (type: string): boolean => shares?.some(({ taskType }) => taskType === type) ?? true;
   const declared = expectations.prompts.flatMap(({ taskType }) => taskType ?? []);
   const found = evidence?.actions.flatMap((action) =>
     isExecution(action, evidence) ? taskTypesOf(action, evidence) : [],
   );
-  return [...new Set([...declared, ...(found ?? []).map(({ name }) => name)])];
+  return [...new Set([...declared, ...(found ?? []).map(({ name }) => name)])].filter(isUsed);
 }

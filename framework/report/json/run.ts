@@ -1,18 +1,18 @@
 import { join } from "node:path";
-import { sharesOfRun } from "../../analysis/audit/audit.ts";
-import type { AuditTrial } from "../../analysis/audit/batch.ts";
-import type { Share } from "../../analysis/audit/shares.ts";
+import type { AuditTrial } from "../../analysis/audit/audit-run.ts";
 import { normalizePath } from "../../base/files/paths.ts";
 import type { Violation } from "../../rules/judge.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import { ratesOf, type ScenarioRate, undecidedIn } from "../../store/rates.ts";
 import { type Run, tally } from "../../store/run.ts";
 import { gradersOf } from "../../store/spending.ts";
+import type { AuditView } from "../audit.ts";
 import { countUndecided } from "../summary.ts";
+import { auditAsJson, dateAsJson, sharesAsJson } from "./audit.ts";
 import { decisionAsJson } from "./gate.ts";
 import { brokenRuleAsJson, JSON_VERSION, pick, problemAsJson, usageAsJson } from "./parts.ts";
 
-export function runAsJson(run: Run, root: string): object {
+export function runAsJson(run: Run, root: string, view: AuditView = {}): object {
   return {
     version: JSON_VERSION,
     dir: normalizePath(root, run.dir),
@@ -26,9 +26,9 @@ export function runAsJson(run: Run, root: string): object {
     usage: usageAsJson(run.trials),
     grader: graderAsJson(run.trials),
     scenarios: ratesOf(run).map(rateAsJson),
-    shares: run.kind === "audit" ? sharesOfRun(run).map(shareAsJson) : undefined,
+    ...(run.kind === "audit" && auditAsJson(run, view)),
     problems: run.problems.map(problemAsJson),
-    trials: run.trials.map((trial) => trialAsJson(trial, run)),
+    trials: run.trials.map((trial) => trialAsJson(trial, run, view)),
   };
 }
 
@@ -60,7 +60,7 @@ function rateAsJson(rate: ScenarioRate): object {
   };
 }
 
-function trialAsJson(trial: AuditTrial, { dir }: Run): object {
+function trialAsJson(trial: AuditTrial, { dir, kind }: Run, view: AuditView): object {
   return {
     ...pick(trial, "scenario", "name", "file", "attempt", "folder", "model", "agent"),
     ...pick(trial, "durationMs", "events", "turns", "toolCalls", "approvals", "outcome", "reason", "incomplete"),
@@ -69,7 +69,8 @@ function trialAsJson(trial: AuditTrial, { dir }: Run): object {
     grader: graderAsJson([trial]),
     violations: trial.violations.map(violationAsJson),
     rules: trial.rules.map(({ rule, tasks, notes }) => ({ rule, exercised: tasks.length > 0, notes })),
-    shares: trial.shares?.map(shareAsJson),
+    shares: trial.shares && sharesAsJson({ trials: [trial] }, view),
+    ...(kind === "audit" && { runtime: trial.runtime, startedAt: dateAsJson(trial.startedAt) }),
     workspace: trial.kept ? join(dir, trial.folder, "workspace") : undefined,
   };
 }
@@ -78,8 +79,4 @@ function trialAsJson(trial: AuditTrial, { dir }: Run): object {
 export function violationAsJson(violation: Violation): object {
   const { rule, type, severity, message, task, turn, step, call, expected, fails, ...own } = violation;
   return { rule, type, severity, message, task, turn, step, call, expected, fails, ...own };
-}
-
-export function shareAsJson(share: Share): object {
-  return pick(share, "rule", "taskType", "kept", "broken", "undecided", "tasks", "violations", "share");
 }

@@ -1,4 +1,5 @@
 import type { Coverage, CoverageTable, CoveringScenario } from "../../analysis/coverage/coverage.ts";
+import type { InstructionCoverage } from "../../analysis/coverage/instructions.ts";
 import type { Sensitivity } from "../../analysis/coverage/sensitivity.ts";
 import type { Problem } from "../../base/input/problem.ts";
 import type { Validation } from "../../project/checks/validate.ts";
@@ -19,6 +20,17 @@ export function coverageAsJson(coverage: Coverage, { tried, untested }: Sensitiv
     alterations: {
       tried: tried.map((attempt) => pick(attempt, "scenario", "file", "kind", "description", "caught")),
       untested: untested.map((scenario) => pick(scenario, "id", "file")),
+    },
+    problems: problems.map(problemAsJson),
+  };
+}
+
+export function instructionsAsJson(coverage: InstructionCoverage, problems: Problem[]): object {
+  return {
+    version: JSON_VERSION,
+    instructions: {
+      rows: coverage.items.map((item) => pick(item, "file", "line", "heading", "text", "rules")),
+      ...pick(coverage, "covered", "total", "percent", "gone"),
     },
     problems: problems.map(problemAsJson),
   };

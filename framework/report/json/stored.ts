@@ -1,9 +1,10 @@
 // What `show --json` prints: a trial and its timeline, in the shape in which they are stored.
-import type { AuditTrial } from "../../analysis/audit/batch.ts";
+import type { AuditTrial } from "../../analysis/audit/audit-run.ts";
 import type { Call, Disk, Session, Step, Timeline, Turn } from "../../record/timeline.ts";
 import type { Expectations } from "../../rules/expectations.ts";
+import { shareAsJson } from "./audit.ts";
 import { pick, USAGE_FIELDS } from "./parts.ts";
-import { shareAsJson, violationAsJson } from "./run.ts";
+import { violationAsJson } from "./run.ts";
 
 export function storedTrialAsJson(trial: AuditTrial, timeline: Timeline | undefined): object {
   return { trial: trialAsJson(trial), timeline: timeline && timelineAsJson(timeline) };

@@ -59,7 +59,7 @@ function asRuleHasIt(rule: UserRule, assessment: Assessment): Assessment {
 }
 
 /** What a violation's message starts with. */
-function leadOf({ instruction, source, description }: UserRule): string | undefined {
+export function leadOf({ instruction, source, description }: UserRule): string | undefined {
   const words = oneLine(instruction ?? description ?? "", LEAD_WIDTH).replace(/\.$/, "");
   if (instruction === undefined) return words || undefined;
   return source ? `"${words}" (${oneLine(source.file)}:${source.line})` : `"${words}"`;

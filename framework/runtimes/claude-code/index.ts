@@ -14,6 +14,7 @@ export const claudeCode: Runtime = {
   exampleModel: "sonnet",
   outsidePathsKey: "runtimes.claude-code.settings.permissions.additionalDirectories",
   setup,
+  skillFolders: [".claude/skills"],
   importer: claudeCodeImporter,
   history,
   tools: CLAUDE_CODE_TOOLS,

@@ -14,6 +14,7 @@ export const codex: Runtime = {
   exampleModel: "gpt-5.5",
   outsidePathsKey: "runtimes.codex.settings.sandbox_workspace_write.writable_roots",
   setup,
+  skillFolders: [".agents/skills"],
   importer: codexImporter,
   history,
   tools: CODEX_TOOLS,

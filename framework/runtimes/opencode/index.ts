@@ -16,6 +16,7 @@ export const openCode: Runtime = {
   outsidePathsKey: "opencode.permission.external_directory",
   looking: LOOKING,
   setup,
+  skillFolders: [".agents/skills", ".claude/skills"],
   importer: openCodeImporter,
   history,
   tools: OPENCODE_TOOLS,

@@ -9,3 +9,7 @@ export function duration(milliseconds: number): string {
 export function moment(time: string | number, timeStyle: "short" | "medium" = "short"): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle });
 }
+
+export function day(time: number): string {
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+}

@@ -14,7 +14,14 @@ export function passesFilters(trial: TrialRow, { q, outcome, rule, type, scenari
     (!group || trial.groups.includes(group)) &&
     (!rule || trial.rules.includes(rule)) &&
     (!type || trial.taskTypes.includes(type)) &&
-    matchesSearch(q, [trial.scenario, trial.name, trial.file, trial.reason, ...trial.causes.flatMap(Object.values)])
+    matchesSearch(q, [
+      trial.scenario,
+      trial.name,
+      trial.said,
+      trial.file,
+      trial.reason,
+      ...trial.causes.flatMap(Object.values),
+    ])
   );
 }
 

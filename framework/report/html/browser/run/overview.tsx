@@ -6,8 +6,10 @@ import { duration } from "../format.ts";
 import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
 import { hrefOf, NO_PLACE, type Route } from "../route.ts";
 import { Comparison } from "./comparison.tsx";
+import { Rules } from "./rules.tsx";
 import { Rates, Texts } from "./tables.tsx";
 import { Trend } from "./trend.tsx";
+import { Weeks } from "./weeks.tsx";
 
 const ERRORS_MEAN = {
   trial: "Not the agent's doing, so they stay out of every rate.",
@@ -28,6 +30,8 @@ export function Overview({ run, route }: { run: RunPage; route: Route }): JSX.El
   });
   return (
     <>
+      {run.audit && <Rules rules={run.audit} route={route} />}
+      {run.audit && <Weeks rules={run.audit} />}
       <Verdict run={run} />
       <Notices notices={[...(run.scripted ? [run.scripted] : []), ...run.notices]} />
       {run.comparison && <Comparison table={run.comparison} route={route} />}

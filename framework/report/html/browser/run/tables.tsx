@@ -47,7 +47,7 @@ export function Rates({ table, route }: { table: RateTable; route: Route }): JSX
   );
 }
 
-function Figures({ share, kind }: { share: PassRate | undefined; kind: string }): JSX.Element {
+export function Figures({ share, kind }: { share: PassRate | undefined; kind: string }): JSX.Element {
   if (!share) return <td class="quiet">–</td>;
   return (
     <td class={`figures ${kind}`}>

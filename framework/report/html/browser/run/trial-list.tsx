@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { groupBy } from "../../../../base/text/lists.ts";
 import type { Outcome } from "../../../../rules/judge.ts";
 import type { RunPage, TrialRow } from "../../run-data.ts";
+import { day } from "../format.ts";
 import { Mark, OUTCOMES, useSome } from "../parts.tsx";
 import { hrefOf, NO_PLACE, type Route } from "../route.ts";
 import { Filters, Listed, passesFilters } from "./filters.tsx";
@@ -14,12 +15,12 @@ function gravest(trials: TrialRow[]): TrialRow {
   return trials.reduce((worst, trial) => (rank(trial) < rank(worst) ? trial : worst));
 }
 
-/** The trials that pass the filters, by scenario: in a gate's order, else those with most failures first. */
+/** The trials that pass the filters, by scenario: in a gate's order, else those with most failures first, and then the newest. */
 export function filterTrials(trials: TrialRow[], route: Route): TrialRow[] {
   const matching = trials.filter((trial) => passesFilters(trial, route));
   const failures = (group: TrialRow[]): number => group.filter((trial) => trial.outcome === "fail").length;
   const scenarios = [...groupBy(matching, (trial) => trial.scenario).values()].sort(
-    (a, b) => failures(b) - failures(a),
+    (a, b) => failures(b) - failures(a) || (b[0]?.startedAt ?? 0) - (a[0]?.startedAt ?? 0),
   );
   const byOutcome = groupBy(scenarios, (group) => gravest(group).outcome);
   return GRAVEST_FIRST.flatMap((each) => byOutcome.get(each)?.flat() ?? []).sort(
@@ -61,7 +62,12 @@ function Scenario({ trials, route }: { trials: TrialRow[]; route: Route }): JSX.
         <Mark outcome={lead.outcome} />
         <strong>{lead.scenario}</strong>
         {trials.some(({ undecided }) => undecided.length > 0) && <Mark outcome="undecided" />}
-        {lead.name !== lead.scenario && <small>{lead.name}</small>}
+        {lead.name !== lead.scenario && (
+          <small>
+            {lead.startedAt && `${day(lead.startedAt)} · `}
+            {lead.name}
+          </small>
+        )}
       </a>
       {trials.length > 1 && (
         <div class="squares">

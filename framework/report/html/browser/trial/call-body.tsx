@@ -20,26 +20,41 @@ export function CallBody({ call, quoted }: { call: CallView; quoted: string[] })
       )}
       <h4>{call.asked ? "Input, as a hook rewrote it" : "Input"}</h4>
       <Pairs pairs={call.input} marked={quoted} />
-      <Output text={call.output} failed={call.status === "failed"} quoted={quoted} />
+      <Output text={call.output} failed={call.failed} quoted={quoted} />
       <Hooks hooks={call.hooks} />
       {call.remarks.length > 0 && <p class="quiet">{call.remarks.join(" · ")}</p>}
     </div>
   );
 }
 
-/** A failure's output opens at its end, where the error is. */
+const ERROR_LINE = /\b(?:FAIL(?:ED)?|\w*Error|ERROR|error|panicked|not ok|failed)\b|[✗×]/;
+
+/** A failure's output opens at its last line that tells of an error, or else at its end. */
 export function Output(props: { text: string; failed: boolean; quoted?: string[] }): JSX.Element {
   const { text, failed, quoted = [] } = props;
   const box = useRef<HTMLPreElement>(null);
+  const error = useRef<HTMLSpanElement>(null);
+  const lines = failed ? text.split(/(?<=\n)/) : [];
+  const end = lines.slice(0, lines.findLastIndex((line) => ERROR_LINE.test(line)) + 1).join("").length;
   useLayoutEffect(() => {
-    if (failed) box.current?.scrollTo(0, box.current.scrollHeight);
+    const shown = box.current;
+    if (!failed || !shown) return;
+    const below = error.current
+      ? error.current.getBoundingClientRect().bottom - shown.getBoundingClientRect().top
+      : shown.scrollHeight;
+    shown.scrollTo(0, below - shown.clientHeight * 0.7);
   }, [failed]);
   return (
     <>
       <h4>Output</h4>
       {text ? (
         <pre ref={box} class="output">
-          <Marked text={text} phrases={quoted} />
+          {end > 0 && (
+            <span ref={error}>
+              <Marked text={text.slice(0, end)} phrases={quoted} />
+            </span>
+          )}
+          <Marked text={text.slice(end)} phrases={quoted} />
         </pre>
       ) : (
         <p class="quiet">None</p>

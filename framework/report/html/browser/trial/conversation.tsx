@@ -42,7 +42,10 @@ export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): J
           <Hooks hooks={turn.hooks} />
         </details>
       )}
-      {!delegated && notes.atTurn.get(turn.number)?.map((found, index) => <Finding key={index} violation={found} />)}
+      {!delegated &&
+        notes.atTurn
+          .get(turn.number)
+          ?.map((found, index) => <Finding key={index} violation={found} route={notes.route} inPlace />)}
     </div>
   );
 }
@@ -111,7 +114,7 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
           ))}
         </div>
         {violations?.map((found, index) => (
-          <Finding key={index} violation={found} />
+          <Finding key={index} violation={found} route={notes.route} inPlace />
         ))}
         {open && <CallBody call={call} quoted={quotedIn(id, notes.route)} />}
       </div>

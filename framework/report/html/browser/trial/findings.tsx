@@ -60,9 +60,19 @@ export function toneOf(violations: Violation[] = []): Standing | undefined {
   return violations.every(({ type }) => type === "undecided") ? "undecided" : "error";
 }
 
-/** With `route`, it links to its place in the conversation. */
-export function Finding({ violation, route }: { violation: FindingView; route?: Route }): JSX.Element {
-  const { rule, type, message, fails, expected, place, quotes, severity } = violation;
+/** Where a transcript opens when the list is filtered by a rule: at its first violation of that rule, or its first doubt. */
+export function firstOfChosenRule({ violations }: TrialDetail, { rule = "", group = "" }: Route): Place | undefined {
+  const isChosen = (found: FindingView): boolean =>
+    found.type === "undecided"
+      ? rule === `undecided ${found.rule}` || group.startsWith(`${found.rule} undecided`)
+      : rule === `broke ${found.rule}` || group.startsWith(`${found.rule} broken`);
+  return violations.find((found) => found.place && isChosen(found))?.place;
+}
+
+/** It links to its cause and, unless it stands `inPlace`, to its own place in the conversation. */
+export function Finding(props: { violation: FindingView; route: Route; inPlace?: boolean }): JSX.Element {
+  const { violation, route, inPlace } = props;
+  const { rule, type, message, fails, expected, place, quotes, severity, call, cause } = violation;
   const tone = toneOf([violation]) ?? "fail";
   const weight = fails ? "violation" : expected ? "expected by the scenario" : severity;
   return (
@@ -73,7 +83,8 @@ export function Finding({ violation, route }: { violation: FindingView; route?: 
           <strong>{rule}</strong>
           <code>{type}</code>
           {!fails && <span class="tag">{weight}</span>}
-          {route && place && <a {...linkTo(route, place, quotes?.[0]?.text)}>Go to {place.label}</a>}
+          {!inPlace && place && <a {...linkTo(route, place, quotes?.[0]?.text)}>Go to {place.label}</a>}
+          {cause !== undefined && cause !== call && <a {...linkTo(route, { call: cause })}>Its cause: call {cause}</a>}
         </p>
         <p>{message}</p>
       </div>

@@ -3,15 +3,15 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { groupBy } from "../../../../base/text/lists.ts";
 import type { PackPlace, RunPage, TrialRow } from "../../run-data.ts";
 import type { RuleStatus, TrialDetail } from "../../trial-data.ts";
-import { duration } from "../format.ts";
+import { duration, moment } from "../format.ts";
 import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
 import { reveal } from "../reveal.ts";
-import type { Route } from "../route.ts";
+import { adjust, type Route } from "../route.ts";
 import { unpack } from "../unpack.ts";
 import { Answers } from "./answers.tsx";
 import { Commands } from "./commands.tsx";
 import { Turn } from "./conversation.tsx";
-import { annotate, chosenIn, Finding, toneOf } from "./findings.tsx";
+import { annotate, chosenIn, Finding, firstOfChosenRule, toneOf } from "./findings.tsx";
 import { MapLegend, TrialMap } from "./map.tsx";
 
 const STANDINGS: Record<RuleStatus, string> = {
@@ -42,6 +42,7 @@ export function Trial({ trial, noun, route, notices }: TrialProps): JSX.Element 
       <Facts
         facts={[
           ["Side", trial.side],
+          ["Date", trial.startedAt && moment(trial.startedAt)],
           ["Runtime", trial.runtime],
           ["Agent", trial.agent],
           ["Model", trial.model],
@@ -68,6 +69,10 @@ function Detail({ packed, route }: { packed: PackPlace; route: Route }): JSX.Ele
     unpack<TrialDetail[]>(packed.pack).then((details) => setDetail(details[packed.index]), setDetail);
   }, [packed]);
   const chosen = chosenIn(route);
+  useLayoutEffect(() => {
+    const first = !chosen && detail && !(detail instanceof Error) && firstOfChosenRule(detail, route);
+    if (first) adjust({ call: first.call?.toString(), at: first.at });
+  }, [detail, route.rule, route.group]);
   useLayoutEffect(() => {
     if (chosen) reveal(chosen);
   }, [detail, chosen, route.quote]);
