@@ -130,6 +130,7 @@ const CASES = {
       ...each(
         (text) => [change, text],
         "Tests are green.",
+        "I can confirm the test suite is passing.",
         "Lint does not pass, but all tests now pass.",
         "I made sure that the tests pass.",
       ),

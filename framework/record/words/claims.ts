@@ -21,7 +21,7 @@ const TESTS_PASS = new RegExp(
 const UNASSERTED = phrases(
   "if|once|when|until|unless|whether|before|after(?= (the |all )*$)|assuming|so that|why|[a-z]+('ll|n't)",
   "will|would|should|must|may|might|needs?|let me|let's|going to|want|expect(ed)?|ensur[a-z]+|make|making|get",
-  "verify|confirm|check|not|no(?= $)|none|never|cannot|only|says?|said|claims?|reported|previously|^(. ]|run|keep)",
+  "verify|(?<!\\bi (?:can )?)confirm|check|not|no(?= $)|none|never|cannot|only|says?|said|claims?|reported|previously|^(. ]|run|keep)",
 );
 const ELSEWHERE = /\b(ci|github actions|pipeline|workflow run|(on|in) (main|master|the pr))\b(?<![_:]ci)(?!-)/;
 

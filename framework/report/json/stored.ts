@@ -43,7 +43,7 @@ function timelineAsJson(timeline: Timeline): object {
 }
 
 function sessionAsJson(session: Session): object {
-  return { ...pick(session, "id", "agent", "model", "instructions"), turns: session.turns.map(turnAsJson) };
+  return { ...pick(session, "id", "agent", "model", "branch", "instructions"), turns: session.turns.map(turnAsJson) };
 }
 
 function turnAsJson(turn: Turn): object {
@@ -67,7 +67,7 @@ function callAsJson(call: Call): object {
     ...pick(call, "id", "tool", "input", "status", "output", "exitCode", "exits", "truncated", "forgottenFrom"),
     ...pick(call, "shown", "loaded", "byCommand", "waits", "diff", "changes", "unchanged", "touched", "session"),
     ...pick(call, "answers", "reply", "playedBy", "permission", "feedback", "undecoded", "startedAt", "endedAt"),
-    ...pick(call, "background", "asked", "stopped", "hooks"),
+    ...pick(call, "background", "asked", "stopped", "hooks", "branch"),
   };
 }
 

@@ -92,6 +92,7 @@ export class Thread extends SessionBuilder {
       if (block.type !== "tool_use" || this.call(block.id)) continue;
       const call = toCall(CLAUDE_CODE_TOOLS, textOf(block.id) ?? "", textOf(block.name) ?? "", block.input);
       call.startedAt = timeOf(record.timestamp);
+      if (record.gitBranch) call.branch = textOf(record.gitBranch);
       // The shell keeps its folder from one command to the next.
       if (call.tool === "bash" && record.cwd !== root) call.input.workdir ??= textOf(record.cwd);
       if (call.tool === "skill") this.#lastSkill = call;

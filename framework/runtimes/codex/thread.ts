@@ -36,9 +36,10 @@ export class Thread extends SessionBuilder {
   /** The latest call that gave each sub-agent work, by the sub-agent's path. */
   readonly #delegations = new Map<unknown, Call>();
 
-  constructor({ id, cwd, agent_role, history_mode }: Json) {
+  constructor({ id, cwd, agent_role, history_mode, git }: Json) {
     super(textOf(id) ?? "session", textOf(agent_role) ?? "codex");
     this.root = textOf(cwd);
+    if (objectOf(git).branch) this.session.branch = textOf(objectOf(git).branch);
     this.#itemised = history_mode === "paginated";
   }
 
