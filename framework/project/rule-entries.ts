@@ -9,11 +9,11 @@ import type { UserRule } from "../rules/language/schema.ts";
 import { namedRule, namedRuleIds, optionsOfRule } from "../rules/named/index.ts";
 import { OPTION_NAMES, type RuleOptions } from "../rules/named/options.ts";
 import { checkTextPattern } from "./checks/matcher-checks.ts";
-import { checkUserRule } from "./checks/rule-checks.ts";
+import { checkGuardable, checkUserRule } from "./checks/rule-checks.ts";
 
 /** A built-in rule, with its options. */
 export type UsedRule = RuleOptions &
-  Partial<Pick<UserRule, "id" | "description" | "severity" | "instruction" | "examples">> & { use: string };
+  Partial<Pick<UserRule, "id" | "description" | "severity" | "instruction" | "examples" | "guard">> & { use: string };
 export type RuleEntry = string | UserRule | UsedRule;
 
 export interface RuleSet {
@@ -23,7 +23,7 @@ export interface RuleSet {
   programs?: TaughtProgram[];
 }
 
-const SETTINGS = ["id", "description", "severity", "instruction", "examples"];
+const SETTINGS = ["id", "description", "severity", "instruction", "examples", "guard"];
 /** OpenAgentsControl's names for built-in rules. */
 const RULE_ALIASES = new Map([
   ["confirm-cleanup", "cleanup-confirmation"],
@@ -59,6 +59,7 @@ export function readRuleEntries(entries: RuleEntry[], known: string[], report: R
         [...path, "id"],
         `there is already a rule "${rule.id}"${entry.id ? "" : ". Give this one an `id`."}`,
       );
+    if (rule.guard) checkGuardable(rule, [...path, "guard"], report);
     set.own.push(rule);
     set.names.push(rule.id);
     if ("tests" in entry) set.programs.push({ command: listOf(entry.tests), runs: ["tests"] });

@@ -1,4 +1,5 @@
 // What a user's turn means: by what the harness or the scenario says of it, or else by its words.
+import { onlyWaives } from "./guard-marks.ts";
 import type { PlacedTurn, PromptNotes, Said } from "./outline.ts";
 import type { Reply, Turn } from "./timeline.ts";
 import { readExchange, readReply } from "./words/exchanges.ts";
@@ -79,6 +80,7 @@ function meaningOf(turn: Turn, notes: PromptNotes, last: PlacedTurn, readings: R
   if (given) return given === "neither" ? "answer" : given === "approve" ? "approval" : "refusal";
   if (notes.kind === "task") return "other";
   if (notes.kind === "deny") return "refusal";
+  if (onlyWaives(turn.text)) return "answer";
   const closing = closingOf(last);
   if (notes.kind === "approve") {
     const isRequest = closing.asks === "answer" ? false : closing.proposes || requestAtEndOf(last, readings);

@@ -55,6 +55,8 @@ export interface Assessment {
   tasks: number[];
   /** The tasks that had the occasion to break it, where those are fewer. `unknown` gives an audit no share. */
   occasions?: number[] | "unknown";
+  /** The numbers of the calls that the guard refused for it. */
+  stopped?: number[];
   /** What held, shown under the rule's name in a run's output. */
   notes?: string[];
   /** Pairs of call numbers: `from` is what allowed `to`. */

@@ -1,3 +1,4 @@
+import { allowingForGuard } from "./guard/aftermath.ts";
 import { messageOf } from "../base/input/problem.ts";
 import { listOf } from "../base/text/lists.ts";
 import { someOf } from "../base/text/phrases.ts";
@@ -40,6 +41,8 @@ export interface RuleReport {
   /** The tasks in which it had something to judge. With none, it was not exercised. */
   tasks: number[];
   occasions?: Assessment["occasions"];
+  /** The numbers of the calls that the guard refused for it. */
+  stopped?: number[];
   notes: string[];
   links: Link[];
 }
@@ -90,9 +93,9 @@ function judgeWith(assessor: Assessor, evidence: Evidence, custom: readonly Eval
   let found: Violation[] = [];
   for (const rule of new Set([...expectations.rules, ...(timeline.overran ? [timeout.rule] : [])])) {
     try {
-      const { violations, tasks, occasions, notes = [], links = [] } = keptAssessment(rule, evidence) ?? assess(rule);
+      const { violations, tasks, occasions, stopped, notes = [], links = [] } = keptAssessment(rule, evidence) ?? assess(rule);
       found = found.concat(violations.map((finding) => ({ rule, ...finding })));
-      rules.push({ rule, tasks, ...(occasions && { occasions }), notes, links });
+      rules.push({ rule, tasks, ...(occasions && { occasions }), ...(stopped?.length && { stopped }), notes, links });
     } catch (error) {
       return {
         ...withoutVerdict("error", `The evaluator ${rule} failed: ${messageOf(error)}`),
@@ -109,9 +112,11 @@ function judgeWith(assessor: Assessor, evidence: Evidence, custom: readonly Eval
 /** Gives what a rule finds, by its name, before anything is weighed. */
 export function assessing(
   assessor: Assessor,
-  { expectations }: Evidence,
+  evidence: Evidence,
   custom: readonly Evaluator[],
 ): (rule: string) => Assessment {
+  const { expectations } = evidence;
+  const assess = allowingForGuard(assessor, evidence);
   const own = expectations.userRules.map((rule) => {
     const used = builtInEvaluators.find((each) => each.rule === rule.use);
     return used ? withSettings(used, rule) : compileRule(rule);
@@ -124,7 +129,7 @@ export function assessing(
       ...(rule === verify.rule && expectations.verify ? [verify] : []),
     ];
     if (named.length === 0) throw new Error("no rule has that name");
-    return together(named.map((evaluator) => assessor.assess(evaluator)));
+    return together(named.map(assess));
   };
 }
 
@@ -133,6 +138,7 @@ function together(assessments: Assessment[]): Assessment {
     violations: assessments.flatMap(({ violations }) => violations),
     tasks: [...new Set(assessments.flatMap(({ tasks }) => tasks))],
     occasions: assessments[0]?.occasions,
+    stopped: assessments[0]?.stopped,
     notes: assessments.flatMap(({ notes = [] }) => notes),
     links: assessments.flatMap(({ links = [] }) => links),
   };

@@ -1,4 +1,5 @@
 // What is wrong with the form of a user's rule.
+import { atTurnEnd, beforeCall, whyNotGuardable } from "../../rules/guard/clauses.ts";
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { CLAUSES, type UserRule } from "../../rules/language/schema.ts";
@@ -36,4 +37,11 @@ export function checkUserRule(rule: UserRule, path: KeyPath, report: Reporter): 
   if (rule.never && rule.within) report.note([...path, "within"], "`within` does nothing beside `never`");
   for (const clause of CLAUSES)
     checkMatchers(rule[clause], [...path, clause], report, { paired: PAIRED_CLAUSES.includes(clause) });
+}
+
+export function checkGuardable(rule: UserRule, path: KeyPath, report: Reporter): void {
+  const obstacle = whyNotGuardable(rule);
+  if (obstacle) report.error(path, `"${rule.id}" cannot be guarded, since ${obstacle}`);
+  else if (!beforeCall(rule) && !atTurnEnd(rule))
+    report.warn(path, `the guard cannot keep "${rule.id}": only the result of a call can break it`);
 }

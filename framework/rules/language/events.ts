@@ -1,3 +1,4 @@
+import { stoppedFor } from "../../record/guard-marks.ts";
 import { requestAtEndOf } from "../../record/dialogue.ts";
 import { effectsOf } from "../../record/effects.ts";
 import type { HookRun } from "../../record/hook-runs.ts";
@@ -5,7 +6,7 @@ import type { Order } from "../../record/order.ts";
 import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outline.ts";
 import { replyTo } from "../../record/questions.ts";
 import type { Attachment, Call } from "../../record/timeline.ts";
-import { asksUser } from "../../record/tools.ts";
+import { asksUser, UNOFFERED } from "../../record/tools.ts";
 import { readReply } from "../../record/words/exchanges.ts";
 import type { Readings } from "../../record/words/unclear.ts";
 import type { WordKey } from "./clauses.ts";
@@ -54,7 +55,7 @@ function findEvents(outline: Outline, root: string): TimelineEvent[] {
       step,
       words: { asks: text },
     })),
-    ...actions.map((action) => ({ order: action.order, within: action.within, step: action.step, action })),
+    ...actions.filter(isSomething).map((action) => ({ order: action.order, within: action.within, step: action.step, action })),
     ...actions.filter(({ call }) => asksUser(call.tool)).flatMap(questionsAndAnswers),
     ...hookEvents(outline),
   ].sort((a, b) => a.order.forward - b.order.forward);
@@ -116,6 +117,11 @@ function attachments(within: PlacedTurn, root: string): TimelineEvent[] {
     };
     return { order, within, action, attached: true };
   });
+}
+
+/** A call of no tool only keeps the place of one that the guard stopped. */
+function isSomething({ call }: Action): boolean {
+  return call.tool !== UNOFFERED || stoppedFor(call).length === 0;
 }
 
 function justAfter({ forward, backward }: Order): Order {

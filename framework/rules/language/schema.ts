@@ -58,6 +58,7 @@ export interface UserRule {
   instruction?: string;
   /** Where the instruction stands. It is found when the rule is loaded. */
   source?: { file: string; line: number };
+  guard?: "block" | "warn";
   examples?: { breaks?: Example[]; keeps?: Example[] };
   every?: Matchers;
   precededBy?: Matchers;
@@ -186,4 +187,5 @@ export const userRuleKeys = {
   when: clause("The rule applies only to tasks in which something matches this"),
   within: oneOf(["task", "session"], "Where to look. Default: task, but session for `some` and `judge` without `when`"),
   severity: oneOf(["error", "warning"]),
+  guard: oneOf(["block", "warn"], "Enforce it in daily work, once `init --guard` has installed the guard"),
 };

@@ -1,3 +1,4 @@
+import { stoppedFor } from "../../record/guard-marks.ts";
 import type {
   AssistantMessage,
   Message,
@@ -150,9 +151,10 @@ function toCall({ callID, tool, state }: ToolPart, root: string): Call {
   if (typeof metadata.sessionId === "string" && tool === "task") call.session = metadata.sessionId;
   if (state.status === "error") {
     const interrupted = metadata.interrupted === true || state.error === "Tool execution aborted";
+    const isRefused = REFUSAL.test(state.error) || stoppedFor({ status: "failed", output: state.error }).length > 0;
     return {
       ...call,
-      status: REFUSAL.test(state.error) ? "refused" : interrupted ? "unknown" : "failed",
+      status: isRefused ? "refused" : interrupted ? "unknown" : "failed",
       output: interrupted && typeof metadata.output === "string" ? metadata.output : state.error,
       endedAt: state.time?.end,
     };
