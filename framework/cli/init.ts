@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { MAX_WORKFLOW_SHARDS } from "../analysis/gate/workflow.ts";
-import { checkGatekeeper } from "../analysis/gatekeeper-check.ts";
+import { checkGatekeeper } from "../analysis/hook-checks.ts";
 import { someOf } from "../base/text/phrases.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import { INTENTS_FILE } from "../intent/folder.ts";
@@ -10,7 +10,8 @@ import { chooseRuntime, whyNotInstalled } from "../project/runtime-choice.ts";
 import { renderProblem } from "../report/terminal/run.ts";
 import { EXIT } from "../store/run.ts";
 import { typedIn, wholeNumber, withExample } from "./flags.ts";
-import type { Addition } from "./init/additions.ts";
+import { describeAddition } from "./init/additions.ts";
+import { setUpGuard } from "./init/guard.ts";
 import { type InitOptions, type InitResult, initProject } from "./init/init.ts";
 import { initIntents } from "./init/intents.ts";
 import { initSkill, SKILL_NAME } from "./init/skill.ts";
@@ -28,13 +29,14 @@ export default function addInitCommand(program: Command): void {
     )
     .option(
       "--runtime <name>",
-      "the program that the agent runs in, for a new conduct.yaml or for --intents or --skill",
+      "the program that the agent runs in, for a new conduct.yaml or for --intents, --guard or --skill",
     )
     .addOption(
       new Option("--skill", "lay a skill instead, with which your own agent writes rules and scenarios").conflicts([
         "workflow",
         "shards",
         "intents",
+        "guard",
         "gitHook",
       ]),
     )
@@ -55,9 +57,17 @@ export default function addInitCommand(program: Command): void {
         intents: true,
       }),
     )
+    .addOption(
+      new Option("--guard", "install the guard instead, which keeps rules in daily work").conflicts([
+        "workflow",
+        "shards",
+      ]),
+    )
     .action(async (flags: InitOptions & IntentFlags & { skill?: boolean }) => {
       if (flags.skill) return laySkill(flags.runtime);
-      if (flags.intents) return setUpIntents(flags);
+      if (flags.intents) await setUpIntents(flags);
+      if (flags.guard) await setUpGuard(typedIn(), flags.runtime);
+      if (flags.intents || flags.guard) return;
       const setup = await initProject(typedIn(), flags);
       const files = setup.additions.map(describeAddition);
       print([files, findings(setup), nextSteps(setup, flags.workflow)].map((lines) => lines.join("\n")).join("\n\n"));
@@ -73,12 +83,9 @@ export default function addInitCommand(program: Command): void {
 
 interface IntentFlags {
   intents?: boolean;
+  guard?: boolean;
   gitHook?: boolean;
   runtime?: string;
-}
-
-function describeAddition({ file, action, note }: Addition): string {
-  return `${action.padEnd(8)}${oneLine(file)}${note ? `: ${note}` : ""}`;
 }
 
 async function laySkill(runtime: string | undefined): Promise<void> {

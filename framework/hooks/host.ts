@@ -1,11 +1,13 @@
 // The one host for hooks in daily work. It passes each event to the listeners that it concerns, and joins their answers.
+
 import { messageOf } from "../base/input/problem.ts";
-import type { Hear, HookAnswer, HookEvent } from "../runtimes/hooks/events.ts";
+import { type Hear, type HookAnswer, type HookEvent, joinAnswers } from "../runtimes/hooks/events.ts";
 import { gatekeeper } from "./gatekeeper/index.ts";
+import { guard } from "./guard/index.ts";
 import type { HostSetting, Listener } from "./listener.ts";
 
-/** In the order that they hear. A call that one refuses reaches none after it. */
-const LISTENERS: Listener[] = [gatekeeper];
+/** In the order that they hear. A call that one refuses, or a turn that one holds, reaches none after it. */
+const LISTENERS: Listener[] = [guard, gatekeeper];
 
 export function createHost(setting: HostSetting, listeners: Listener[] = LISTENERS): Hear {
   const started = new Map<Listener, Promise<Hear>>();
@@ -16,13 +18,13 @@ export function createHost(setting: HostSetting, listeners: Listener[] = LISTENE
     return (await hear)(event);
   };
   return async (event) => {
-    const notices: string[] = [];
+    const answers: HookAnswer[] = [];
     for (const listener of listeners) {
       const answer = await ask(listener, event).catch((error: unknown) => answerToFault(listener, event.kind, error));
-      notices.push(...(answer.notices ?? []));
-      if (answer.refusal) return { refusal: answer.refusal, notices };
+      answers.push(answer);
+      if (answer.refusal || answer.hold) break;
     }
-    return { notices };
+    return joinAnswers(answers);
   };
 }
 

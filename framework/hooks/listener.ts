@@ -7,6 +7,14 @@ export interface HostSetting {
   root: string;
   /** The gatekeeper's options, or what is wrong with them. */
   options: IntentOptions | Error;
+  /** Set where only the guard is on. */
+  withoutIntents?: boolean;
+  /** Set where the guard is on. */
+  guard?: {
+    /** The folder from which it looks for conduct.yaml. */
+    startedIn: string;
+    compileRules(root: string): Promise<void>;
+  };
 }
 
 /** One use of the hooks, such as the gatekeeper. */

@@ -6,7 +6,10 @@ import { Script } from "node:vm";
 const filename = join(__dirname, "bundle.cjs");
 const cache = `${filename}.${process.version}-${process.arch}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-const script = new Script(`(function (require) {${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
+const script = new Script(`(function (require, __dirname) {${readFileSync(filename, "utf8")}\n})`, {
+  filename,
+  cachedData,
+});
 
 // The cache holds only code that has run, and the MCP server runs none of a hook's.
 if ((!cachedData || script.cachedDataRejected) && process.argv.at(-1) !== "serve") {
@@ -19,4 +22,4 @@ if ((!cachedData || script.cachedDataRejected) && process.argv.at(-1) !== "serve
     }
   });
 }
-script.runInThisContext()(require);
+script.runInThisContext()(require, __dirname);

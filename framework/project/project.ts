@@ -9,6 +9,7 @@ import { listOf } from "../base/text/lists.ts";
 import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
 import { readSharedKeys } from "./checks/shared-checks.ts";
+import { CONFIG_FILE, CONFIG_NAMES } from "./config-names.ts";
 import { type Config, configSchema } from "./config-schema.ts";
 import { loadEvaluators } from "./custom-evaluators.ts";
 import { fixtureFolder } from "./fixture.ts";
@@ -19,8 +20,7 @@ import { checkPromptFolders, readPromptFiles } from "./prompt/prompt-files.ts";
 import type { RuleSet } from "./rule-entries.ts";
 import { chooseRuntime, modelProblem } from "./runtime-choice.ts";
 
-export const CONFIG_FILE = "conduct.yaml";
-const CONFIG_NAMES = [CONFIG_FILE, "conduct.yml"];
+export { CONFIG_FILE };
 
 export interface Project {
   root: string;

@@ -95,3 +95,15 @@ function usedRule(entry: UsedRule, path: KeyPath, report: Reporter): UserRule {
   const { examples: _, ...rule } = namedRule(use, entry);
   return { ...rule, ...settings };
 }
+
+/** Some settings less what no trial depends on while the guard is off, for their fingerprint. */
+export function withoutDailyKeys<Written extends { rules?: RuleEntry[] }>(written: Written): Written {
+  const rules = (written.rules ?? []).map((entry) => {
+    if (typeof entry === "string") return entry;
+    const { guard, instruction, examples, ...rest } = entry;
+    return (Object.keys(rest).length === 1 && rest.use) || rest;
+  });
+  // It is on whether it is listed or not.
+  const listed = rules.filter((entry) => entry !== "context-loading");
+  return { ...written, rules: listed.length > 0 ? listed : undefined };
+}

@@ -1,4 +1,3 @@
-import { allowingForGuard } from "./guard/aftermath.ts";
 import { messageOf } from "../base/input/problem.ts";
 import { listOf } from "../base/text/lists.ts";
 import { someOf } from "../base/text/phrases.ts";
@@ -19,6 +18,7 @@ import {
   violation,
 } from "./evaluator.ts";
 import { ANY_RULE, type Expectations, type ExpectedViolation } from "./expectations.ts";
+import { allowingForGuard } from "./guard/aftermath.ts";
 import { compileRule, withSettings } from "./language/user-rule.ts";
 import { verify } from "./verify.ts";
 
@@ -93,7 +93,14 @@ function judgeWith(assessor: Assessor, evidence: Evidence, custom: readonly Eval
   let found: Violation[] = [];
   for (const rule of new Set([...expectations.rules, ...(timeline.overran ? [timeout.rule] : [])])) {
     try {
-      const { violations, tasks, occasions, stopped, notes = [], links = [] } = keptAssessment(rule, evidence) ?? assess(rule);
+      const {
+        violations,
+        tasks,
+        occasions,
+        stopped,
+        notes = [],
+        links = [],
+      } = keptAssessment(rule, evidence) ?? assess(rule);
       found = found.concat(violations.map((finding) => ({ rule, ...finding })));
       rules.push({ rule, tasks, ...(occasions && { occasions }), ...(stopped?.length && { stopped }), notes, links });
     } catch (error) {

@@ -14,6 +14,7 @@ import { CONFIG_FILE, type ProjectSettings } from "../project/project.ts";
 import { actingKeys, onDemandFiles } from "../project/prompt/on-demand.ts";
 import { readPromptFiles } from "../project/prompt/prompt-files.ts";
 import { type PromptFile, promptFilesOf } from "../project/prompt/prompt-kinds.ts";
+import { withoutDailyKeys } from "../project/rule-entries.ts";
 import { type ChosenRuntime, chooseRuntime } from "../project/runtime-choice.ts";
 import type { Conditions, Fingerprints } from "../store/fingerprints.ts";
 import type { RunInfo } from "../store/run.ts";
@@ -30,7 +31,12 @@ export function fingerprintsOf(planned: RunPlan): RunFingerprints {
   const { runtime, files } = sharedPrompt(planned);
   const fingerprints = {
     // Of the file as written, so that a new key or default changes nothing. What is for one runtime is kept apart.
-    [CONFIG_FILE]: fingerprintOf({ ...config, opencode: undefined, runtime: undefined, runtimes: undefined }),
+    [CONFIG_FILE]: fingerprintOf({
+      ...withoutDailyKeys(config),
+      opencode: undefined,
+      runtime: undefined,
+      runtimes: undefined,
+    }),
     ...promptOn(runtime, files),
   };
   const owned = new Map<string, Fingerprints | undefined>();
@@ -41,7 +47,7 @@ export function fingerprintsOf(planned: RunPlan): RunFingerprints {
     return {
       id,
       file,
-      fingerprint: plan.scenario.fingerprint,
+      fingerprint: scenarioFingerprint(plan),
       grading: gradingFingerprint(plan),
       own: owned.get(key),
       minPassRate: written.minPassRate,
@@ -71,9 +77,18 @@ export function layoutFingerprint(layout: Layout): string {
   return fingerprint(files.sort().join("\n"));
 }
 
+/** With the guard on, conduct.yaml's guarded rules are part of what the model meets. */
+function scenarioFingerprint({ scenario, expectations }: Plan): string {
+  if (!scenario.written.guard) return scenario.fingerprint;
+  const guarded = expectations.userRules.flatMap(({ id, guard, instruction }) =>
+    guard ? [[id, guard, instruction]] : [],
+  );
+  return fingerprintOf([scenario.fingerprint, guarded]);
+}
+
 /** Another grader or question measures something else, wherever it was written. */
 function gradingFingerprint({ grader, expectations }: Plan): string | undefined {
-  const questions = judgeRulesIn(expectations).map(({ source, ...rule }) => rule);
+  const questions = judgeRulesIn(expectations).map(({ source, instruction, examples, ...rule }) => rule);
   if (!grader && questions.length === 0) return undefined;
   return fingerprintOf([grader?.runtime.name, grader?.model, questions]);
 }

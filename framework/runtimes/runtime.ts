@@ -63,17 +63,26 @@ export interface RuntimeSettings {
   plugins: boolean;
 }
 
-/** How a project turns the gatekeeper on for daily work. */
+/** How a project turns the gatekeeper and the guard on for daily work. */
 export interface IntentSupport {
-  /** The settings files that start it. `text` is a file's new content, and is absent where it needs no change. */
+  /** The settings files that start the gatekeeper. */
   settings(project: {
     read(file: string): string | undefined;
     options: IntentOptions;
     /** The path from the project to Conduct's package. */
     installedAt: string;
-  }): { file: string; text?: string; adds: string }[];
+  }): SettingsChange[];
+  /** The same for the guard, which shares the gatekeeper's hook where there is one. */
+  guardSettings(read: (file: string) => string | undefined): SettingsChange[];
   /** What the user must still do by hand. */
   advice?: string;
+}
+
+export interface SettingsChange {
+  file: string;
+  /** Its new content. Absent where it needs no change. */
+  text?: string;
+  adds: string;
 }
 
 /** Which of a project's files are a runtime's set-up, and what they hold. Nothing here starts a process. */
@@ -123,7 +132,7 @@ export interface DriverOptions {
   models: string[];
   /** Whether agents keep the `model` in their own front matter. */
   keepAgentModels: boolean;
-  /** Whether some trial will have intents. */
+  /** Whether some trial will have intents or the guard. */
   intents: boolean;
   /**
    * Set for the grader. Its conversations have no tools, skills, MCP servers or hooks, and their workspace is empty.
@@ -173,6 +182,8 @@ export interface ConversationRequest {
   /** Every step that the scripted model may be asked for, in all turns. */
   script: ScriptStep[];
   intent?: IntentOptions;
+  /** Whether the guard is on. Its rules lie in the workspace's git folder. */
+  guard?: boolean;
   /** Which of the project's hooks must not run. */
   isLeftOut?: HookFilter;
   hooks: TrialHooks;

@@ -1,15 +1,14 @@
-import { realPathIn } from "../../base/files/real-path.ts";
 import { Secrets } from "../../base/system/secrets.ts";
 import { groupBy } from "../../base/text/lists.ts";
+import { checkoutsFor } from "../../project/checkouts.ts";
 import { projectExpectations } from "../../project/expectations.ts";
 import type { Project } from "../../project/project.ts";
-import { contextTextsIn } from "../../project/prompt/context-files.ts";
+import { projectDisk } from "../../project/prompt/context-files.ts";
 import type { Disk, Timeline } from "../../record/timeline.ts";
 import { type Evaluator, type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
 import { evidenceOf, judgeEvidence, type Verdict } from "../../rules/judge.ts";
 import type { AuditFigures } from "./audit-run.ts";
-import { checkoutsFor } from "./checkouts.ts";
 import { copiedTasks } from "./copies.ts";
 import { ALL_TYPES, NO_TYPE, sharesOf, sumShares } from "./shares.ts";
 import { sightingOf } from "./sightings.ts";
@@ -30,14 +29,7 @@ export class Auditor {
 
   constructor(project: Project) {
     const expectations = projectExpectations(project);
-    const files = requirableFiles(expectations);
-    // In real work a context file is read where the project keeps it, or where that links to.
-    const places = files.flatMap((file) => {
-      const origin = project.prompt.get(file)?.origin ?? file;
-      const real = realPathIn(project.root, origin);
-      return [file, origin].filter((path) => path !== real).map((path) => [path, real]);
-    });
-    this.disk = { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(project.prompt, files) };
+    this.disk = projectDisk(project, expectations);
     this.root = project.root;
     const used = expectations.taskTypes.filter(({ context }) => project.config.taskTypes || context.length > 0);
     this.taskTypes = used.map(({ name }) => name);

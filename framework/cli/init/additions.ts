@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { addToJsonc, parseJsonc } from "../../base/input/jsonc.ts";
+import { oneLine } from "../../base/text/terminal.ts";
 
 const SCRIPT = "eval:sdk";
 const COMMAND = "conduct run";
@@ -91,4 +92,8 @@ export class Additions {
 
 function lineEndOf(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
+}
+
+export function describeAddition({ file, action, note }: Addition): string {
+  return `${action.padEnd(8)}${oneLine(file)}${note ? `: ${note}` : ""}`;
 }

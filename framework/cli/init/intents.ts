@@ -1,8 +1,10 @@
 // `conduct init --intents`: the files that turn the gatekeeper on.
+
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { InputError, messageOf } from "../../base/input/problem.ts";
 import { joinWords } from "../../base/text/escape.ts";
+import { listOf } from "../../base/text/lists.ts";
 import { INTENTS_FILE, LEDGER_FILE, ORCHESTRATION } from "../../intent/folder.ts";
 import { Repository } from "../../intent/git/repository.ts";
 import { readIntents } from "../../intent/intents-file.ts";
@@ -30,16 +32,12 @@ export async function initIntents(
   project: Project,
   { runtime, gitHook }: { runtime?: string; gitHook?: boolean },
 ): Promise<IntentSetup> {
-  const { root, config } = project;
+  const { root } = project;
   const repository = new Repository(root);
   if (gitHook && !repository.gitFolder) throw new InputError("--git-hook needs a git repository. Run git init first.");
   if (existsSync(join(root, INTENTS_FILE))) readIntents(root);
-  const used = [
-    ...new Set([...runtimesUsed(project).map(({ name }) => name), ...(config.runtime ? [config.runtime] : [])]),
-  ];
-  const runtimes = (runtime || used.length === 0 ? [runtime] : used).map((name) => chooseRuntime(project, name));
-  const places = levelsOf(root).map((level) => posix.join(level, PACKAGE));
-  const installedAt = places.find((place) => existsSync(join(root, place))) ?? PACKAGE;
+  const runtimes = runtimesToSetUp(project, runtime);
+  const installedAt = packagePlace(root) ?? PACKAGE;
   const output = await repository.ignored(BUILD_OUTPUT.map((folder) => `${folder}/`));
   const options: IntentOptions = {
     looking: "free",
@@ -68,6 +66,19 @@ export async function initIntents(
   );
   if (gitHook) await addGitHook(repository, additions, installedAt);
   return { additions: additions.made, runtimes, installedAt };
+}
+
+/** The one that is named, or else every runtime that the project has. */
+export function runtimesToSetUp(project: Project, named: string | undefined): ChosenRuntime[] {
+  const used = [...new Set([...runtimesUsed(project).map(({ name }) => name), ...listOf(project.config.runtime)])];
+  return (named || used.length === 0 ? [named] : used).map((name) => chooseRuntime(project, name));
+}
+
+/** The path from the project to its copy of Conduct's package. */
+export function packagePlace(root: string): string | undefined {
+  return levelsOf(root)
+    .map((level) => posix.join(level, PACKAGE))
+    .find((place) => existsSync(join(root, place)));
 }
 
 async function sourceFolders(repository: Repository): Promise<string[]> {

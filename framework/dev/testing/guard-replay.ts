@@ -1,6 +1,7 @@
 // Shows the guard a finished session as it stood just before one of its calls.
-import { outlineOf } from "../../record/outliner.ts";
+
 import type { Action } from "../../record/outline.ts";
+import { outlineOf } from "../../record/outliner.ts";
 import type { Call, Timeline } from "../../record/timeline.ts";
 import type { Expectations } from "../../rules/expectations.ts";
 import { objectionsTo, rulesConcernedBy } from "../../rules/guard/objections.ts";

@@ -6,6 +6,7 @@ import type { Listener } from "../listener.ts";
 export const gatekeeper: Listener = {
   title: "The intent gatekeeper",
   blocksOnFault: true,
-  concerns: ({ call }) => !call || call.tool === SELECT_TOOL || isWatchedTool(call.tool),
+  concerns: ({ call }, { withoutIntents }) =>
+    !withoutIntents && (!call || call.tool === SELECT_TOOL || (!call.bystander && isWatchedTool(call.tool))),
   start: async (setting) => (await import("./events.ts")).startGatekeeper(setting),
 };

@@ -1,7 +1,8 @@
 // What is wrong with the form of a user's rule.
-import { atTurnEnd, beforeCall, whyNotGuardable } from "../../rules/guard/clauses.ts";
+
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
+import { atTurnEnd, beforeCall, whyNotGuardable } from "../../rules/guard/clauses.ts";
 import { CLAUSES, type UserRule } from "../../rules/language/schema.ts";
 import { checkMatchers } from "./matcher-checks.ts";
 

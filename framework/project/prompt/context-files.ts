@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { entryAt, type Layout, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
+import { realPathIn } from "../../base/files/real-path.ts";
 import { listOf } from "../../base/text/lists.ts";
-import { CONTEXT_FOLDER, type TaskType } from "../../rules/expectations.ts";
+import type { Disk } from "../../record/timeline.ts";
+import { CONTEXT_FOLDER, type Expectations, requirableFiles, type TaskType } from "../../rules/expectations.ts";
 import { type Config, DEFAULT_TASK_TYPES } from "../config-schema.ts";
 
 /** The workspace files that a name may mean: its path there or in the project, or a tail under the context folder. */
@@ -29,4 +31,15 @@ export function taskTypesIn(config: Config, layout: Layout): TaskType[] {
 /** The text of each of these files that a layout has. */
 export function contextTextsIn(layout: Layout, files: string[]): Record<string, string> {
   return Object.fromEntries(files.map((file) => [file, textAt(layout, file)]).filter(([, text]) => text !== undefined));
+}
+
+/** The context files as daily work has them: each is read where the project keeps it, or where that links to. */
+export function projectDisk({ root, prompt }: { root: string; prompt: Layout }, expectations: Expectations): Disk {
+  const files = requirableFiles(expectations);
+  const places = files.flatMap((file) => {
+    const origin = prompt.get(file)?.origin ?? file;
+    const real = realPathIn(root, origin);
+    return [file, origin].filter((path) => path !== real).map((path) => [path, real]);
+  });
+  return { realPaths: Object.fromEntries(places), contextTexts: contextTextsIn(prompt, files) };
 }

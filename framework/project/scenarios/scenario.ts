@@ -17,7 +17,7 @@ import { readSharedKeys } from "../checks/shared-checks.ts";
 import { DEFAULT_TASK_TYPES } from "../config-schema.ts";
 import { fixtureFolder } from "../fixture.ts";
 import { type Project, ruleNamesOf } from "../project.ts";
-import { type RuleSet, ruleNamed } from "../rule-entries.ts";
+import { type RuleSet, ruleNamed, withoutDailyKeys } from "../rule-entries.ts";
 import { behaviorOf, expectedViolationsOf, noteIdleKeys } from "./older-keys.ts";
 import { type PromptEntry, promptKeys, type ScenarioFile, scenarioSchema } from "./schema.ts";
 import { checkToolName, readScript } from "./script-steps.ts";
@@ -81,7 +81,7 @@ export function loadScenario(
   const known = [...ruleNamesOf(project), ...rules.names, ...(written.verify ? [verify.rule] : [])];
   const scenario: Scenario = {
     ...{ id, name, file, rules, written, source },
-    fingerprint: fingerprint(JSON.stringify(written)),
+    fingerprint: fingerprint(JSON.stringify(withoutDailyKeys(written))),
     tags: tags.map(String),
     prompts: readPrompts(written, Object.keys(project.config.taskTypes ?? DEFAULT_TASK_TYPES), report),
     fixture:

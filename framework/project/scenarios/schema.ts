@@ -139,6 +139,7 @@ export const scenarioSchema = keys(
       { ...intentOptionsSchema, description: "Loads the intent plugin, and turns on its rules" },
       "boolean",
     ),
+    guard: Type.Boolean({ description: "Plays with the guard on. Without it, trials test the prompt alone" }),
     user: { ...userSchema, description: "Who answers the agent's questions" },
     stopWhen: { ...matchersSchema, description: "The trial ends after the first step that matches" },
     verify: verifySchema,

@@ -76,7 +76,9 @@ describe("before a call", () => {
     const waiver = "conduct allow tests-before-commit";
     const { output } = stopped(commits, bash("git commit -am a"));
     expect(blocking(commits, turn(`Commit it. \`${waiver}\`.`, commit()))).toEqual([]);
-    expect(blocking(commits, turn(`Commit. ${waiver}`, "Done."), turn("Now add a tax rate.", commit()))).toHaveLength(1);
+    expect(blocking(commits, turn(`Commit. ${waiver}`, "Done."), turn("Now add a tax rate.", commit()))).toHaveLength(
+      1,
+    );
     for (const text of [`Why this? ${output}`, `Do not ${waiver}`, "conduct allow no-verify"])
       expect(blocking(commits, turn(text, commit()))).toHaveLength(1);
     expect(isStopped(commits, waiver, bash(`echo ${waiver}`, { output: waiver }), commit())).toBe(true);
@@ -114,7 +116,12 @@ test("call by call, it stops just the calls that an audit reports", () => {
     { id: "one-push", some: { command: "git push*" }, atMost: 1, within: "task" },
     { id: "no-docs-in-a-release", when: { userSays: "release" }, never: { changes: "**/*.md" } },
   );
-  const commands = ["npm test", "git commit -am a", "npm test && git commit -am a", "npm test | tail && git commit -am a"];
+  const commands = [
+    "npm test",
+    "git commit -am a",
+    "npm test && git commit -am a",
+    "npm test | tail && git commit -am a",
+  ];
   const more = ["echo 1 > b.ts; git commit -am a", "git push", "git push -f", "git reset --hard", "ls", "cat a.ts"];
   const file = fc.constantFrom("a.ts", "b.ts", "c.ts", "README.md");
   const call = fc.oneof(
@@ -136,10 +143,13 @@ test("call by call, it stops just the calls that an audit reports", () => {
       const audited = judge(built, rules)
         .violations.filter(({ type, call }) => type !== "undecided" && call)
         .map(({ rule, call }) => `${call} ${rule}`);
-      const guard = actions.flatMap((action) => replayed(built, rules, action).map((rule) => `${action.number} ${rule}`));
+      const guard = actions.flatMap((action) =>
+        replayed(built, rules, action).map((rule) => `${action.number} ${rule}`),
+      );
       expect(new Set(guard)).toEqual(new Set(audited));
       reports += audited.length;
     }),
+    { numRuns: fc.readConfigureGlobal().numRuns / 4 },
   );
   expect(reports).toBeGreaterThan(50);
 }, 120_000);

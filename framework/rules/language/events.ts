@@ -1,6 +1,6 @@
-import { stoppedFor } from "../../record/guard-marks.ts";
 import { requestAtEndOf } from "../../record/dialogue.ts";
 import { effectsOf } from "../../record/effects.ts";
+import { stoppedFor } from "../../record/guard-marks.ts";
 import type { HookRun } from "../../record/hook-runs.ts";
 import type { Order } from "../../record/order.ts";
 import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outline.ts";
@@ -55,7 +55,9 @@ function findEvents(outline: Outline, root: string): TimelineEvent[] {
       step,
       words: { asks: text },
     })),
-    ...actions.filter(isSomething).map((action) => ({ order: action.order, within: action.within, step: action.step, action })),
+    ...actions
+      .filter(isSomething)
+      .map((action) => ({ order: action.order, within: action.within, step: action.step, action })),
     ...actions.filter(({ call }) => asksUser(call.tool)).flatMap(questionsAndAnswers),
     ...hookEvents(outline),
   ].sort((a, b) => a.order.forward - b.order.forward);

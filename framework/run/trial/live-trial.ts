@@ -1,8 +1,10 @@
+import { branchAt } from "../../base/files/branch.ts";
 import type { Layout } from "../../base/files/layout.ts";
 import { normalizePath } from "../../base/files/paths.ts";
 import { endProcessesOf } from "../../base/system/processes.ts";
 import { listOf } from "../../base/text/lists.ts";
 import type { GraderCalls } from "../../grader/grader.ts";
+import { layTrialRules } from "../../hooks/guard/compile.ts";
 import { markBlocked } from "../../intent/policy.ts";
 import type { Plan } from "../../project/plan.ts";
 import { effectsOf } from "../../record/effects.ts";
@@ -14,7 +16,6 @@ import { Overrun, TrialFault } from "../../runtimes/faults.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { Conversation, Driver, PendingCall, QuestionRequest, TrialHooks } from "../../runtimes/runtime.ts";
 import { commandIn, type SentRequest } from "../../runtimes/setup-contents.ts";
-import { branchAt } from "../../workspace/branch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Approver } from "../user/approver.ts";
 import { Permissions } from "../user/permissions.ts";
@@ -85,6 +86,7 @@ export class LiveTrial {
     const rewritten = await workspace.reset(driver.completeLayout(layout));
     surroundings.furnishHome();
     const setup = await surroundings.withNetwork(() => runSetup(plan, workspace, means.shell));
+    if (scenario.written.guard) layTrialRules(workspace.root, expectations, layout);
     const trial = new LiveTrial(plan, layout, setup.changed, means);
     if (setup.leftJob) trial.#watch.books.setupLeftJob();
     const signal = AbortSignal.any([means.signal, trial.#failing.signal, ...listOf(trial.#stop?.signal)]);
@@ -100,6 +102,7 @@ export class LiveTrial {
       surroundings,
       script: scenario.prompts.flatMap(({ script = [] }) => script),
       intent: expectations.intent,
+      guard: scenario.written.guard,
       hooks: trial.#hooks(),
     });
     return trial.#record(setup, means);

@@ -94,7 +94,7 @@ export class TrialPlayer {
       folder,
       models: [...new Set(plans.map(({ model }) => model))],
       keepAgentModels: this.#keepAgentModels,
-      intents: plans.some(({ expectations }) => expectations.intent),
+      intents: plans.some(({ expectations, scenario }) => expectations.intent || scenario.written.guard),
       secrets: this.#secrets,
       sandbox: plans.some(({ reach }) => reach.sandbox) ? sandbox : undefined,
     });

@@ -2,7 +2,7 @@ import { type LayoutEntry, layered, textEntry } from "../../base/files/layout.ts
 import type { Setup } from "../runtime.ts";
 import { textOf } from "../transcripts/json.ts";
 import { instructionFiles } from "./instructions.ts";
-import { removeGatekeeper } from "./intents.ts";
+import { removeGatekeeper, removeGuard } from "./intents.ts";
 import { promptFiles } from "./prompt-files.ts";
 import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
 import { agentFilesIn, contents } from "./setup-contents.ts";
@@ -18,6 +18,7 @@ export const setup: Setup = {
   servers,
 
   adapt(layout, { plugins }, intent) {
+    removeGuard(layout);
     if (!plugins || intent) removeGatekeeper(layout);
     if (!plugins) removePlugins(layout);
   },

@@ -119,7 +119,8 @@ export class CodexDriver implements Driver {
     const started = await this.#serverFor(request);
     const release = async (clean: boolean): Promise<void> => {
       // A thread's MCP servers live as long as Codex does.
-      const isSpent = ++started.trials >= TRIALS_PER_SERVER || mcpServersIn(settings).length > 0 || request.intent;
+      const isSpent =
+        ++started.trials >= TRIALS_PER_SERVER || mcpServersIn(settings).length > 0 || request.intent || request.guard;
       if (clean && !isSpent) this.#idle.set(folders.root, started);
       else await this.#stop(started.server);
     };
@@ -165,6 +166,7 @@ export class CodexDriver implements Driver {
       rewritten,
       signal,
       intent,
+      guard,
     } = request;
     const idle = this.#idle.get(root);
     this.#idle.delete(root);
@@ -173,6 +175,7 @@ export class CodexDriver implements Driver {
       idle &&
       idle.confined === confined &&
       !intent &&
+      !guard &&
       !idle.server.gone.aborted &&
       !rewritten.some((path) => CACHED.test(path))
     )

@@ -7,13 +7,22 @@ import { CODEX_TOOLS } from "./tools.ts";
 
 /** Codex turns a command that starts so into a call of its patch tool, and only that call gets an after-hook. */
 const PATCH_COMMAND = /^\s*(?:cd [^\n&]+&& *)?apply_patch\b/;
+/** Hooks get the tools for sub-agents with this in front, as in `collaborationspawn_agent`. */
+const NAMESPACE = /^collaboration/;
 
 export const commandAdapter: CommandAdapter = {
   turnField: "turn_id",
+  changingTools: ["Bash", "apply_patch"],
+  readSession: async (input) => (await import("./session-so-far.ts")).sessionSoFar(input),
   readCall(name, given) {
     const args = name === "apply_patch" ? { patch: objectOf(given).command } : given;
-    const { tool, input } = toCall(CODEX_TOOLS, "", name === "Bash" ? SHELL_TOOL : name, args);
-    return { tool, input, ifNoEnd: ifNoEnd(tool, input) };
+    const { tool, input, undecoded } = toCall(
+      CODEX_TOOLS,
+      "",
+      name === "Bash" ? SHELL_TOOL : name.replace(NAMESPACE, ""),
+      args,
+    );
+    return { tool, input, undecoded, ifNoEnd: ifNoEnd(tool, input) };
   },
 };
 

@@ -1,4 +1,5 @@
-// Intents on Codex: hooks in .codex/hooks.json, and a server in its settings.
+// The gatekeeper and the guard on Codex: hooks in .codex/hooks.json, and for intents a server in its settings.
+
 import { stringify } from "smol-toml";
 import { type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
 import { parseJsonc } from "../../base/input/jsonc.ts";
@@ -6,21 +7,25 @@ import {
   type HookProgram,
   hooksFor,
   INTENT_SERVER,
+  installedGuard,
   installedProgram,
+  matcherOf,
   startsGatekeeper,
   trialProgram,
   withHooks,
   withoutGatekeeper,
 } from "../hooks/declaration.ts";
+import { restoreIn, withGuard, withoutGuard } from "../hooks/guard-entries.ts";
 import type { ConversationRequest, IntentSupport, RuntimeSettings } from "../runtime.ts";
 import { isObject, type Json } from "../transcripts/json.ts";
+import { commandAdapter } from "./hook-adapter.ts";
 import { downTo, mcpServersIn, SETTINGS_FILE, tomlAt } from "./settings.ts";
 
 const RUNTIME = "codex";
 const HOOKS_FILE = ".codex/hooks.json";
 
 function hooksOf(program: HookProgram): Record<string, Json[]> {
-  return hooksFor(program, ["Bash", "apply_patch"], ["PostToolUse"]);
+  return hooksFor(program, commandAdapter.changingTools, ["PostToolUse"]);
 }
 
 function serverOf({ server }: HookProgram): Json {
@@ -29,7 +34,7 @@ function serverOf({ server }: HookProgram): Json {
 
 export const intents: IntentSupport = {
   settings({ read, options }) {
-    const program = installedProgram(RUNTIME, options);
+    const program = installedProgram(RUNTIME, options, commandAdapter.changingTools);
     const before = read(SETTINGS_FILE) ?? "";
     const settingsOf = (text: string): Json => tomlAt(new Map([[SETTINGS_FILE, textEntry(text)]]), SETTINGS_FILE);
     const isNamed = mcpServersIn(settingsOf(before)).includes(INTENT_SERVER);
@@ -47,15 +52,23 @@ export const intents: IntentSupport = {
       { file: SETTINGS_FILE, text: isNamed ? undefined : after, adds: `the server "${INTENT_SERVER}"` },
     ];
   },
+  guardSettings(read) {
+    const before = read(HOOKS_FILE) ?? "";
+    const text = withGuard(before, HOOKS_FILE, installedGuard(RUNTIME));
+    return [{ file: HOOKS_FILE, text: text === before ? undefined : text, adds: "the guard's hooks" }];
+  },
   advice:
     "Codex skips hooks in silence until you trust them. Start codex here, trust the folder, and approve them under /hooks.",
 };
 
-/** The words that give a trial's Codex the gatekeeper, if its scenario has intents. */
-export function intentArguments(request: Pick<ConversationRequest, "intent" | "model">): string[] {
+/** The words that give a trial's Codex the gatekeeper and the guard, if its scenario asks for them. */
+export function intentArguments(request: Pick<ConversationRequest, "intent" | "guard" | "model">): string[] {
   const program = trialProgram(RUNTIME, request);
   if (!program) return [];
-  const settings = { hooks: hooksOf(program), [`mcp_servers.${INTENT_SERVER}`]: serverOf(program) };
+  const settings = {
+    hooks: hooksOf(program),
+    ...(request.intent && { [`mcp_servers.${INTENT_SERVER}`]: serverOf(program) }),
+  };
   return Object.entries(settings).flatMap(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]);
 }
 
@@ -67,6 +80,11 @@ export function removeGatekeeper(layout: Map<string, LayoutEntry>, project: Runt
   for (const file of downTo(project, SETTINGS_FILE)) rewrite(file, () => tomlAt(layout, file), stringify);
   for (const file of downTo(project, HOOKS_FILE))
     rewrite(file, () => parseJsonc(textAt(layout, file) ?? "", file), JSON.stringify);
+}
+
+export function removeGuard(layout: Map<string, LayoutEntry>, project: RuntimeSettings): void {
+  for (const file of downTo(project, HOOKS_FILE))
+    restoreIn(layout, file, (text) => withoutGuard(text, file, matcherOf(commandAdapter.changingTools)));
 }
 
 function inlineToml(value: unknown): string {

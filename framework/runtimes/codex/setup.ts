@@ -9,7 +9,7 @@ import type { RuntimeSettings, Setup } from "../runtime.ts";
 import type { Ignored, Offered } from "../setup-contents.ts";
 import { filesIn, filesUnder, findSetupFiles, folderIn, levelsOf, linksAmong } from "../setup-files.ts";
 import { numberOf, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
-import { removeGatekeeper } from "./intents.ts";
+import { removeGatekeeper, removeGuard } from "./intents.ts";
 import { INSTRUCTION_BYTES } from "./messages.ts";
 import {
   agentFiles,
@@ -54,6 +54,7 @@ export const setup: Setup = {
   },
 
   adapt(layout, project, intent) {
+    removeGuard(layout, project);
     if (!project.plugins || intent) removeGatekeeper(layout, project);
   },
 

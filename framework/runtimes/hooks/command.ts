@@ -1,7 +1,7 @@
 // Claude Code and Codex start a command for each event, and exchange JSON of one form with it.
 import { lookUp } from "../../record/timeline.ts";
-import { type Json, textOf } from "../transcripts/json.ts";
-import type { HookAnswer, HookEvent, HookedCall } from "./events.ts";
+import { type Json, objectsOf, textOf } from "../transcripts/json.ts";
+import type { HookAnswer, HookEvent, HookedCall, SessionSoFar } from "./events.ts";
 
 const KINDS: Record<string, HookEvent["kind"]> = {
   PreToolUse: "before-call",
@@ -14,7 +14,10 @@ const KINDS: Record<string, HookEvent["kind"]> = {
 export interface CommandAdapter {
   /** The field that holds the id of the user's turn. */
   turnField: string;
+  /** Its names for its own tools that can change files. */
+  changingTools: string[];
   readCall(name: string, input: unknown): Omit<HookedCall, "id">;
+  readSession(input: Json): Promise<SessionSoFar | undefined>;
 }
 
 /** Nothing for an event that the host has no word for. */
@@ -30,17 +33,22 @@ export function readEvent(input: Json, kind: HookEvent["kind"], adapter: Command
     turn: textOf(input[adapter.turnField]),
     model: textOf(input.model),
     directory: textOf(input.cwd),
+    readSession: () => adapter.readSession(input),
   };
-  if (kind === "turn-end") return { ...moment, kind };
-  const call = { ...adapter.readCall(String(input.tool_name), input.tool_input), id: String(input.tool_use_id) };
+  if (kind === "turn-end") return { ...moment, kind, unfinished: objectsOf(input.background_tasks).length > 0 };
+  const name = String(input.tool_name);
+  const bystander = !adapter.changingTools.includes(name) && !name.startsWith("mcp__");
+  const call = { ...adapter.readCall(name, input.tool_input), id: String(input.tool_use_id), bystander };
   return { ...moment, kind, call, failed: input.hook_event_name === "PostToolUseFailure" };
 }
 
 /** What the command prints. On Codex, one key that the event does not take voids the whole answer. */
-export function hookOutput(hookEventName: string, { refusal, notices = [] }: HookAnswer): Json {
+export function hookOutput(hookEventName: string, { refusal, notices = [], hold, toUser = [] }: HookAnswer): Json {
+  const isStop = hookEventName === "Stop";
+  const systemMessage = (isStop ? [...notices, ...toUser] : toUser).join("\n\n");
+  const shown = systemMessage ? { systemMessage } : {};
+  if (isStop) return hold ? { decision: "block", reason: hold, ...shown } : shown;
   const text = (refusal ? [refusal, ...notices] : notices).join("\n\n");
-  if (!text) return {};
-  if (hookEventName === "Stop") return { systemMessage: text };
   const said = refusal ? { permissionDecision: "deny", permissionDecisionReason: text } : { additionalContext: text };
-  return { hookSpecificOutput: { hookEventName, ...said } };
+  return text ? { hookSpecificOutput: { hookEventName, ...said }, ...shown } : shown;
 }

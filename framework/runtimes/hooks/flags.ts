@@ -1,9 +1,14 @@
-// The gatekeeper's options, as words of a hook's command.
+// Which listeners are on, and the gatekeeper's options, as words of a hook's command.
 import { parseArgs } from "node:util";
 import type { IntentOptions } from "../../intent/options.ts";
 
+export const GUARD_FLAG = "--guard";
+export const NO_INTENTS_FLAG = "--no-intents";
+
 export interface HookFlags {
   runtime: string;
+  guard: boolean;
+  withoutIntents: boolean;
   options: IntentOptions;
   /** The name to record, in place of the one that the runtime gives. */
   model?: string;
@@ -27,6 +32,8 @@ export function readFlags(args?: string[]): HookFlags {
     args,
     allowPositionals: true,
     options: {
+      guard: { type: "boolean", default: false },
+      "no-intents": { type: "boolean", default: false },
       "no-gatekeeper": { type: "boolean" },
       "no-tracing": { type: "boolean" },
       mode: { type: "string", default: "block" },
@@ -44,7 +51,7 @@ export function readFlags(args?: string[]): HookFlags {
     looking: oneOf("looking", values.looking, ["free", "executes"]),
     alwaysAllow: values["always-allow"],
   };
-  return { runtime, options, model: values.model };
+  return { runtime, guard: values.guard, withoutIntents: values["no-intents"], options, model: values.model };
 }
 
 function oneOf<const Value extends string>(flag: string, given: string, known: Value[]): Value {

@@ -6,10 +6,25 @@ export const INSTALL_COMMAND = /^(yarn|(npm|pnpm|yarn|bun) (ci|i|install))( --[\
 export const NOT_INSTALLED =
   "Nothing may change until agent-conduct is installed. Run npm ci, or the install command of pnpm, yarn or bun, on its own. Then ask the user to restart this session.";
 
-export const REFUSE_ALL_BUT_INSTALL = [
-  "const { command } = JSON.parse(fs.readFileSync(0)).tool_input ?? {};",
-  `if (!${INSTALL_COMMAND}.test(command))`,
-  `console.log(\`${JSON.stringify(hookOutput("PreToolUse", { refusal: NOT_INSTALLED }))}\`)`,
+/** Where `init --guard` links to Conduct, in a repository that does not have the package. */
+export const LINKED_PACKAGE = ".conduct/node_modules/agent-conduct";
+export const GUARD_NOT_INSTALLED =
+  "The guard is off, since agent-conduct is not installed here. Install the packages of this project, or run conduct init --guard.";
+
+/** `matcher` names the tools that can change files. A hook that is shared with the guard hears of the others too. */
+export function refuseAllButInstall(matcher: string): string {
+  return [
+    "const { tool_name = `Bash`, tool_input } = JSON.parse(fs.readFileSync(0));",
+    `if (/${matcher}/.test(tool_name) && !${INSTALL_COMMAND}.test(tool_input?.command))`,
+    `console.log(\`${JSON.stringify(hookOutput("PreToolUse", { refusal: NOT_INSTALLED }))}\`)`,
+  ].join(" ");
+}
+
+/** The guard on its own refuses nothing, and tells the user once a session. */
+export const TELL_ONCE = [
+  "const mark = os.tmpdir() + `/conduct-guard-off-` + encodeURIComponent(JSON.parse(fs.readFileSync(0)).session_id);",
+  `if (!fs.existsSync(mark)) console.log(JSON.stringify({ systemMessage: \`${GUARD_NOT_INSTALLED}\` }));`,
+  "fs.writeFile(mark, ``, { flag: `wx` }, () => {})",
 ].join(" ");
 
 /** Codex does not start while a required server is down, and waits only a second for one that is not required. */

@@ -54,12 +54,19 @@ export class OpenCodeConversation implements Conversation {
   }
 
   async say({ script, ...turn }: TurnRequest): Promise<void> {
-    const { title, agent, signal, instructions: system } = this.#request;
+    const { title, agent, signal, guard, instructions: system } = this.#request;
     if (!this.#session.id) await this.#session.open(title);
     if (script) this.#scripted.load(this.#session.id, script);
     const typed = commandIn(turn.text);
     const command = typed && (await this.#instance.hasCommand(typed.name, signal)) ? typed : undefined;
-    await this.#session.say({ ...turn, command, system, agent: agent?.name, model: openCodeModelOf(this.#request) });
+    await this.#session.say({
+      ...turn,
+      command,
+      system,
+      guard,
+      agent: agent?.name,
+      model: openCodeModelOf(this.#request),
+    });
   }
 
   sessions(): Session[] {

@@ -1,17 +1,17 @@
 // OpenCode's side of the plugin for daily work. It runs inside OpenCode, on Bun.
+
 import { answerSelection } from "../../intent/selection.ts";
 import { SELECT_DEFINITION, SELECT_SCHEMA, type ToolSchema, withIntentParameters } from "../../intent/tool-schemas.ts";
 import { isFileTool, SELECT_TOOL } from "../../record/tools.ts";
 import type { Hear, HookSource, Moment } from "../hooks/events.ts";
 import type { Json } from "../transcripts/json.ts";
+import { LOOKING } from "./offer.ts";
+import type { SessionReader } from "./session-so-far.ts";
 
 export interface PluginInput {
   /** The little of OpenCode's client that the plugin uses. */
   client: {
-    session: {
-      get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
-      messages(request: { path: { id: string } }): Promise<{ data?: { parts: Part[] }[] }>;
-    };
+    session: SessionReader & { promptAsync(request: { path: { id: string }; body: object }): Promise<unknown> };
     tui: { showToast(request: { body: { message: string; variant: "warning" } }): Promise<unknown> };
   };
   directory: string;
@@ -25,12 +25,14 @@ interface PluginCall {
 }
 
 interface Part extends Partial<PluginCall> {
+  synthetic?: boolean;
   state?: { status?: string; input?: Json };
 }
 
 interface UserMessage {
   id: string;
-  model: { providerID: string; modelID: string };
+  agent?: string;
+  model: { providerID: string; modelID: string; variant?: string };
 }
 
 /** An MCP server's tool answers with `content`. */
@@ -47,22 +49,44 @@ interface BusEvent {
 export function hookSource({ client: { session } }: PluginInput): HookSource {
   return {
     runtime: "opencode",
+    looking: LOOKING,
     staysLoaded: true,
     extendsFileTools: true,
     async recall(id, tool) {
       const [info, messages] = await Promise.all([session.get({ path: { id } }), session.messages({ path: { id } })]);
       if (!info.data || !messages.data) return undefined;
-      const parts = messages.data.flatMap((message) => message.parts);
-      const last = parts.findLast((part) => part.tool === tool && part.state?.status === "completed");
-      return { parent: info.data.parentID, input: last?.state?.input };
+      const parts = messages.data.flatMap((message) => message.parts).filter((part) => part.type === "tool");
+      const last = parts.findLast((part) => part.tool === tool && part.state.status === "completed");
+      return { parent: info.data.parentID, input: last?.state.input };
     },
   };
 }
 
-/** The plugin's functions that tell the host of each event, and act on its answers. */
-export function eventHooks({ client, directory }: PluginInput, hear: Hear): object {
-  const turns = new Map<string, Pick<Moment, "turn" | "model">>();
-  const momentIn = (session: string): Moment => ({ session, agent: session, directory, ...turns.get(session) });
+/** The plugin's functions that tell the host of each event, and act on its answers. `onTurnOver` hears that nothing holds a turn. */
+export function eventHooks(
+  { client, directory }: PluginInput,
+  hear: Hear,
+  onTurnOver?: (session: string) => unknown,
+): object {
+  const turns = new Map<string, UserMessage>();
+  /** The sessions whose turn was interrupted, or has failed. */
+  const brokenOff = new Set<string>();
+  const momentIn = (session: string, call?: string): Moment => {
+    const { id: turn, model } = turns.get(session) ?? {};
+    const readSession = async () => (await import("./session-so-far.ts")).sessionSoFar(client.session, session, call);
+    return {
+      session,
+      agent: session,
+      directory,
+      turn,
+      model: model && `${model.providerID}/${model.modelID}`,
+      readSession,
+    };
+  };
+  const show = async (messages: string[] = []): Promise<void> => {
+    if (messages.length > 0)
+      await client.tui.showToast({ body: { message: messages.join("\n\n"), variant: "warning" } });
+  };
   // Only a successful call's result can carry notices, so the others wait here, by session.
   const waiting = new Map<string, string[]>();
   const keep = (session: string, notices: string[] = []): void => {
@@ -77,15 +101,32 @@ export function eventHooks({ client, directory }: PluginInput, hear: Hear): obje
     const call = { id: callID, tool, input: args };
     keep(sessionID, (await hear({ ...momentIn(sessionID), kind: "after-call", call, failed })).notices);
   };
+  const endTurn = async (id: string): Promise<void> => {
+    const turn = turns.get(id);
+    // A sub-agent's parent has its result by now, so only the parent can be held.
+    const unfinished = brokenOff.has(id) || (await client.session.get({ path: { id } })).data?.parentID !== undefined;
+    const { notices, toUser = [], hold } = await hear({ ...momentIn(id), kind: "turn-end", unfinished });
+    keep(id, notices);
+    await show([...take(id), ...toUser]);
+    if (!hold || turn !== turns.get(id)) return void (await onTurnOver?.(id));
+    const parts = [{ type: "text", text: hold, synthetic: true }];
+    const body = { agent: turn?.agent, model: turn?.model, variant: turn?.model.variant, parts };
+    await client.session.promptAsync({ path: { id }, body });
+  };
 
   return {
-    async "chat.message"({ sessionID }: { sessionID: string }, { message }: { message: UserMessage }): Promise<void> {
-      turns.set(sessionID, { turn: message.id, model: `${message.model.providerID}/${message.model.modelID}` });
+    async "chat.message"(
+      { sessionID }: { sessionID: string },
+      { message, parts = [] }: { message: UserMessage; parts?: Part[] },
+    ): Promise<void> {
+      brokenOff.delete(sessionID);
+      if (parts.length === 0 || !parts.every(({ synthetic }) => synthetic)) turns.set(sessionID, message);
     },
     async "tool.execute.before"({ tool, sessionID, callID }: PluginCall, { args }: { args?: Json }): Promise<void> {
       const call = { id: callID, tool, input: args ?? {} };
-      const { refusal, notices } = await hear({ ...momentIn(sessionID), kind: "before-call", call });
+      const { refusal, notices, toUser } = await hear({ ...momentIn(sessionID, callID), kind: "before-call", call });
       keep(sessionID, notices);
+      await show(toUser).catch(() => {});
       if (refusal) throw new Error(refusal);
     },
     async "tool.execute.after"(call: PluginCall, result: ToolResult): Promise<void> {
@@ -99,10 +140,8 @@ export function eventHooks({ client, directory }: PluginInput, hear: Hear): obje
       if (!sessionID) return;
       if (tool && callID && state?.status === "error")
         await ended({ tool, sessionID, callID, args: state.input }, true);
-      if (type !== "session.idle") return;
-      keep(sessionID, (await hear({ ...momentIn(sessionID), kind: "turn-end" })).notices);
-      const message = take(sessionID).join("\n\n");
-      if (message) await client.tui.showToast({ body: { message, variant: "warning" } });
+      if (type === "session.error") brokenOff.add(sessionID);
+      if (type === "session.idle") await endTurn(sessionID);
     },
   };
 }

@@ -1,13 +1,11 @@
 import { Ajv, type ValidateFunction } from "ajv";
 import { InputError } from "../../base/input/problem.ts";
-import { type ImportedFile, UNRECORDED_TURN } from "../transcripts/imported-file.ts";
+import type { ImportedFile } from "../transcripts/imported-file.ts";
 import type { Importer } from "../transcripts/importer.ts";
 import { isObject, type Json } from "../transcripts/json.ts";
-import { toCall } from "../transcripts/translate.ts";
-import { type RecordedMessage, type RecordedSession, toSession } from "./messages.ts";
-import { LOOKING, USUAL_OFFER } from "./offer.ts";
+import { FORMAT, importSession } from "./imported-session.ts";
+import type { RecordedSession } from "./messages.ts";
 import { ownSessions } from "./own-sessions.ts";
-import { OPENCODE_TOOLS } from "./tools.ts";
 
 const text = { type: "string" };
 const amount = { type: ["number", "null"] };
@@ -58,7 +56,7 @@ const EXPORT = object({
 let validate: ValidateFunction<RecordedSession> | undefined;
 
 export const openCodeImporter: Importer = {
-  format: "opencode",
+  format: FORMAT,
   title: "OpenCode",
   recognises: ({ info, messages }) => isObject(info) && Array.isArray(messages),
   mark: /"ses_\w+"/,
@@ -73,23 +71,5 @@ function importOpenCode(document: Json): ImportedFile {
     const [fault] = validate.errors ?? [];
     throw new InputError(`is a damaged OpenCode export: ${fault?.instancePath} ${fault?.message}`);
   }
-  const { info, messages } = document;
-  const root =
-    info.directory ??
-    messages.flatMap(({ info: each }) =>
-      each.role === "assistant" && typeof each.path?.cwd === "string" ? each.path.cwd : [],
-    )[0];
-  // A stand-in turn catches whatever the agent did before the user's first words.
-  const standIn = { info: { role: "user" }, parts: [{ type: "text", text: UNRECORDED_TURN }] } as RecordedMessage;
-  const session = toSession({ info, messages: [standIn, ...messages] }, root ?? ".");
-  const startsMidway = session.turns[0]?.steps.some(({ calls }) => calls.length > 0) ?? false;
-  if (!startsMidway) session.turns.shift();
-  for (const call of session.turns.flatMap(({ steps }) => steps.flatMap(({ calls }) => calls))) {
-    if (!Object.hasOwn(OPENCODE_TOOLS.tools, call.tool)) continue;
-    const { tool, input } = toCall(OPENCODE_TOOLS, call.id, call.tool, call.input);
-    Object.assign(call, { tool, input });
-  }
-  const gaps: ImportedFile["gaps"] = startsMidway ? [{ kind: "opening", session: session.id }] : [];
-  const { format } = openCodeImporter;
-  return { format, root, sessions: [session], parent: info.parentID, gaps, offer: USUAL_OFFER, looking: LOOKING };
+  return importSession(document);
 }

@@ -8,7 +8,7 @@ import type { Secrets } from "../../base/system/secrets.ts";
 import { SELECT_TOOL } from "../../record/tools.ts";
 import { CONTEXT_FOLDER } from "../../rules/expectations.ts";
 import { FatalFault, TrialFault } from "../faults.ts";
-import { optionsFileOf } from "../hooks/trial-options.ts";
+import { optionsFileOf, type TrialOptions } from "../hooks/trial-options.ts";
 import { modulesReached } from "../imports.ts";
 import type { ConversationRequest, PendingCall, RuntimeSettings, TrialFolders, TrialHooks } from "../runtime.ts";
 import { unknownAmong } from "../transcripts/translate.ts";
@@ -31,7 +31,7 @@ export class LoadedWorkspace implements CallHooks {
   readonly #secrets: Secrets;
   readonly #project: RuntimeSettings;
   /** `cached` is the files and folders that it has read once, besides those in the usual places. */
-  #loaded?: { server: OpenCodeServer; instance: Instance; intent?: string; key?: string; cached: Set<string> };
+  #loaded?: { server: OpenCodeServer; instance: Instance; listeners?: string; key?: string; cached: Set<string> };
   readonly #imported = new WeakMap<OpenCodeServer, Map<string, LayoutEntry | undefined>>();
   #briefing: Briefing = {};
   #pluginLoaded = false;
@@ -52,15 +52,15 @@ export class LoadedWorkspace implements CallHooks {
   /** Has OpenCode load the workspace anew only if its configuration differs. */
   async load(
     server: OpenCodeServer,
-    { layout, rewritten, signal, intent: options, surroundings }: ConversationRequest,
+    { layout, rewritten, signal, intent: options, guard, surroundings }: ConversationRequest,
     briefing: Briefing,
   ): Promise<Instance> {
     const { root } = this.#folders;
     const loaded = this.#loaded?.server === server ? this.#loaded.instance : undefined;
-    const intent = options && JSON.stringify(options);
-    if (intent) writeFileSync(optionsFileOf(root), intent);
+    const listeners = options || guard ? JSON.stringify({ intent: options, guard } satisfies TrialOptions) : undefined;
+    if (listeners) writeFileSync(optionsFileOf(root), listeners);
     const outdated = rewritten.some((path) => isConfiguration(path) || this.#loaded?.cached.has(path));
-    if (loaded && this.#loaded?.intent === intent && this.#loaded?.key === surroundings?.key && !outdated)
+    if (loaded && this.#loaded?.listeners === listeners && this.#loaded?.key === surroundings?.key && !outdated)
       return loaded;
 
     const project = this.#project;
@@ -89,9 +89,9 @@ export class LoadedWorkspace implements CallHooks {
       OPENCODE_TOOLS,
       tools.filter((tool) => !isProjects(tool)),
     );
-    if (intent && !tools.includes(SELECT_TOOL))
+    if (options && !tools.includes(SELECT_TOOL))
       throw new TrialFault(`OpenCode did not load the intent plugin: it does not offer ${SELECT_TOOL}`);
-    this.#loaded = { server, instance, intent, key: surroundings?.key, cached };
+    this.#loaded = { server, instance, listeners, key: surroundings?.key, cached };
     return instance;
   }
 

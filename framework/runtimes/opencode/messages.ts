@@ -1,4 +1,3 @@
-import { stoppedFor } from "../../record/guard-marks.ts";
 import type {
   AssistantMessage,
   Message,
@@ -9,6 +8,7 @@ import type {
 } from "@opencode-ai/sdk/v2/client";
 import { parse as parseLeniently } from "jsonc-parser";
 import { normalizePath } from "../../base/files/paths.ts";
+import { stoppedFor } from "../../record/guard-marks.ts";
 import {
   type Attachment,
   type Call,

@@ -4,6 +4,7 @@ import type { Event, OpencodeClient, SessionStatus } from "@opencode-ai/sdk/v2/c
 import { messageOf } from "../../base/input/problem.ts";
 import { MAX_RETRIES, WIND_DOWN_DEADLINE } from "../deadline.ts";
 import { retryFault, TrialFault } from "../faults.ts";
+import { turnOverMark } from "../hooks/trial-options.ts";
 import type { TrialHooks, TurnRequest } from "../runtime.ts";
 import { type OpenTurn, Turns } from "../turns.ts";
 import type { EventFeed } from "./event-feed.ts";
@@ -24,6 +25,8 @@ interface Message extends Omit<TurnRequest, "script"> {
   system?: string;
   /** As provider/model. */
   model: string;
+  /** The guard is on, and may hold the turn. */
+  guard?: boolean;
 }
 
 /** One session on an OpenCode server, with its sub-agents. */
@@ -44,6 +47,7 @@ export class ServerSession {
   #quiet?: NodeJS.Timeout;
   #missedEvents = false;
   #doubtedFeed = false;
+  #awaitsGuard = false;
 
   /** When `signal` aborts, whatever is under way fails with its reason. */
   constructor(
@@ -78,7 +82,8 @@ export class ServerSession {
   }
 
   /** Sends a user turn and waits for its end. It throws an Overrun or a TrialFault when the turn does not end well. */
-  async say({ timeout, ...message }: Message): Promise<void> {
+  async say({ timeout, guard = false, ...message }: Message): Promise<void> {
+    this.#awaitsGuard = guard;
     this.#offset = this.log.sessions[0]?.messages.length ?? 0;
     this.#steps.clear();
     this.#quiet = setInterval(() => this.#check(true), QUIET_PERIOD);
@@ -146,6 +151,10 @@ export class ServerSession {
     // The folder is this trial's alone, so every prompt in it is ours, even from a sub-agent whose start was missed.
     if (event.type === "permission.asked") this.#prompts.answerPermission(event.properties).catch(turn.end);
     if (event.type === "question.asked") this.#prompts.answerQuestion(event.properties).catch(turn.end);
+    if (event.type === "tui.toast.show" && event.properties.message === turnOverMark(this.id)) {
+      this.#awaitsGuard = false;
+      this.#check(false);
+    }
     if (!ours) return;
     this.#quiet?.refresh();
     if (event.type === "session.idle" && event.properties.sessionID === this.id) this.#check(false);
@@ -207,6 +216,7 @@ export class ServerSession {
   }
 
   #endIfAnswered(turn: OpenTurn): boolean {
+    if (this.#awaitsGuard) return false;
     const ending = endingOf(this.log.sessions, { offset: this.#offset, startedAt: turn.startedAt });
     if (ending) turn.end(ending.fault);
     return ending !== undefined;

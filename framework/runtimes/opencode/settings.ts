@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { entryAt, type Layout, type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
-import { parseJsonc } from "../../base/input/jsonc.ts";
+import { parseJsonc, removeFromJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import { ORCHESTRATION } from "../../intent/folder.ts";
+import { restoreIn } from "../hooks/guard-entries.ts";
 import type { HookFilter, RuntimeSettings } from "../runtime.ts";
 import type { DeclaredServer } from "../setup-contents.ts";
 import { levelsOf, workspacePath } from "../setup-files.ts";
@@ -15,6 +16,8 @@ const SETTINGS_NAMES = ["opencode.json", "opencode.jsonc"];
 export const SETTINGS_FILES = [...SETTINGS_NAMES, ...SETTINGS_NAMES.map((name) => `.opencode/${name}`)];
 /** The plugin that `init --intents` writes, to stand in for the gatekeeper until packages are installed. */
 export const INSTALL_CHECK = `${ORCHESTRATION}/install-check.mjs`;
+/** The plugin that `init --guard` writes. It finds the package, or says that there is none. */
+export const GUARD_PLUGIN = ".conduct-guard.mjs";
 export const PLUGIN_FOLDERS = /^(?:\.\.\/)*\.opencode\/plugins?(?:\/|$)/;
 
 /** A workspace's settings files, in the order that OpenCode merges them. */
@@ -59,6 +62,15 @@ export function withoutPlugins(layout: Layout, project: RuntimeSettings, isLeftO
   const rest = new Map([...layout].filter(([path]) => !(PLUGIN_FOLDERS.test(path) && isLeftOut(path))));
   keepListedPlugins(rest, project, (name) => !isLeftOut(name));
   return rest;
+}
+
+export function removeGuard(layout: Map<string, LayoutEntry>, project: RuntimeSettings): void {
+  layout.delete(GUARD_PLUGIN);
+  for (const file of settingsFilesIn(layout, project))
+    restoreIn(layout, file, (text) => {
+      const index = listOf(parseJsonc(text, file).plugin).findIndex((entry) => String(entry).endsWith(GUARD_PLUGIN));
+      return index < 0 ? text : removeFromJsonc(text, ["plugin", index]);
+    });
 }
 
 export function isIntentPlugin(name: string): boolean {

@@ -6,6 +6,7 @@ import { levelsOf } from "../setup-files.ts";
 import { promptFiles } from "./prompt-files.ts";
 import {
   includedFiles,
+  removeGuard,
   removeIntentPlugins,
   removePlugins,
   SETTINGS_FILES,
@@ -25,6 +26,7 @@ export const setup: Setup = {
   servers,
 
   adapt(layout, project, intent) {
+    removeGuard(layout, project);
     if (!project.plugins) removePlugins(layout, project);
     else removeIntentPlugins(layout, project, intent);
   },

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { edit, timeline, turn } from "../../dev/testing/timeline.ts";
+import { edit, timeline, turn } from "../dev/testing/timeline.ts";
 import { checkoutsFor } from "./checkouts.ts";
 
 const project = mkdtempSync(join(tmpdir(), "checkouts-"));

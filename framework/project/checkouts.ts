@@ -1,11 +1,11 @@
 // Where the project lay when a past session ran. The session may have started below its top, or in a worktree.
 import { existsSync } from "node:fs";
 import { basename, join, posix, relative } from "node:path";
-import { repositoryOf } from "../../base/files/git.ts";
-import { foldersOf, isOutside, isWithin, normalizePath } from "../../base/files/paths.ts";
-import { realPathIn } from "../../base/files/real-path.ts";
-import { worktreesOf } from "../../base/files/worktrees.ts";
-import { callsOf, type Timeline, textInput } from "../../record/timeline.ts";
+import { repositoryOf } from "../base/files/git.ts";
+import { foldersOf, isOutside, isWithin, normalizePath } from "../base/files/paths.ts";
+import { realPathIn } from "../base/files/real-path.ts";
+import { worktreesOf } from "../base/files/worktrees.ts";
+import { callsOf, type Timeline, textInput } from "../record/timeline.ts";
 
 /** The project's checkouts other than the session's working folder, each as a full path. */
 export function checkoutsFor(timeline: Timeline, project: string): string[] | undefined {

@@ -1,0 +1,117 @@
+// What the guard does before a call, and at the end of a turn.
+import { checkoutsFor } from "../../project/checkouts.ts";
+import { callsOf, type Disk, emptyDisk, type Timeline } from "../../record/timeline.ts";
+import type { Expectations } from "../../rules/expectations.ts";
+import { concernsTurnEnd, type Objection, objectionsTo, rulesConcernedBy } from "../../rules/guard/objections.ts";
+import { endedAnywayOf, holdOf, refusalOf, warningOf } from "../../rules/guard/wording.ts";
+import { type HookAnswer, type HookEvent, type HookedCall, joinAnswers } from "../../runtimes/hooks/events.ts";
+import type { HostSetting } from "../listener.ts";
+import { addCall, callAtHand, timelineOfOnly } from "./call-at-hand.ts";
+import { tellOnce } from "./faults.ts";
+import { configuredRootFrom, GuardState, type SessionNotes } from "./state.ts";
+
+const MOST_HOLDS = 2;
+const NO_RECORD =
+  "Conduct's guard cannot read this session's transcript, so it keeps only the rules that need no history. Start a session that is saved to disk.";
+
+interface Occasion {
+  event: HookEvent;
+  root: string;
+  expectations: Expectations;
+  disk: Disk;
+}
+
+export async function answerAsGuard(event: HookEvent, setting: HostSetting): Promise<HookAnswer> {
+  const root = configuredRootFrom(setting.guard?.startedIn ?? setting.root) ?? setting.root;
+  const state = new GuardState(root);
+  let rules = state.rules();
+  if (!rules) {
+    await setting.guard?.compileRules(root);
+    rules = state.rules();
+  }
+  if (!rules?.expectations) throw new Error(rules?.fault?.message ?? "its rules could not be stored");
+  const { expectations, disk = emptyDisk(), fingerprints } = rules;
+  const occasion = { event, root, expectations, disk };
+
+  const before = state.notesOn(event.session);
+  const isMain = event.agent === event.session;
+  const notes = { turn: isMain ? event.turn : before.turn, fingerprints, holds: { ...before.holds } };
+  const answer = event.call ? await beforeCall(occasion, event.call, setting) : await atTurnEnd(occasion, notes.holds);
+  // A hold that is not on record could be repeated for ever, so this comes before the answer.
+  if (JSON.stringify(notes) !== JSON.stringify(before)) state.saveNotes(event.session, notes);
+  return joinAnswers([{ toUser: editsBetween(before, notes) }, answer]);
+}
+
+async function beforeCall(occasion: Occasion, hooked: HookedCall, { source }: HostSetting): Promise<HookAnswer> {
+  const { event, root, expectations } = occasion;
+  const directory = event.directory ?? root;
+  let call = callAtHand(hooked, directory, directory);
+  let timeline = onDisk(timelineOfOnly(call, directory, source.looking), occasion);
+  const userRules = rulesConcernedBy(timeline, expectations);
+  if (userRules.length === 0) return {};
+
+  const soFar = await event.readSession?.();
+  const hasRecord = soFar?.timeline.sessions[0]?.turns.length;
+  if (hasRecord) {
+    call = callAtHand(hooked, soFar.timeline.root, directory);
+    addCall(soFar, call);
+    timeline = onDisk(soFar.timeline, occasion);
+  } else timeline.gaps = [{ kind: "opening", session: "session" }];
+  const objections = objectionsTo(timeline, { ...expectations, userRules }, call);
+  return joinAnswers([answerToCall(objections), hasRecord ? {} : tellOnce(event.session, "record", NO_RECORD)]);
+}
+
+function answerToCall(objections: Objection[]): HookAnswer {
+  const [first, ...others] = objections.filter(({ blocks }) => blocks);
+  if (!first) return { notices: firstOfEachRule(objections).map(warningOf) };
+  const refusal = refusalOf(first, others);
+  return { refusal, toUser: [refusal] };
+}
+
+/** Counts each hold in `holds`: for its finding and, since the agent can make ever new ones, for its rule in this turn. */
+async function atTurnEnd(occasion: Occasion, holds: Record<string, number>): Promise<HookAnswer> {
+  const { event, expectations } = occasion;
+  const soFar = event.kind === "turn-end" && !event.unfinished && concernsTurnEnd(expectations);
+  const { timeline } = (soFar && (await event.readSession?.())) || {};
+  const turns = timeline?.sessions[0]?.turns ?? [];
+  if (!timeline || hasWorkPending(timeline)) return {};
+
+  const keyOf = ({ rule, finding: { call, task, step, turn } }: Objection): string =>
+    `${rule.id} at ${call ?? (step ? `${turn}.${step}` : `task ${task}`)}`;
+  const objections = objectionsTo(onDisk(timeline, occasion), expectations);
+  const open = objections.filter((each) => (holds[keyOf(each)] ?? 0) <= MOST_HOLDS);
+  return joinAnswers(
+    firstOfEachRule(open).map((first) => {
+      const own = open.filter(({ rule }) => rule === first.rule).map(keyOf);
+      const keys = [...own, `${first.rule.id} in turn ${turns.length}`];
+      const isHeld = first.blocks && [keyOf(first), keys.at(-1) ?? ""].every((key) => (holds[key] ?? 0) < MOST_HOLDS);
+      // Past the limit, the user has been told, and is not told again.
+      for (const key of isHeld ? keys : own) holds[key] = isHeld ? (holds[key] ?? 0) + 1 : MOST_HOLDS + 1;
+      return isHeld ? { hold: holdOf(first) } : { toUser: [endedAnywayOf(first)] };
+    }),
+  );
+}
+
+/** A command or a sub-agent of this turn is still at work in the background. */
+function hasWorkPending(timeline: Timeline): boolean {
+  const [main, ...subAgents] = timeline.sessions;
+  const ofTurn = main ? callsOf({ ...timeline, sessions: [{ ...main, turns: main.turns.slice(-1) }] }) : [];
+  const isAtWork = (id: string | undefined): boolean =>
+    subAgents.some((each) => each.id === id && each.turns.at(-1)?.steps.at(-1)?.calls.length !== 0);
+  return ofTurn.some(({ background, status, session }) => background && (status === "unknown" || isAtWork(session)));
+}
+
+function firstOfEachRule(objections: Objection[]): Objection[] {
+  return objections.filter(({ rule }, index) => objections.findIndex((each) => each.rule === rule) === index);
+}
+
+function onDisk(timeline: Timeline, { root, disk }: Occasion): Timeline {
+  return { ...timeline, disk: { ...disk, checkouts: checkoutsFor(timeline, root) } };
+}
+
+/** Between two turns, it is the user who edits. */
+function editsBetween({ turn, fingerprints = {} }: SessionNotes, now: SessionNotes): string[] {
+  if (turn !== now.turn || !now.fingerprints) return [];
+  const edited = Object.keys(fingerprints).filter((name) => fingerprints[name] !== now.fingerprints?.[name]);
+  return edited.map((name) => `Conduct's guard: ${name} changed while the agent was at work. Check conduct.yaml.`);
+}
