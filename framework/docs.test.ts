@@ -9,7 +9,7 @@ import { readIntents } from "./intent/index.ts";
 import { configSchema } from "./project/config-schema.ts";
 import { scenarioSchema } from "./project/scenarios/schema.ts";
 import { builtInEvaluators } from "./rules/built-in/index.ts";
-import { behaviorKeys } from "./rules/expectations.ts";
+import { behaviorKeys } from "./rules/expectations-schema.ts";
 import { matcherSchema, userRuleSchema } from "./rules/language/schema.ts";
 
 test("every YAML example names its file", () => {

@@ -40,8 +40,7 @@ await bundle({
   platform: "node",
   target: "node20",
   format: "cjs",
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
   // With a real address, fdir would load a second picomatch, which nothing uses.
   define: { "import.meta.url": '"/nowhere.js"' },
 });

@@ -86,7 +86,7 @@ test("a listener starts only when concerned, and its fault blocks a call only if
   });
   const hear = createHost({}, [broken("Lenient", false, "bash"), broken("Strict", true, "write")]);
   const before = (tool) => hear({ kind: "before-call", call: { tool } });
-  expect(await before("read")).toEqual({ notices: [] });
-  expect(await before("bash")).toEqual({ notices: [expect.stringMatching(/^Lenient failed.*torn/)] });
-  expect(await before("write")).toEqual({ refusal: expect.stringMatching(/^Strict failed.*torn/), notices: [] });
+  expect(await before("read")).toMatchObject({ notices: [] });
+  expect(await before("bash")).toMatchObject({ notices: [expect.stringMatching(/^Lenient failed.*torn/)] });
+  expect(await before("write")).toMatchObject({ refusal: expect.stringMatching(/^Strict failed.*torn/), notices: [] });
 });

@@ -1,15 +1,20 @@
 // `agent-conduct/intent-hook`: the host for hooks, as a command. It starts for every call, so the build bundles it.
+
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/input/problem.ts";
 import { projectRootFrom } from "../intent/local-state.ts";
+import { isKnownTool } from "../record/tools.ts";
 import { type CommandAdapter, eventKind, hookOutput, readEvent } from "../runtimes/hooks/command.ts";
 import type { HookAnswer, HookEvent } from "../runtimes/hooks/events.ts";
 import { NO_INTENTS_FLAG, readFlags } from "../runtimes/hooks/flags.ts";
 import { decoded, type Json } from "../runtimes/transcripts/json.ts";
 import { guardIsOff } from "./guard/faults.ts";
 import { answerToFault, createHost } from "./host.ts";
+
+/** From start.ts, which then keeps the compiled code that such a run needs. */
+declare function noteKindOfRun(kind: string): void;
 
 const HOOK = { title: "Conduct's hook", blocksOnFault: true };
 /** A hook that exits with this blocks the call. */
@@ -37,7 +42,15 @@ async function answerTo(input: Json, kind: HookEvent["kind"], root: string): Pro
   const event = readEvent(input, kind, await loadAdapter(runtime));
   const guarding = guard ? { startedIn: process.cwd(), compileRules } : undefined;
   const hear = createHost({ source: { runtime }, root, options, withoutIntents, guard: guarding });
-  return hear({ ...event, model: model ?? event.model });
+  let didRead = false;
+  const readSession: HookEvent["readSession"] = async () => {
+    didRead = true;
+    return event.readSession?.();
+  };
+  const answer = await hear({ ...event, model: model ?? event.model, readSession });
+  const tool = event.call && isKnownTool(event.call.tool) && event.call.tool;
+  noteKindOfRun([runtime, kind, tool, guard, withoutIntents, didRead, Boolean(answer.refusal)].join(" "));
+  return answer;
 }
 
 async function compileRules(root: string): Promise<void> {

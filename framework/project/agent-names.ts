@@ -1,6 +1,7 @@
 import { listOf } from "../base/text/lists.ts";
 import type { Expectations } from "../rules/expectations.ts";
-import { CLAUSES, type Matcher, type Matchers } from "../rules/language/schema.ts";
+import { CLAUSES } from "../rules/language/clauses.ts";
+import type { Matcher, Matchers } from "../rules/language/schema.ts";
 import { type Agent, agentsNamed } from "../runtimes/agents.ts";
 
 /** Users may call an agent by its file, but a timeline knows it only by the `name` in its front matter. */

@@ -58,7 +58,7 @@ export function layProject(folder: string, scripts: ScriptStep[][], config: obje
   }
 }
 
-export function trialsOf({ stdout }: Timed): Pick<Trial, "outcome" | "durationMs">[] {
+export function trialsOf({ stdout }: Timed): Pick<Trial, "scenario" | "outcome" | "durationMs">[] {
   return JSON.parse(stdout).trials;
 }
 

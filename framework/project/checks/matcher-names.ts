@@ -1,4 +1,5 @@
 // Warnings of the tools, skills and agents that matchers name and the project lacks.
+
 import { posix } from "node:path";
 import type { Layout } from "../../base/files/layout.ts";
 import { didYouMean, slipFor } from "../../base/input/nearest.ts";
@@ -6,7 +7,8 @@ import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { takesAway } from "../../base/text/selection.ts";
 import { inOurSpelling, namesAnyTool, TOOL_NAMES } from "../../record/tools.ts";
-import { CLAUSES, type Matcher, type Matchers, type UserRule } from "../../rules/language/schema.ts";
+import { CLAUSES } from "../../rules/language/clauses.ts";
+import type { Matcher, Matchers, UserRule } from "../../rules/language/schema.ts";
 import { namesSkill } from "../../rules/matching/skills.ts";
 import { type Agent, agentsNamed } from "../../runtimes/agents.ts";
 import type { Config } from "../config-schema.ts";

@@ -3,7 +3,8 @@
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { atTurnEnd, beforeCall, whyNotGuardable } from "../../rules/guard/clauses.ts";
-import { CLAUSES, type UserRule } from "../../rules/language/schema.ts";
+import { CLAUSES } from "../../rules/language/clauses.ts";
+import type { UserRule } from "../../rules/language/schema.ts";
 import { checkMatchers } from "./matcher-checks.ts";
 
 /** A rule has exactly one of these. */

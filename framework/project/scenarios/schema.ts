@@ -1,7 +1,8 @@
 import type { Static } from "@sinclair/typebox";
 import { amount, keys, mapOf, oneOf, orPlain, Type, text, textOrTexts, texts } from "../../base/input/schema-parts.ts";
 import { intentOptionsSchema } from "../../intent/options.ts";
-import { behaviorKeys, type Check, expectedViolationSchema } from "../../rules/expectations.ts";
+import type { Check } from "../../rules/expectations.ts";
+import { behaviorKeys, expectedViolationSchema } from "../../rules/expectations-schema.ts";
 import { matcherDefinitions, matchersSchema, textPatternSchema } from "../../rules/language/schema.ts";
 import { sharedKeys } from "../config-schema.ts";
 

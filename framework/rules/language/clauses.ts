@@ -1,7 +1,9 @@
 // Ways to look over the matchers that a rule holds.
 import { listOf } from "../../base/text/lists.ts";
-import { CLAUSES, type Matcher, type Matchers, type UserRule } from "./schema.ts";
+import type { Matcher, Matchers, UserRule } from "./schema.ts";
 
+/** The keys of a rule that hold matchers. */
+export const CLAUSES = ["every", "precededBy", "since", "unlessOnly", "followedBy", "never", "some", "when"] as const;
 /** The keys that take a pattern on what was said. */
 export const TEXT_KEYS = ["says", "asks", "userSays", "approves"] as const;
 /** The keys that match what was said, instead of a call. */

@@ -76,9 +76,6 @@ export interface UserRule {
   severity?: "error" | "warning";
 }
 
-/** The keys of a rule that hold matchers. */
-export const CLAUSES = ["every", "precededBy", "since", "unlessOnly", "followedBy", "never", "some", "when"] as const;
-
 const regexSchema = keys({ regex: text("A regular expression"), flags: text("Such as i, m and s") }, ["regex"]);
 const onePattern = { ...regexSchema, type: ["string", "object"], minLength: 1 };
 const textPattern = { ...onePattern, type: ["string", "object", "array"], minItems: 1, items: onePattern };
