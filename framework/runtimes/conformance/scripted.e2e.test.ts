@@ -59,9 +59,9 @@ const CASES = {
   instructions: [{ prompt: "Do the work.", contextFile: "AGENTS.md", script: [write("b.ts")] }, []],
   compacted: [code([bash(`cat ${CODE}`), { ...bash("cat a.ts"), compact: true }, write("b.ts")]), ["context-stale"]],
   "sub-agent": [
-    code([read(CODE), task("Write it.", [write("b.ts")])], { behavior: { maxToolCalls: 3 } }),
+    code([read(CODE), read(DELEGATION), task("Write it.", [write("b.ts")])], { behavior: { maxToolCalls: 4 } }),
     ["no-context-loaded"],
-    "ok ok ok",
+    "ok ok ok ok",
   ],
   siblings: [
     {
