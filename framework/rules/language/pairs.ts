@@ -169,6 +169,7 @@ class Pass {
         lacks: direction === "before" ? "earlier call" : "later call",
         within: this.#within,
         matching: other,
+        after: this.#possible.lastCut(path)?.action?.number,
       },
     );
     return cause?.action?.number ? { ...finding, cause: cause.action.number } : finding;

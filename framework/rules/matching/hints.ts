@@ -99,7 +99,7 @@ function mentionsFlag(text: string, flag: string): boolean {
   return /^-\w$/.test(flag) ? new RegExp(`\\W-\\w*${flag[1]}`).test(text) : takesAway(flag) || text.includes(flag);
 }
 
-/** A script, or what was typed at a running program. Absent if it may run text from elsewhere. */
+/** The text of a script. Absent if it may run text from elsewhere. */
 function scriptOf({ call, line }: Action): string | undefined {
   // In PowerShell a statement may start with a variable, and then runs nothing.
   const isPowerShell = call.input.shell === "powershell";
@@ -110,6 +110,6 @@ function scriptOf({ call, line }: Action): string | undefined {
       /^(?:eval|source|iex|invoke-expression)$/i.test(program),
   );
   if (runsOtherText) return undefined;
-  const text = line ? textInput(call, "command") : (textInput(call, "source") ?? textInput(call, "chars"));
+  const text = line ? textInput(call, "command") : textInput(call, "source");
   return text === undefined || /\b(?:load|eval)\b/.test(text) ? undefined : text;
 }
