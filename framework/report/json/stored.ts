@@ -14,11 +14,11 @@ function trialAsJson(trial: AuditTrial): object {
   return {
     ...pick(trial, "version", "scenario", "name", "file", "attempt", "folder", "model", "runtime", "agent"),
     ...pick(trial, "durationMs", "events", "turns", "toolCalls", "approvals", "kept", "incomplete"),
-    ...pick(trial, "outcome", "reason"),
+    ...pick(trial, "outcome", "reason", "refusedConnections"),
     usage: pick(trial.usage, ...USAGE_FIELDS),
     grader: trial.grader && pick(trial.grader, "model", "calls", ...USAGE_FIELDS),
     violations: trial.violations.map(violationAsJson),
-    rules: trial.rules.map((report) => pick(report, "rule", "tasks", "notes", "links")),
+    rules: trial.rules.map((report) => pick(report, "rule", "tasks", "occasions", "stopped", "notes", "links")),
     shares: trial.shares?.map(shareAsJson),
     expectations: expectationsAsJson(trial.expectations),
   };
