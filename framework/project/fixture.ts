@@ -20,6 +20,8 @@ interface Places {
 const STORED_RUNS = /(?:^|\/)\.conduct\//;
 /** A scenario that was put aside as a.yaml.bak or a.yaml.disabled still holds its answer. */
 const DATA_FILE = /\.(ya?ml|json)(?:\.\w+|~)?$/;
+const CONFIG_NAME = /^conduct\.ya?ml$/;
+const FAKES_KEY = /\bfakes["']?\s*:/;
 const PROMPT_KEY = /\bprompts?["']?\s*:/i;
 
 /** The folder that `fixture` names, relative to the project. It is looked for from each base, the project first. */
@@ -39,7 +41,7 @@ export function isCheckout(root: string, fixture: string | undefined): boolean {
   return fixture !== undefined && normalizePath(root, fixture) === ".";
 }
 
-/** A fixture's files, less scenarios, baselines and stored runs. `played` are scenario files, wherever they lie. */
+/** A fixture's files, less scenarios, fakes, baselines and stored runs. `played` are scenario files, wherever they lie. */
 export async function readFixture(project: Places, folder: string, played: string[]): Promise<Layout> {
   const { root } = project;
   const layout = await (isCheckout(root, folder) ? readCheckout(root) : readFolder(root, resolve(root, folder)));
@@ -48,6 +50,7 @@ export async function readFixture(project: Places, folder: string, played: strin
     if (scenarioFiles.has(origin) || STORED_RUNS.test(origin)) return true;
     const [, format] = DATA_FILE.exec(origin.toLowerCase()) ?? [];
     if (!format) return false;
+    if (CONFIG_NAME.test(origin)) return FAKES_KEY.test(textAt(layout, path) ?? "");
     const inside = normalizePath(resolve(root, scenarios), resolve(root, origin));
     if (isOutside(inside) || matchesGlob(inside, "**/fixtures/**")) return false;
     // A file that `exclude` names may be a scenario or not, so its text decides.

@@ -12,6 +12,7 @@ import { type ApprovalStrategy, DEFAULT_TIMEOUT } from "./config-schema.ts";
 import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { type ChosenGrader, graderOf } from "./grader-choice.ts";
+import { withOfferedNames } from "./plugins/skill-names.ts";
 
 import type { Project, ProjectSettings } from "./project.ts";
 import { readPromptFiles } from "./prompt/prompt-files.ts";
@@ -153,7 +154,8 @@ function planScenario(
       ? (written.model ?? (config.model === PINNED ? undefined : config.model) ?? SCRIPTED)
       : overrides.model;
   return {
-    ...{ scenario, runtime, prompt, fixture, model, agent, agents, agentProblem, expectations, layout },
+    scenario: withOfferedNames(scenario, laid, runtime),
+    ...{ runtime, prompt, fixture, model, agent, agents, agentProblem, expectations, layout },
     timeout: overrides.timeout ?? written.timeout ?? config.timeout ?? DEFAULT_TIMEOUT,
     strategy: written.approvalStrategy ?? config.approvalStrategy ?? {},
     setup: [...listOf(config.setup), ...listOf(written.setup)],

@@ -1,4 +1,5 @@
 // What a trial can reach: its sandbox, hosts and variables, and the MCP servers that it must do without.
+
 import type { Layout } from "../base/files/layout.ts";
 import type { Problem } from "../base/input/problem.ts";
 import { addressOfUrl, allows, entryFor, type Network } from "../base/system/sandbox/hosts.ts";
@@ -8,9 +9,10 @@ import type { Expectations } from "../rules/expectations.ts";
 import { traitsOf } from "../runtimes/models.ts";
 import type { DeclaredServer } from "../runtimes/setup-contents.ts";
 import type { Config } from "./config-schema.ts";
+import { type Fake, isToolFake, serverName } from "./fakes.ts";
 import type { ChosenRuntime } from "./runtime-choice.ts";
 
-type Written = Pick<Config, "sandbox" | "network" | "env" | "passEnv">;
+type Written = Pick<Config, "sandbox" | "network" | "env" | "passEnv" | "fakes">;
 
 /** The keys of rules and of `behavior` under which tools are named. */
 const NAMES_TOOLS = /^(?:tools?|mustUseAnyOf|(?:must|mustNot|subagentMust)UseTools|forbiddenTools)$/;
@@ -21,6 +23,9 @@ export interface Reach {
   env: Record<string, string>;
   passEnv: string[];
   leftOut: LeftOutServer[];
+  fakes: Fake[];
+  /** The names of the declared servers whose place a fake takes. */
+  replaced: string[];
 }
 
 export interface LeftOutServer extends DeclaredServer {
@@ -39,13 +44,21 @@ export function reachOf(
   const network = lists.includes(true) || lists.flatMap((each) => (Array.isArray(each) ? each : []));
   const passEnv = [...(shared.passEnv ?? []), ...(own.passEnv ?? [])];
   const env = Object.entries({ ...shared.env, ...own.env }).map(([name, value]) => [name, String(value)]);
+  const fakes = [...(own.fakes ?? []), ...(shared.fakes ?? [])];
+  const faked = fakes.filter(isToolFake).map(({ server }) => serverName(server));
+  // A plugin's server, `plugin:demo:tracker`, also goes by the end of its name.
+  const isFaked = ({ name }: DeclaredServer): boolean =>
+    [name, name.replace(/^plugin:[^:]+:/, "")].some((each) => faked.includes(serverName(each)));
+  const servers = setup.servers(layout, project);
   return {
+    fakes,
+    replaced: servers.filter(isFaked).map(({ name }) => name),
     sandbox: sandbox ?? own.sandbox ?? shared.sandbox ?? (traitsOf(model).followsScript ? "where-possible" : true),
     network,
     env: Object.fromEntries(env),
     passEnv,
-    leftOut: setup.servers(layout, project).flatMap((server) => {
-      const why = whyLeftOut(server, network, passEnv);
+    leftOut: servers.flatMap((server) => {
+      const why = !isFaked(server) && whyLeftOut(server, network, passEnv);
       return why ? { ...server, why } : [];
     }),
   };

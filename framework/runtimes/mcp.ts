@@ -1,4 +1,5 @@
 // The server's side of MCP, for servers that offer only tools. docs/architecture.md says why this is not the SDK.
+import type { ServerResponse } from "node:http";
 import { lookUp } from "../record/timeline.ts";
 import { type Json, objectOf } from "./transcripts/json.ts";
 
@@ -18,6 +19,12 @@ export async function answerMcp(server: McpServer, { id, method, params }: Json)
   const result = await resultFor(server, method, objectOf(params));
   const answer = result ? { result } : { error: { code: METHOD_NOT_FOUND, message: "Method not found" } };
   return { jsonrpc: "2.0", id, ...answer };
+}
+
+export async function respondOverHttp(server: McpServer, message: Json, response: ServerResponse): Promise<void> {
+  const answer = await answerMcp(server, message);
+  if (answer) response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
+  else response.writeHead(202).end();
 }
 
 async function resultFor({ name, tools, call }: McpServer, method: string, params: Json): Promise<Json | undefined> {

@@ -25,6 +25,8 @@ export interface Surroundings {
   confined: boolean;
   /** The project's MCP servers that must not be started or contacted. */
   leftOutServers: string[];
+  /** The MCP servers to offer besides, over HTTP: the address of each, by its name. One may replace a server that is left out. */
+  fakedServers: Record<string, string>;
   /** Differs from an earlier trial's when what that one started cannot serve this one. */
   key: string;
   /** Holds the launchers. Confined programs cannot see it. */

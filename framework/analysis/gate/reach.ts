@@ -1,4 +1,5 @@
 // Which of the files that are loaded on demand a scenario's trials reached.
+
 import { posix } from "node:path";
 import { foldersOf, foldersOfAll, isOutside, isWithin } from "../../base/files/paths.ts";
 import { groupBy } from "../../base/text/lists.ts";
@@ -13,6 +14,7 @@ import { isKnownTool, subjectOf, toolOf } from "../../record/tools.ts";
 import { requirementsOf } from "../../rules/built-in/context-loading/requirements.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
 import { evidenceOf } from "../../rules/judge.ts";
+import { namesSkill } from "../../rules/matching/skills.ts";
 import type { BaselineEntry } from "../../store/baseline.ts";
 import { showsAgent } from "../../store/rates.ts";
 import type { Run, Trial } from "../../store/run.ts";
@@ -133,7 +135,7 @@ function isShown(file: string, { path, invokedAs, sample }: OnDemandFile, { path
   // Under `fixture: .`, a context file also lies at its place in the project.
   const places = [path, file];
   return (
-    (invokedAs !== undefined && names.has(invokedAs)) ||
+    (invokedAs !== undefined && [...names].some((name) => namesSkill(name, invokedAs))) ||
     [...paths].some((read) =>
       places.some((place) => isWithin(place, read) || (isGlob(read) && matchesGlob(place, read))),
     ) ||

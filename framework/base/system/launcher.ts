@@ -10,6 +10,8 @@ export interface Launcher {
   variables: Record<string, string>;
   /** The variables that keep the value which the runtime gave them. Every other one is dropped. */
   kept: string[];
+  /** Shell lines to run once the variables are set. */
+  closing?: string;
   /** Shell text that confines the program which follows it. */
   confinement: string;
   /** The words before the launcher's own arguments. */
@@ -17,7 +19,7 @@ export interface Launcher {
 }
 
 /** The lines of a `/bin/sh` script that starts the program. Values are set in it, where `ps` cannot show them. */
-export function launcherScript({ variables, kept, confinement, program }: Launcher): string {
+export function launcherScript({ variables, kept, closing = "", confinement, program }: Launcher): string {
   const exported = Object.entries(variables)
     .filter(([name]) => NAME.test(name))
     .map(([name, value]) => `[ "\${${name}+set}" ] || export ${name}=${joinWords([value])}`);
@@ -33,6 +35,6 @@ for _line in $(/usr/bin/env); do
   case $_kept in *" $_name "*) ;; *) command unset "$_name" 2>/dev/null ;; esac
 done
 ${exported.join("\n")}
-exec ${odd.length > 0 ? joinWords(["/usr/bin/env", ...odd]) : ""} ${confinement} ${joinWords(program)} "$@"
+${closing}exec ${odd.length > 0 ? joinWords(["/usr/bin/env", ...odd]) : ""} ${confinement} ${joinWords(program)} "$@"
 `;
 }

@@ -4,6 +4,7 @@ import { textAt } from "../../base/files/layout.ts";
 import { isOutside, isWithin, normalizePath } from "../../base/files/paths.ts";
 import { instructionLikeFiles, reviewSetup } from "../../project/checks/setup-review.ts";
 import type { Config } from "../../project/config-schema.ts";
+import { findPublished } from "../../project/plugins/published.ts";
 import type { Project } from "../../project/project.ts";
 import { findContextFiles } from "../../project/prompt/context-files.ts";
 import { chooseRuntime, whyNotInstalled } from "../../project/runtime-choice.ts";
@@ -44,6 +45,7 @@ export function hasNoPrompt(project: Project): boolean {
   const isOwn = ([path, { origin }]: [string, { origin?: string }]): boolean =>
     origin === path && [...AGENT_FOLDERS, CONTEXT_FOLDER].some((at) => isWithin(path, at));
   return (
+    findPublished(root, config).plugins.length === 0 &&
     instructions.length + skills.length + instructionLikeFiles(root, config).size === 0 &&
     ![...prompt].some(isOwn) &&
     !listAgents(prompt).some((agent) => agent.path && frontMatterOf(textAt(prompt, agent.path) ?? ""))
@@ -51,10 +53,13 @@ export function hasNoPrompt(project: Project): boolean {
 }
 
 /** The runtimes that a repository has files of, which no other runtime claims. The default comes first. */
-export function runtimesUsed({ root }: Project): Runtime[] {
+export function runtimesUsed({ root, config }: Project): Runtime[] {
+  const hasPlugin = findPublished(root, config).plugins.length > 0;
   const isOwn = (place: string): boolean => RUNTIMES.filter(({ setup }) => setup.places.includes(place)).length === 1;
-  return RUNTIMES.filter(({ setup }) =>
-    atEachLevel(levelsOf(root), setup.places.filter(isOwn)).some((place) => existsSync(join(root, place))),
+  return RUNTIMES.filter(
+    ({ setup }) =>
+      (hasPlugin && setup.pluginFolder) ||
+      atEachLevel(levelsOf(root), setup.places.filter(isOwn)).some((place) => existsSync(join(root, place))),
   );
 }
 

@@ -10,6 +10,8 @@ import type { Ignored, SetupReview } from "../../runtimes/setup-contents.ts";
 import { filesIn, filesMatching, findSetupFiles, levelsOf } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
+import { notCarriedOver } from "../plugins/lay.ts";
+import { findPublished } from "../plugins/published.ts";
 import { fixturePromptFiles, isExcluded, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
 import { rulesOnLeftOutServers } from "../reach.ts";
 import { misspelledAmong, respelled } from "./letter-case.ts";
@@ -103,7 +105,12 @@ function reviewOne(
   setup.adapt(layout, project, false);
   const brought =
     resolve(project.root, fixture) === project.root ? [] : instructionLikeFiles(project.root, config, fixture);
+  const lost = notCarriedOver(findPublished(project.root, config), config, runtime);
+  // What is published lies elsewhere in a workspace than in the project.
+  const moved = [...layout].flatMap(([path, { origin = path }]) => (origin === path ? [] : origin));
   const candidates = layered(brought, own);
+  for (const file of [...moved, ...lost.map((each) => each.file)])
+    if (own.has(file) && !layout.has(file)) candidates.delete(file);
   const { ignored, problems } = setup.review?.(layout, project, [...candidates.keys()]) ?? {
     ignored: [],
     problems: [],
@@ -137,5 +144,5 @@ function reviewOne(
     ...each,
     file: (candidates.get(each.file) ?? layout.get(each.file))?.origin ?? each.file,
   }));
-  return { ignored: [...named, ...replaced], problems };
+  return { ignored: [...named, ...replaced, ...lost], problems };
 }

@@ -12,7 +12,8 @@ import { AGENT_FOLDER, AGENT_FOLDERS } from "../../runtimes/agents.ts";
 import { filesIn, filesMatching, folderIn } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import { withoutIgnored } from "../fixture.ts";
-import { checkPluginDirs } from "../plugins/published.ts";
+import { isPublishedWhole, layPublished } from "../plugins/lay.ts";
+import { checkPluginDirs, findPublished, type Published } from "../plugins/published.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
 
 export function checkPromptFolders(root: string, config: Config, report: Reporter): void {
@@ -33,17 +34,21 @@ export function checkPromptFolders(root: string, config: Config, report: Reporte
 /** Everything of the project's that the agent meets in real work: agents, context, and the runtime's own set-up. */
 export function readPromptFiles(config: Config, runtime: ChosenRuntime): Layout {
   const { root } = runtime.project;
-  const layout = withoutExcluded(config, layered(setupIn(root, config, runtime), sharedFolders(root, config)));
+  const published = findPublished(root, config);
+  const all = layered(setupIn(root, config, runtime), sharedFolders(root, config, published));
+  layPublished(all, published, config, runtime);
+  const layout = withoutExcluded(config, all);
   runtime.setup.adapt(layout, runtime.project, false);
   return frozen(layout);
 }
 
 /** The agent and context folders, which every runtime gets. */
-function sharedFolders(root: string, config: Config): Layout {
+function sharedFolders(root: string, config: Config, published: Published): Layout {
   const agents = normalizePath(root, config.agents ?? "agents");
+  const areOfPlugin = config.agents === undefined && isPublishedWhole(published);
   return new Map([
     // Both spellings of the agent folder are read, so one of those is already in place.
-    ...(AGENT_FOLDERS.includes(agents) ? [] : folderIn(root, agents, AGENT_FOLDER)),
+    ...(AGENT_FOLDERS.includes(agents) || areOfPlugin ? [] : folderIn(root, agents, AGENT_FOLDER)),
     ...folderIn(root, config.context ?? "context", CONTEXT_FOLDER),
   ]);
 }

@@ -157,6 +157,7 @@ function remarksOn(call: Call): string[] {
   const remarks = [
     typeof shown === "object" &&
       `Showed lines ${shown.start}–${shown.end}${shown.total === undefined ? "" : ` of ${shown.total}`}`,
+    call.faked && call.status !== "refused" && "Faked: the answer came from `fakes`",
     truncated && "The output was cut short before the model saw it",
     permission && `${permission === "approve" ? "Approved" : "Denied"} at the permission prompt`,
     feedback && `The user said: ${clipped(feedback)}`,

@@ -52,8 +52,10 @@ function showsAllOf(path: string, { action, operation, timeline }: Candidate): M
   return (reading?.doubtful?.action === action && reading.doubtful.doubt) || false;
 }
 
-/** A plugin's skill goes by PLUGIN:NAME, and by its name alone. */
+/** A plugin's skill goes by PLUGIN:NAME, and by its name alone, which is all that some runtimes know of it. */
 export function namesSkill(names: string | string[], skill: string): boolean {
   const spellings = [skill, skill.replace(/^.*:/, "")].map((each) => each.toLowerCase());
-  return selects(names, (name) => spellings.some((each) => matchesWildcard(each, name.toLowerCase())));
+  const fits = (name: string): boolean =>
+    spellings.some((each) => matchesWildcard(each, name)) || name.endsWith(`:${skill.toLowerCase()}`);
+  return selects(names, (name) => fits(name.toLowerCase()));
 }

@@ -18,6 +18,8 @@ import { withoutProxy } from "../../runtimes/environment.ts";
 import type { Launched, Surroundings } from "../../runtimes/surroundings.ts";
 import { checkoutOf, outOfCheckout } from "../../workspace/relocate.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { Fakes } from "../fakes/fakes.ts";
+import { puttingFirst, ROLE_VARIABLE } from "../fakes/stand-ins.ts";
 
 /** A workspace's cell, which its trials share for as long as they have the same `network`. */
 interface Enclosure {
@@ -30,6 +32,7 @@ interface Enclosure {
 
 /** One trial's surroundings, as the harness sees them. */
 export interface TrialSurroundings extends Surroundings {
+  fakes: Fakes;
   /** Puts the user's toolchains in the home folder, which the workspace has just emptied. */
   furnishHome(): void;
   /** Lets commands reach any host meanwhile. */
@@ -45,6 +48,7 @@ export class Confinement {
   readonly #shell = trialShell();
   readonly #toolchains = toolchainVariables();
   readonly #enclosures = new Map<Workspace, Enclosure>();
+  readonly #fakes = new Map<Workspace, Fakes>();
   #enclosuresMade = 0;
   #go?: Record<string, string>;
 
@@ -74,12 +78,16 @@ export class Confinement {
   async surroundingsOf({ reach }: Plan, workspace: Workspace, layout: Layout): Promise<TrialSurroundings> {
     const enclosure = await this.#enclosureOf(workspace, reach);
     const { cell, gateway } = enclosure ?? {};
-    const variables = this.#variablesOf(reach, workspace, layout);
-    const leftOutServers = reach.leftOut.map(({ name }) => name);
+    const fakes = this.#fakes.get(workspace) ?? new Fakes(workspace);
+    this.#fakes.set(workspace, fakes);
+    const fakedServers = await fakes.load(reach.fakes);
+    const variables = fakes.inVariables(this.#variablesOf(reach, workspace, layout));
+    const leftOutServers = [...reach.leftOut.map(({ name }) => name), ...reach.replaced];
     // Beside the workspace's folder, so that a confined agent cannot change them.
     const folder = `${workspace.folder}.launchers`;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const named = [...SEARCH_PATHS, ...CERTIFICATES].flatMap((name) => variables[name]?.split(delimiter) ?? []);
+    if (fakes.fakesCommands) named.push(process.execPath);
     const launcher = (name: string, launched: Launched): string => {
       const { role, program = [], kept = [], readable = [], hidden, opening = "" } = launched;
       const view =
@@ -91,6 +99,8 @@ export class Confinement {
           ...launched.variables,
         },
         kept,
+        // The runtime's settings may have a PATH of their own.
+        closing: fakes.fakesCommands ? `${puttingFirst(fakes.folder)}export ${ROLE_VARIABLE}=${role}\n` : "",
         confinement: view ? cell.confinement(role, view) : "",
         program,
       });
@@ -101,11 +111,14 @@ export class Confinement {
       variables,
       confined: enclosure !== undefined,
       leftOutServers,
-      key: JSON.stringify([enclosure?.number, variables, leftOutServers]),
+      fakedServers,
+      fakes,
+      key: JSON.stringify([enclosure?.number, variables, leftOutServers, fakedServers, fakes.tools]),
       folder,
       launcher,
       furnishHome(): void {
         linkVersionFiles(workspace.home);
+        fakes.furnishHome();
         const isCrate = [workspace.root, workspace.repository].some((each) => existsSync(join(each, "Cargo.toml")));
         if (isCrate) linkCrates(workspace.home);
       },
@@ -127,7 +140,8 @@ export class Confinement {
     };
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    for (const fakes of this.#fakes.values()) await fakes.close();
     for (const enclosure of this.#enclosures.values()) closeEnclosure(enclosure);
     this.sandbox?.close();
   }

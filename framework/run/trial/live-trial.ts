@@ -17,6 +17,7 @@ import { traitsOf } from "../../runtimes/models.ts";
 import type { Conversation, Driver, PendingCall, QuestionRequest, TrialHooks } from "../../runtimes/runtime.ts";
 import { commandIn, type SentRequest } from "../../runtimes/setup-contents.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { Fakes } from "../fakes/fakes.ts";
 import { Approver } from "../user/approver.ts";
 import { Permissions } from "../user/permissions.ts";
 import { answerQuestions } from "../user/questions.ts";
@@ -65,6 +66,7 @@ export class LiveTrial {
   readonly #notes = new CallNotes();
   readonly #permissions: Permissions;
   readonly #watch: TrialWatch;
+  readonly #fakes: Fakes;
   readonly #user?: SimulatedUser;
   readonly #stop?: EarlyStop;
   /** Ends the conversation when the user's side cannot go on. */
@@ -83,10 +85,11 @@ export class LiveTrial {
     const isLeftOut = withoutHooks.length > 0 ? (command: string) => containsText(command, withoutHooks) : undefined;
     const layout =
       (isLeftOut && runtime.setup.withoutHooks?.(plan.layout(), runtime.project, isLeftOut)) || plan.layout();
-    const rewritten = await workspace.reset(driver.completeLayout(layout));
+    const rewritten = await workspace.reset(driver.completeLayout(layout, surroundings));
     surroundings.furnishHome();
     const setup = await surroundings.withNetwork(() => runSetup(plan, workspace, means.shell));
     if (scenario.written.guard) layTrialRules(workspace.root, expectations, layout);
+    await surroundings.fakes.start();
     const trial = new LiveTrial(plan, layout, setup.changed, means);
     if (setup.leftJob) trial.#watch.books.setupLeftJob();
     const signal = AbortSignal.any([means.signal, trial.#failing.signal, ...listOf(trial.#stop?.signal)]);
@@ -108,7 +111,8 @@ export class LiveTrial {
     return trial.#record(setup, means);
   }
 
-  private constructor(plan: Plan, layout: Layout, setUp: string[], { workspace, grader }: TrialMeans) {
+  private constructor(plan: Plan, layout: Layout, setUp: string[], { workspace, surroundings, grader }: TrialMeans) {
+    this.#fakes = surroundings.fakes;
     this.#plan = plan;
     this.#workspace = workspace;
     const { setup, project } = plan.runtime;
@@ -132,7 +136,10 @@ export class LiveTrial {
   #hooks(): TrialHooks {
     return {
       beforeCall: (call) => this.#beforeCall(call),
-      afterCall: (call) => this.#watch.afterCall(call),
+      afterCall: (call) => {
+        this.#fakes.afterCall(call);
+        return this.#watch.afterCall(call);
+      },
       permission: (request) => this.#permissions.permission(request),
       question: (request) => this.#answer(request),
       stepEnded: this.#stop && (() => this.#checkStop()),
@@ -150,7 +157,10 @@ export class LiveTrial {
     }
     const effects = effectsOf({ tool: call.tool, input: call.input }, this.#workspace.root);
     const refusal = this.#permissions.screen(call, effects, note);
-    if (!refusal) this.#admitted.push(call);
+    if (!refusal) {
+      this.#admitted.push(call);
+      this.#fakes.beforeCall(call, note);
+    }
     note.branch = branchAt(this.#workspace.root);
     this.#ranCommands ||= runsCommands(call.tool);
     await this.#watch.beforeCall(call, effects, note, refusal !== undefined);
@@ -181,6 +191,7 @@ export class LiveTrial {
     const cutShort = thrown && !stoppedEarly ? this.#admitted.filter(({ id }) => !this.#conversation.hasEnded(id)) : [];
     const { settled, fault: closing } = await this.#conversation.close(thrown);
     if (this.#ranCommands || setup.results.length > 0) endProcessesOf(this.#workspace.folder);
+    this.#fakes.stop();
     for (const call of cutShort) await this.#noteStopped(call);
     await this.#endTurn();
 

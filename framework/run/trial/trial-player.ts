@@ -49,7 +49,7 @@ export class TrialPlayer {
 
   async close(): Promise<void> {
     for (const driver of this.#drivers.values()) await (await driver.catch(() => undefined))?.stop();
-    (await this.#confinement?.catch(() => undefined))?.close();
+    await (await this.#confinement?.catch(() => undefined))?.close();
     this.#scratch.remove();
   }
 

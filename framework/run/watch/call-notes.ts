@@ -17,6 +17,7 @@ export type CallNote = Partial<
     | "reply"
     | "playedBy"
     | "branch"
+    | "faked"
   >
 >;
 

@@ -33,7 +33,7 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
       const launch = prepareLaunch(options, request, followsScript ? { scriptedUrl } : { provider });
       return new ClaudeCodeConversation(request, {
         sdk,
-        mcpServers: Object.keys(mcpServersIn(layout, project)),
+        mcpServers: Object.keys({ ...mcpServersIn(layout, project), ...request.surroundings?.fakedServers }),
         options: withIntents(launch, request),
         scripted: followsScript ? scripted : undefined,
         openFolders: [

@@ -73,7 +73,7 @@ export function withIntents(options: QueryOptions, request: ConversationRequest)
   if (!request.intent) return { ...options, settings: hooked };
   return {
     ...options,
-    mcpServers: { [INTENT_SERVER]: program.server },
+    mcpServers: { ...options.mcpServers, [INTENT_SERVER]: program.server },
     settings: {
       ...hooked,
       permissions: { ...permissions, allow: added(permissions.allow, CLAUDE_SELECT_TOOL) },

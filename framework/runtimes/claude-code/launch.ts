@@ -14,10 +14,11 @@ import { scriptUses } from "../script.ts";
 import { objectOf, textOf } from "../transcripts/json.ts";
 import { FIXED_VARIABLES, scriptedVariables, usersEnvironment } from "./environment.ts";
 import { launcherVariables } from "./launchers.ts";
+import { pluginHookFilesIn, pluginsIn } from "./plugins.ts";
 import { type Provider, providerPart } from "./provider.ts";
 import { SCRIPTED_MODEL } from "./scripted-model.ts";
 import type { QueryOptions } from "./sdk.ts";
-import { allowing, mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
+import { allowing, jsonAt, mcpServersIn, permissionSetting, settingsIn } from "./settings.ts";
 import { agentFilesIn } from "./setup-contents.ts";
 import { OFF_IN_TRIALS } from "./tools.ts";
 import { withoutLeftOut, withShellHooks } from "./trial-hooks.ts";
@@ -99,7 +100,8 @@ function trialOptions(
   const above = ["", ...foldersOf(folders.folder), folders.folder];
   const excluded = above.flatMap((folder) => INSTRUCTIONS_ABOVE.map((name) => `${escapePath(folder)}/${name}`));
   const leftOut = request.surroundings?.leftOutServers ?? [];
-  const localHooks = settingsIn(layout, project)
+  const faked = Object.entries(request.surroundings?.fakedServers ?? {});
+  const localHooks = [...settingsIn(layout, project), ...pluginHookFilesIn(layout).map((path) => jsonAt(layout, path))]
     .flatMap(hooksIn)
     .filter((hook) => !isRemote(hook));
   const mode = permissionSetting(layout, project, "defaultMode").at(-1);
@@ -107,15 +109,18 @@ function trialOptions(
   return {
     ...instructionsOf(layout, project, agent),
     settingSources: ["user", "project"],
+    plugins: pluginsIn(layout).map(({ folder }) => ({ type: "local", path: join(folders.root, folder) })),
+    mcpServers: Object.fromEntries(faked.map(([name, url]) => [name, { type: "http", url }])),
     disallowedTools: OFF_IN_TRIALS,
     permissionMode: KEPT_MODES.find((kept) => kept === mode) ?? "default",
     // It offers its search tools only when they are asked for.
     extraArgs: searches ? { allowedTools: "Glob,Grep" } : {},
     settings: {
       // It looks for .mcp.json in every folder above, too.
-      allowedMcpServers: Object.entries(mcpServersIn(layout, project))
+      allowedMcpServers: Object.entries(mcpServersIn(layout, project, folders.root))
         .filter(([name]) => !leftOut.includes(name))
-        .map(([, server]) => allowing(objectOf(server))),
+        .map(([, server]) => allowing(objectOf(server)))
+        .concat(faked.map(([, url]) => allowing({ url }))),
       ...withShellHooks(withoutLeftOut(project.settings, request.isLeftOut)),
       // One that is allowed may have the same command.
       disabledMcpjsonServers: [...leftOut, ...listOf(project.settings.disabledMcpjsonServers)],

@@ -1,4 +1,5 @@
 // How Claude Code is made to start a trial's commands, hooks and MCP servers through launchers.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinWords } from "../../base/text/escape.ts";
@@ -6,6 +7,7 @@ import type { ConversationRequest, DriverOptions } from "../runtime.ts";
 import { objectOf } from "../transcripts/json.ts";
 import { KEYS } from "./environment.ts";
 import { programFolders } from "./installation.ts";
+import { pluginsIn } from "./plugins.ts";
 import { mcpServersIn, settingsIn } from "./settings.ts";
 
 /** What Claude Code tells its commands, and then what it tells hooks and servers besides. */
@@ -23,7 +25,7 @@ const START_UP = '[ -z "$BASH_VERSION" ] || [ -z "$BASH_ENV" ] || . "$BASH_ENV";
 /** Writes the launchers, and returns the variables that name them. `inherited` is what Claude Code itself is given. */
 export function launcherVariables(
   { project, secrets }: DriverOptions,
-  { surroundings, layout }: ConversationRequest,
+  { surroundings, layout, folders }: ConversationRequest,
   configFolder: string,
   inherited: NodeJS.ProcessEnv,
   keyFiles: string[],
@@ -51,7 +53,8 @@ export function launcherVariables(
     ...files,
   });
   const preamble = join(configFolder, "shell.sh");
-  const path = ofSettings.includes("PATH") ? "" : `export PATH=${joinWords([variables.PATH ?? ""])}\n`;
+  const PATH = [variables.PATH, ...pluginsIn(layout).map(({ folder }) => join(folders.root, folder, "bin"))].join(":");
+  const path = ofSettings.includes("PATH") ? "" : `export PATH=${joinWords([PATH])}\n`;
   writeFileSync(preamble, path + START_UP);
   return {
     CLAUDE_ENV_FILE: preamble,

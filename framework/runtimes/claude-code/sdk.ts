@@ -25,7 +25,8 @@ export interface QueryOptions {
   tools?: string[];
   disallowedTools?: string[];
   verbatimPrompts?: boolean;
-  mcpServers?: Record<string, { command: string; args: string[] }>;
+  mcpServers?: Record<string, { command: string; args: string[] } | { type: "http"; url: string }>;
+  plugins?: { type: "local"; path: string }[];
   strictMcpConfig?: boolean;
   systemPrompt?: string | { type: "preset"; preset: "claude_code"; append?: string };
   settingSources?: ("user" | "project")[];

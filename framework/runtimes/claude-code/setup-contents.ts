@@ -1,4 +1,5 @@
 // Claude Code's own rules for finding skills, commands, agents and tools, applied to a layout.
+
 import { posix } from "node:path";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import { type Agent, settingOf } from "../agents.ts";
@@ -7,6 +8,7 @@ import type { Offered, SetupContents } from "../setup-contents.ts";
 import { atEachLevel, filesUnder, levelsOf } from "../setup-files.ts";
 import { textOf } from "../transcripts/json.ts";
 import { mentionsIn, nestedFiles } from "./instructions.ts";
+import { pluginMarkdownIn, pluginSkillsIn } from "./plugins.ts";
 import { mcpServersIn, toolPrefixOf } from "./settings.ts";
 
 /** A skill's folder gives its name. One in a subfolder's .claude is offered once the agent works there. */
@@ -17,23 +19,33 @@ export function contents(layout: Layout, project: RuntimeSettings): SetupContent
     const attaches = mentionsIn(textAt(layout, path) ?? "").filter((written) => !/^[~/]/.test(written));
     return { name, path, attaches: attaches.map((written) => posix.normalize(written.replace(/[.,;:!?)]+$/, ""))) };
   };
+  const skills = [...layout.keys()].flatMap((path) => {
+    const name = SKILL_FILE.exec(path)?.[1];
+    return name ? offered(name, path) : [];
+  });
+  const commands = [
+    ...markdownIn(layout, project, "commands"),
+    ...pluginMarkdownIn(layout, "commands").map(({ plugin, id, path }) => ({ id: `${plugin}:${id}`, path })),
+  ];
   return {
     nested: nestedFiles(layout, project),
-    skills: [...layout.keys()].flatMap((path) => {
-      const name = SKILL_FILE.exec(path)?.[1];
-      return name ? offered(name, path) : [];
-    }),
-    commands: markdownIn(layout, project, "commands").map(({ id, path }) => offered(id.replaceAll("/", ":"), path)),
+    skills: [...skills, ...pluginSkillsIn(layout).map(({ name, path }) => offered(name, path))],
+    commands: commands.map(({ id, path }) => offered(id.replaceAll("/", ":"), path)),
     tools: Object.keys(mcpServersIn(layout, project)).map((name) => ({ name: `${toolPrefixOf(name)}_*` })),
   };
 }
 
-/** The agents of .claude/agents. Claude Code passes over a file that gives no name. */
+/** The agents of .claude/agents, where Claude Code passes over a file that gives no name, and those of plugins. */
 export function agentFilesIn(layout: Layout, project: RuntimeSettings): Agent[] {
-  return markdownIn(layout, project, "agents").flatMap(({ id, path }) => {
-    const name = textOf(settingOf(textAt(layout, path) ?? "", "name"));
-    return name ? { name, id, path, origin: layout.get(path)?.origin ?? path } : [];
+  const nameIn = (path: string): string | undefined => textOf(settingOf(textAt(layout, path) ?? "", "name"));
+  const own = markdownIn(layout, project, "agents").map(({ id, path }) => ({ name: nameIn(path), id, path }));
+  const ofPlugins = pluginMarkdownIn(layout, "agents").map(({ plugin, id, path }) => {
+    const name = [plugin, ...id.split("/").slice(0, -1), nameIn(path) ?? posix.basename(id)].join(":");
+    return { name, id, path };
   });
+  return [...own, ...ofPlugins].flatMap(({ name, id, path }) =>
+    name ? { name, id, path, origin: layout.get(path)?.origin ?? path } : [],
+  );
 }
 
 /** The Markdown files of one folder of .claude, each with its path from there, less the ending. */

@@ -1,12 +1,15 @@
 // What looks meant for Claude Code and does not reach its model, and why.
+
 import { entryAt, type Layout, textAt } from "../../base/files/layout.ts";
 import { foldersOf } from "../../base/files/paths.ts";
 import { settingOf } from "../agents.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { descriptionOf, type Ignored, type SetupReview } from "../setup-contents.ts";
 import { atEachLevel, filesIn, levelsOf } from "../setup-files.ts";
+import { objectOf } from "../transcripts/json.ts";
 import { PERSONAL } from "./home.ts";
 import { importsOf, instructionFiles, isExcluded, MAX_IMPORT_HOPS, mentionsIn, nestedFiles } from "./instructions.ts";
+import { pluginsIn } from "./plugins.ts";
 import { jsonAt, SETTINGS_FILE } from "./settings.ts";
 import { markdownIn, SKILL_FILE } from "./setup-contents.ts";
 
@@ -27,7 +30,7 @@ export function review(layout: Layout, project: RuntimeSettings, candidates: str
       .flatMap((file) => passedOver(file, layout, project)),
     ...read.flatMap((file) => unfollowedImports(file, layout, project, read)),
     ...markdownIn(layout, project, "agents").flatMap(({ path }) => unusableAgent(path, layout)),
-    ...pluginsLeftOut(project),
+    ...pluginsLeftOut(layout, project),
   ];
   return { ignored, problems: [] };
 }
@@ -67,8 +70,10 @@ function unusableAgent(file: string, layout: Layout): Ignored[] {
   return lacking ? [{ file, why, quiet: /\/README\.md$/i.test(file) }] : [];
 }
 
-function pluginsLeftOut({ root, plugins }: RuntimeSettings): Ignored[] {
-  if (plugins || !jsonAt(filesIn(root, root, [SETTINGS_FILE]), SETTINGS_FILE).enabledPlugins) return [];
-  const why = "trials load the project's plugins only with `plugins: true` in conduct.yaml";
+function pluginsLeftOut(layout: Layout, { root, plugins }: RuntimeSettings): Ignored[] {
+  const { enabledPlugins } = jsonAt(filesIn(root, root, [SETTINGS_FILE]), SETTINGS_FILE);
+  const isLaid = (id: string): boolean => pluginsIn(layout).some(({ name }) => id.startsWith(`${name}@`));
+  if (plugins || Object.entries(objectOf(enabledPlugins)).every(([id, isOn]) => !isOn || isLaid(id))) return [];
+  const why = "trials load plugins from outside the repository only with `plugins: true` in conduct.yaml";
   return [{ file: `${SETTINGS_FILE}#enabledPlugins`, why, quiet: true }];
 }

@@ -3,6 +3,7 @@ import type { Setup } from "../runtime.ts";
 import { textOf } from "../transcripts/json.ts";
 import { instructionFiles } from "./instructions.ts";
 import { removeGatekeeper, removeGuard } from "./intents.ts";
+import { PLUGIN_FOLDER } from "./plugins.ts";
 import { promptFiles } from "./prompt-files.ts";
 import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
 import { agentFilesIn, contents } from "./setup-contents.ts";
@@ -14,6 +15,7 @@ const BUILT_IN_AGENTS = ["general-purpose", "Explore", "Plan"];
 export const setup: Setup = {
   places: [".claude/", "CLAUDE.md", MCP_FILE],
   skillFolder: ".claude/skills",
+  pluginFolder: PLUGIN_FOLDER,
   ...{ promptFiles, instructionFiles, includedFiles, contents, review },
   servers,
 
@@ -43,7 +45,7 @@ export const setup: Setup = {
   opensOutsidePaths: (layout, project) => permissionSetting(layout, project, "additionalDirectories").length > 0,
 };
 
-/** Plugins are fetched from the network, so a trial has the project's own only on request. */
+/** Other plugins than local ones are fetched from the network, so a trial has them only on request. */
 function removePlugins(layout: Map<string, LayoutEntry>): void {
   const { enabledPlugins, extraKnownMarketplaces, ...rest } = jsonAt(layout, SETTINGS_FILE);
   if (enabledPlugins || extraKnownMarketplaces)

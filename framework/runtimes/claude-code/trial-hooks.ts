@@ -7,6 +7,7 @@ import { frontMatterOf } from "../agents.ts";
 import { commandOfHook, hooksIn, withoutHooks } from "../hooks-and-servers.ts";
 import type { HookFilter } from "../runtime.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
+import { pluginHookFilesIn } from "./plugins.ts";
 import { jsonAt, SETTINGS_FILE } from "./settings.ts";
 
 const PLACEHOLDER = /(\$\{CLAUDE_\w+\})/;
@@ -32,7 +33,8 @@ export function filesWithHooksChanged(layout: Layout, change: (settings: Json) =
     const changed = change(settings);
     if (changed !== settings) files.set(path, textEntry(write(changed), layout.get(path)?.origin));
   };
-  rewrite(SETTINGS_FILE, jsonAt(layout, SETTINGS_FILE), (settings) => `${JSON.stringify(settings, null, 2)}\n`);
+  for (const path of [SETTINGS_FILE, ...pluginHookFilesIn(layout)])
+    rewrite(path, jsonAt(layout, path), (settings) => `${JSON.stringify(settings, null, 2)}\n`);
   for (const path of layout.keys()) {
     const text = MAY_HAVE_HOOKS.test(path) ? (textAt(layout, path) ?? "") : "";
     const front = frontMatterOf(text);

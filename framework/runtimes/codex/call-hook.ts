@@ -4,7 +4,7 @@
 import { randomBytes } from "node:crypto";
 import { type LoopbackServer, serveLoopback } from "../../base/system/loopback.ts";
 import { hookOutput } from "../hooks/command.ts";
-import { answerMcp, type McpServer } from "../mcp.ts";
+import { type McpServer, respondOverHttp } from "../mcp.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 import { TRIAL_OVER } from "../turns.ts";
 
@@ -31,9 +31,7 @@ export class CallHook {
     const server: McpServer = { name: HOOK_SERVER, tools: [], call: (params) => this.#answer(params) };
     this.#server = await serveLoopback<Json>(async (message, response, { url }) => {
       if (url !== `/${this.token}`) throw new Error("Not found");
-      const answer = await answerMcp(server, message);
-      if (answer) response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
-      else response.writeHead(202).end();
+      await respondOverHttp(server, message, response);
     });
     const fields = { session: "session_id", id: "tool_use_id", name: "tool_name", input: "tool_input", cwd: "cwd" };
     const input = Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, `\${${field}}`]));

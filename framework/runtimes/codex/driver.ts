@@ -9,6 +9,7 @@ import { KeyHelpers } from "../key-helpers.ts";
 import { traitsOf } from "../models.ts";
 import type { Conversation, ConversationRequest, Driver, DriverOptions } from "../runtime.ts";
 import { repositoryOf } from "../setup-files.ts";
+import type { Surroundings } from "../surroundings.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { AppServer } from "./app-server.ts";
 import { bareSettings, bareThread } from "./bare.ts";
@@ -23,7 +24,7 @@ import { launcherProcess, launcherSettings, linkTools } from "./launchers.ts";
 import { type Login, missingLogin, usersLogin } from "./login.ts";
 import { type Provider, providerOf, withRelayedHelpers } from "./provider.ts";
 import { ScriptedModel } from "./scripted-model.ts";
-import { agentFiles, mcpServersIn, settingsIn, tomlAt } from "./settings.ts";
+import { agentFiles, filesWithoutServers, mcpServersIn, settingsIn, tomlAt, withFakedServers } from "./settings.ts";
 
 /** A server keeps every thread in memory. */
 const TRIALS_PER_SERVER = 100;
@@ -97,8 +98,10 @@ export class CodexDriver implements Driver {
     });
   }
 
-  /** A sub-agent's own `model` would be billed in place of the run's. */
-  completeLayout(layout: Layout): Layout {
+  completeLayout(planned: Layout, surroundings?: Surroundings): Layout {
+    const faked = Object.keys(surroundings?.fakedServers ?? {});
+    const layout = layered(planned, filesWithoutServers(planned, this.#options.project, faked));
+    // A sub-agent's own `model` would be billed in place of the run's.
     if (this.#options.keepAgentModels || !isBilled(this.#options)) return layout;
     const changed = agentFiles(layout, this.#options.project).flatMap((path) => {
       const { model, ...rest } = tomlAt(layout, path);
@@ -110,7 +113,9 @@ export class CodexDriver implements Driver {
   async open(request: ConversationRequest): Promise<Conversation> {
     const { folders, layout, signal } = request;
     const { project, secrets, bare } = this.#options;
-    const settings = bare ? {} : settingsIn(layout, project);
+    const settings = bare
+      ? {}
+      : withFakedServers(settingsIn(layout, project), request.surroundings?.fakedServers ?? {});
     const launchers = launcherSettings(request, settings, {
       home: this.#codexHome,
       programFolder: this.#program.folder,

@@ -39,7 +39,7 @@ export function launcherSettings(
   codex: { home: string; programFolder: string; keyFiles: string[] },
 ): Json {
   if (!surroundings) return {};
-  const { shell, launcher, variables, leftOutServers } = surroundings;
+  const { shell, launcher, variables, leftOutServers, fakedServers } = surroundings;
   const readable = [codex.programFolder, ...NEEDED_BY_COMMANDS.map((name) => join(codex.home, name))];
   const helper = launcher("helper", {
     role: "helper",
@@ -70,7 +70,7 @@ esac`;
     });
   }
   const launched = (name: string, server: Json): Json => {
-    if (leftOutServers.includes(name)) return { ...server, enabled: false };
+    if (leftOutServers.includes(name) && !Object.hasOwn(fakedServers, name)) return { ...server, enabled: false };
     if (!textOf(server.command)) return server;
     const env = { ...objectOf(server.env), [KEEP_VARIABLE]: Object.keys(objectOf(server.env)).join(" ") };
     return { ...server, command: helper, args: [server.command, ...listOf(server.args)], env };

@@ -1,8 +1,8 @@
 // Codex's settings and agents, as a workspace's files and conduct.yaml give them.
 
 import { posix } from "node:path";
-import { parse, TomlError } from "smol-toml";
-import { type Layout, textAt } from "../../base/files/layout.ts";
+import { parse, stringify, TomlError } from "smol-toml";
+import { type Layout, textAt, textEntry } from "../../base/files/layout.ts";
 import { InputError } from "../../base/input/problem.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
@@ -34,6 +34,24 @@ export function tomlAt(layout: Layout, path: string): Json {
 /** The settings of a workspace's files, with conduct.yaml's over them. */
 export function settingsIn(layout: Layout, project: RuntimeSettings): Json {
   return [...downTo(project, SETTINGS_FILE).map((path) => tomlAt(layout, path)), project.settings].reduce(mergeDeeply);
+}
+
+/** The same settings, with faked servers in the place of those of their names. */
+export function withFakedServers(settings: Json, faked: Record<string, string>): Json {
+  const servers = Object.entries(faked).map(([name, url]) => [name, { url, required: true }]);
+  return { ...settings, mcp_servers: { ...objectOf(settings.mcp_servers), ...Object.fromEntries(servers) } };
+}
+
+/** The settings files that declare any of some servers, without them. Codex would merge such a one with its fake. */
+export function filesWithoutServers(layout: Layout, project: RuntimeSettings, names: string[]): Layout {
+  const changed = downTo(project, SETTINGS_FILE).flatMap((path) => {
+    const settings = tomlAt(layout, path);
+    if (!mcpServersIn(settings).some((name) => names.includes(name))) return [];
+    const kept = Object.entries(objectOf(settings.mcp_servers)).filter(([name]) => !names.includes(name));
+    const text = stringify({ ...settings, mcp_servers: Object.fromEntries(kept) });
+    return [[path, textEntry(text, layout.get(path)?.origin)] as const];
+  });
+  return new Map(changed);
 }
 
 export function agentFiles(layout: Layout, project: RuntimeSettings): string[] {

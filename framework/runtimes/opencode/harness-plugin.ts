@@ -45,6 +45,7 @@ export interface Briefing {
   /** The launchers of its commands and of its MCP servers, and the variable that tells them what else to keep. */
   launchers?: { shell: string; helper: string; keep: string };
   leftOutServers?: string[];
+  fakedServers?: Record<string, string>;
   temp?: TempFolders;
 }
 
@@ -144,7 +145,7 @@ async function server(
     return (await response.json()) as HookResponse;
   };
   if (renewsLogins) watchRenewals(ask);
-  const { launchers, leftOutServers = [], temp } = await ask({ hook: "loaded" });
+  const { launchers, leftOutServers = [], fakedServers = {}, temp } = await ask({ hook: "loaded" });
   const askedSessions = new Set<string>();
   const watchedCalls = new Set<HookedCall>();
   const end = async (hasEnded: (call: HookedCall) => boolean): Promise<void> => {
@@ -161,6 +162,8 @@ async function server(
         each.command = [launchers.helper, ...each.command];
         each.environment = { ...each.environment, [launchers.keep]: Object.keys(each.environment ?? {}).join(" ") };
       }
+      for (const [name, url] of Object.entries(fakedServers))
+        config.mcp = Object.assign(mcp, { [name]: { type: "remote", url, oauth: false } });
       if (keepAgentModels) return;
       for (const each of [...Object.values(agent ?? {}), ...Object.values(command ?? {})]) delete each?.model;
     },

@@ -12,9 +12,10 @@ export function briefingFor(
   files: Pick<Launched, "readable" | "hidden">,
 ): Briefing {
   if (!surroundings) return {};
-  const { shell, launcher, leftOutServers } = surroundings;
+  const { shell, launcher, leftOutServers, fakedServers } = surroundings;
   return {
     leftOutServers,
+    fakedServers,
     launchers: {
       shell: launcher("bash", { role: "command", program: [shell], kept: TOLD, ...files }),
       // An MCP server outlives the trial, and ends with OpenCode.

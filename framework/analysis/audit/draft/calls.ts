@@ -1,15 +1,18 @@
 import { posix } from "node:path";
 import type { Layout } from "../../../base/files/layout.ts";
 import { foldersOfAll, isOutside, normalizePath } from "../../../base/files/paths.ts";
+import { type Fake, serverName } from "../../../project/fakes.ts";
 import { agentsIn, type ChosenRuntime } from "../../../project/runtime-choice.ts";
 import { patchedFiles } from "../../../record/patch.ts";
 import { questionText, replyTo } from "../../../record/questions.ts";
 import { type Call, callsOf, type Timeline, textInput } from "../../../record/timeline.ts";
-import { subjectOf, toolOf } from "../../../record/tools.ts";
+import { isKnownTool, namesAnyTool, subjectOf, toolOf } from "../../../record/tools.ts";
 import { type Expectations, requirableFiles } from "../../../rules/expectations.ts";
 import { realPathOf } from "../../../rules/matching/paths.ts";
 import { agentsNamed } from "../../../runtimes/agents.ts";
+import { RUNTIMES } from "../../../runtimes/index.ts";
 import { posixCommandOf, replayCommand } from "./commands.ts";
+import { inTurn, keptOutput } from "./fakes.ts";
 import { hunksOf, Seeds, textOfRead } from "./seeds.ts";
 
 const MAX_OFFSET = 20_000;
@@ -23,6 +26,8 @@ export interface ReplayWorkspace {
   runtime: ChosenRuntime;
   /** Set for a trial in its own scenario, where a read or a question will go as it went. */
   original?: boolean;
+  /** The servers that its scenario fakes. */
+  fakedServers?: string[];
   /** Whether a file that the layout lacks will be there all the same. */
   alsoHas?(path: string): boolean;
 }
@@ -34,6 +39,7 @@ export class CallWriter {
   readonly refusedQuestions: string[] = [];
   /** The commands of which some program is not run again. */
   readonly shadowed: Call[] = [];
+  readonly #answers: Fake[] = [];
   readonly #timeline: Timeline;
   readonly #workspace: ReplayWorkspace;
   /** Where a workspace has each context file, by its real path in the project. */
@@ -48,6 +54,11 @@ export class CallWriter {
     this.seeds = new Seeds((path) => provided.has(path) || Boolean(workspace.alsoHas?.(path)));
     this.#laid = new Map(requirableFiles(expectations).map((file) => [realPathOf(file, this.#timeline), file]));
     this.#patches = callsOf(timeline).some(({ tool }) => toolOf(tool).changes === "patch");
+  }
+
+  /** What answers the calls written so far. */
+  fakes(): Fake[] {
+    return inTurn(this.#answers);
   }
 
   /** A path of the transcript's as the workspace has it. Nothing for one outside the working folder. */
@@ -73,6 +84,7 @@ export class CallWriter {
     const filePath = this.place(textInput(call, "filePath") ?? textInput(call, "path"));
     const { reads, changes, runs, asks, starts } = toolOf(call.tool);
     if (runs) return this.#command(call);
+    if (!isKnownTool(call.tool)) return this.#serversTool(call);
     if (asks) return this.#question(call);
     if (starts === "agent") return this.#task(call);
     if (changes === "patch") return this.#patch(subjectOf(call) ?? "");
@@ -82,6 +94,25 @@ export class CallWriter {
     if (reads === "file" || reads === "folder") return filePath ? this.#read(call, filePath) : undefined;
     if (reads) return this.#search(call, filePath);
     return starts && this.#skill(subjectOf(call) ?? "");
+  }
+
+  /** A record does not say where the server's name ends in SERVER_TOOL. If the project has no such server, any cut will do. */
+  #serversTool({ tool: name, input, status, output }: Call): ScriptedCall | undefined {
+    const { layout, runtime, fakedServers = [] } = this.#workspace;
+    const { setup, project } = runtime;
+    const ownTools = setup.contents(layout, project).tools.flatMap((tool) => (tool.path ? tool.name : []));
+    const isOther = namesAnyTool(ownTools, [name]) || RUNTIMES.some(({ tools }) => tools.bystanders.includes(name));
+    if (isOther || status === "refused" || !/^[\w-]+_[\w-]+$/.test(name)) return undefined;
+    const known = [...fakedServers, ...setup.servers(layout, project).map((server) => server.name)].map(serverName);
+    const server = known.find((each) => name.startsWith(`${each}_`)) ?? name.slice(0, name.indexOf("_", 1));
+    const error = status === "failed" || undefined;
+    this.#answers.push({
+      server,
+      tool: name.slice(server.length + 1),
+      output: keptOutput(this.relative(output)),
+      error,
+    });
+    return { [name]: input };
   }
 
   #search(call: Call, path: string | undefined): ScriptedCall | undefined {
@@ -167,9 +198,12 @@ export class CallWriter {
     for (const [real, laid] of this.#laid)
       text = text.replace(new RegExp(`(?<=^|[\\s"']|\\s\\./)${escapeRegExp(real)}`, "g"), () => laid);
     const workdir = folder === "." ? undefined : folder;
-    const command = replayCommand(text, workdir, call, this.seeds);
-    if (command !== text) this.shadowed.push(call);
-    return command === undefined ? undefined : { bash: { command, workdir } };
+    const replayed = replayCommand(text, workdir, { ...call, output: this.relative(call.output) }, this.seeds);
+    if (!replayed) return undefined;
+    const { command, answers } = replayed;
+    if (command !== text || answers.length > 0) this.shadowed.push(call);
+    this.#answers.push(...answers);
+    return { bash: { command, workdir } };
   }
 
   /** Outside its own scenario, the question is put again with the user's own answer as its only option. */

@@ -2,11 +2,12 @@ import { stringify } from "yaml";
 import { InputError, type Problem } from "../../../base/input/problem.ts";
 import { MEGABYTE } from "../../../base/input/text-file.ts";
 import { Secrets } from "../../../base/system/secrets.ts";
+import type { Fake } from "../../../project/fakes.ts";
 import type { ExpectedViolation } from "../../../rules/expectations.ts";
 
 const MAX_SCENARIO_BYTES = 4 * MEGABYTE;
 const HEADER = `# Drafted from the record of a session. It holds that session's prompts and code: read it before you share it.
-# The script repeats what the agent did. A prefix such as \`npm() { false; };\` stands in for a program, and gives its outcome.
+# The script repeats what the agent did. \`fakes\` stand in for its programs and MCP servers, and answer as they did.
 # To test a real model on it, remove \`scriptedOnly\` and \`expectedViolations\`, and mend the script to do the right thing.
 `;
 
@@ -20,16 +21,18 @@ interface Parts {
   /** Its other keys. */
   scenario: object;
   expected: ExpectedViolation[];
+  fakes: Fake[];
   prompts: object[];
   files: Record<string, string>;
 }
 
 /** `file` is what it was drafted from, which the notes are about. */
-export function draftOf({ scenario, expected, prompts, files }: Parts, file: string, notes: string[]): Draft {
+export function draftOf({ scenario, expected, fakes, prompts, files }: Parts, file: string, notes: string[]): Draft {
   const written = {
     ...scenario,
     scriptedOnly: expected.some(({ shouldViolate }) => shouldViolate !== false) || undefined,
     expectedViolations: expected.length > 0 ? expected : undefined,
+    fakes: fakes.length > 0 ? fakes : undefined,
     prompts,
     files: Object.keys(files).length > 0 ? files : undefined,
   };

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../../base/input/problem.ts";
+import { isToolFake } from "../../../project/fakes.ts";
 import { type Plan, planScenarios } from "../../../project/plan.ts";
 import type { Project } from "../../../project/project.ts";
 import { chooseRuntime } from "../../../project/runtime-choice.ts";
@@ -20,7 +21,7 @@ import { Replay } from "./replay.ts";
 
 /** The keys of a scenario that a draft writes anew, or that only a real model has a use for. */
 const NOT_KEPT = [
-  ..."prompt prompts files expectedViolations scriptedOnly model minPassRate".split(" "),
+  ..."prompt prompts files fakes expectedViolations scriptedOnly model minPassRate".split(" "),
   ...Object.keys(promptKeys),
 ];
 /** The rules that look at the workspace as the trial left it. */
@@ -67,6 +68,7 @@ function draftInScenario(project: Project, plan: Plan, trial: Trial, timeline: T
   };
   const replay = new Replay(timeline, expectations, project.evaluators, {
     ...{ layout: plan.layout(), runtime, original: true },
+    fakedServers: plan.reach.fakes.filter(isToolFake).map(({ server }) => server),
     // What no call made and the layout lacks came from `setup`, which runs again.
     alsoHas: (path) => plan.setup.length > 0 && !created.has(path),
   });
@@ -92,7 +94,8 @@ function draftInScenario(project: Project, plan: Plan, trial: Trial, timeline: T
   const forbidden = scenario.expectedViolations.filter(
     ({ rule, shouldViolate }) => shouldViolate === false && !entries.some((entry) => entry.rule === rule),
   );
-  const parts = { scenario: kept, expected: [...entries, ...forbidden], prompts: promptsOf(plan, replay) };
+  const fakes = [...replay.writer.fakes(), ...(written.fakes ?? [])];
+  const parts = { scenario: kept, fakes, expected: [...entries, ...forbidden], prompts: promptsOf(plan, replay) };
   return draftOf({ ...parts, files: { ...replay.writer.seeds.files(), ...scenario.files } }, trial.file, notes);
 }
 

@@ -56,5 +56,5 @@ export function draftFromTimeline(project: Project, timeline: Timeline, id: stri
     name: oneLine(prompts[0]?.text ?? id, 60),
     approvalStrategy: denyPatterns.length > 0 ? { type: "smart", config: { denyPatterns } } : undefined,
   };
-  return draftOf({ scenario, expected, prompts, files: writer.seeds.files() }, file, notes);
+  return draftOf({ scenario, expected, fakes: writer.fakes(), prompts, files: writer.seeds.files() }, file, notes);
 }

@@ -1,0 +1,93 @@
+// Puts what a repository publishes where a runtime reads it.
+import { posix } from "node:path";
+import type { Layout, LayoutEntry } from "../../base/files/layout.ts";
+import { isWithin } from "../../base/files/paths.ts";
+import { realPathIn } from "../../base/files/real-path.ts";
+import { MANIFEST, PART_KINDS, type PartKind, placesOf, USUAL_PLACES } from "../../runtimes/plugin-format.ts";
+import type { Ignored } from "../../runtimes/setup-contents.ts";
+import { SKILL_FILE } from "../../runtimes/setup-files.ts";
+import type { Config } from "../config-schema.ts";
+import type { ChosenRuntime } from "../runtime-choice.ts";
+import type { Published, PublishedSkill } from "./published.ts";
+import { pluginFiles, skillFiles } from "./shipped-files.ts";
+
+const PART_NAMES: Record<PartKind, string> = {
+  skills: "skills",
+  commands: "commands",
+  agents: "agents",
+  hooks: "hooks",
+  mcpServers: "MCP servers",
+  lspServers: "language servers",
+  outputStyles: "output styles",
+};
+
+/** Adds them to the project's own set-up. A published skill takes the place of an installed copy, which may be stale. */
+export function layPublished(
+  layout: Map<string, LayoutEntry>,
+  published: Published,
+  config: Config,
+  runtime: ChosenRuntime,
+): void {
+  const { setup, project } = runtime;
+  const { root } = project;
+  const all = allSkills(published);
+  if (all.length + published.plugins.length === 0) return;
+  const installed = setup.contents(layout, project).skills.map(({ name, path = "" }) => ({ name, path }));
+  const lay = (files: Layout, place: string): void => {
+    for (const [path, entry] of files) layout.set(`${place}/${path}`, entry);
+  };
+  for (const skill of looseSkills(published, runtime)) {
+    const namesakes = installed.filter(({ name }) => name === skill.name).map(({ path }) => posix.dirname(path));
+    // The set-up may have this very skill already, through a link or a setting.
+    const isLinked = namesakes.find((folder) => realPathIn(root, folder) === realPathIn(root, skill.folder));
+    for (const path of layout.keys()) if (namesakes.some((folder) => isWithin(path, folder))) layout.delete(path);
+    lay(skillFiles(root, config, skill, all), isLinked ?? `${setup.skillFolder}/${skill.name}`);
+  }
+  if (!setup.pluginFolder) return;
+  for (const plugin of published.plugins) {
+    lay(pluginFiles(root, config, plugin), `${setup.pluginFolder}/${plugin.name.replace(/^\.|[^\w.-]/g, "_")}`);
+    // Its servers would start twice, once without the plugin's variables.
+    if (plugin.folder === ".") layout.delete(USUAL_PLACES.mcpServers);
+  }
+}
+
+/** What is published and does not carry over to a runtime. */
+export function notCarriedOver(published: Published, config: Config, runtime: ChosenRuntime): Ignored[] {
+  const { title, setup, project } = runtime;
+  const laid = looseSkills(published, runtime);
+  const rivals = (setup.pluginFolder ? published.skills : allSkills(published)).flatMap(({ name, folder }) => {
+    const first = laid.find((each) => each.name === name)?.folder;
+    const why = `the skill in ${first} has the same name`;
+    return first === folder ? [] : { file: posix.join(folder, SKILL_FILE), why };
+  });
+  const parts = (setup.pluginFolder ? [] : published.plugins).flatMap((plugin) => {
+    const { folder, manifest, declaredIn } = plugin;
+    const files = [...pluginFiles(project.root, config, plugin).keys()].filter((path) => path !== MANIFEST);
+    return PART_KINDS.filter((kind) => kind !== "skills").flatMap((kind) => {
+      const why = `${title} gets a plugin's skills, and not its ${PART_NAMES[kind]}`;
+      const inFiles = files.filter((path) => placesOf(manifest, kind).some((place) => isWithin(path, place)));
+      const isInline = [manifest[kind]].flat().some((each) => each instanceof Object);
+      const places = [
+        ...inFiles.map((path) => posix.join(folder, path)),
+        ...(isInline ? [`${declaredIn}#${kind}`] : []),
+      ];
+      return places.map((file) => ({ file, why, quiet: true }));
+    });
+  });
+  return [...rivals, ...parts];
+}
+
+/** Whether the project's own folder is a plugin or a skill. Its agents/ is then a part of that. */
+export function isPublishedWhole(published: Published): boolean {
+  return [...published.plugins, ...published.skills].some(({ folder }) => folder === ".");
+}
+
+/** The skills that are laid by themselves. Of two with one name, the first is. */
+function looseSkills(published: Published, { setup }: ChosenRuntime): PublishedSkill[] {
+  const skills = setup.pluginFolder ? published.skills : allSkills(published);
+  return skills.filter(({ name }, index) => skills.findIndex((other) => other.name === name) === index);
+}
+
+function allSkills({ plugins, skills }: Published): PublishedSkill[] {
+  return [...plugins.flatMap((plugin) => plugin.skills), ...skills];
+}

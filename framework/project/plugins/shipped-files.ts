@@ -1,0 +1,75 @@
+// Which files of a published plugin or skill a trial gets. Their paths are from its own folder.
+import { posix, resolve } from "node:path";
+import { GitIgnored } from "../../base/files/git-ignored.ts";
+import { type Layout, type LayoutEntry, readTree, textAt, textEntry } from "../../base/files/layout.ts";
+import { isWithin, normalizePath } from "../../base/files/paths.ts";
+import { groupBy } from "../../base/text/lists.ts";
+import { MANIFEST, PART_KINDS, placesOf } from "../../runtimes/plugin-format.ts";
+import { NOT_PROMPT, SKILL_FILE } from "../../runtimes/setup-files.ts";
+import { objectOf, textOf } from "../../runtimes/transcripts/json.ts";
+import type { Config } from "../config-schema.ts";
+import type { PublishedPlugin, PublishedSkill } from "./published.ts";
+
+/** The files of Conduct and of other eval runners, which hold the answers. */
+const EVAL_NAME = /^(?:evals?|\.conduct|conduct\.ya?ml|(?:.*[-_.])?evals?(?:[-_.].*)?\.json)$/i;
+/** At the top of a repository, these are for those who work on it. */
+const FOR_CONTRIBUTORS = /^(?:\.(?!mcp\.json$|lsp\.json$|claude-plugin$).*|(?:AGENTS|CLAUDE)\.md)$/;
+/** Besides the parts that a manifest can name. */
+const ALWAYS_USED = [MANIFEST, "bin", "hooks", "monitors", "settings.json", "package.json"];
+const PROSE = /\.(?:md[cx]?|txt|html)$/i;
+
+export function skillFiles(root: string, config: Config, { folder }: PublishedSkill, others: PublishedSkill[]): Layout {
+  const inner = others.map((each) => each.folder).filter((each) => each !== folder && isWithin(each, folder));
+  const files = filesOf(root, config, folder, inner);
+  return new Map([...files].filter(([path]) => !isWithin(path, ".claude-plugin")));
+}
+
+/** Its parts, and whatever else of its folder they name. The rest, such as its README, is no part of the prompt. */
+export function pluginFiles(root: string, config: Config, plugin: PublishedPlugin): Layout {
+  const { folder, manifest, declaredIn } = plugin;
+  const evals = textOf(objectOf(manifest.experimental).evals);
+  const all = new Map(filesOf(root, config, folder, evals ? [posix.join(folder, evals)] : []));
+  if (declaredIn !== posix.join(folder, MANIFEST))
+    all.set(MANIFEST, textEntry(JSON.stringify(manifest), declaredIn.includes("#") ? declaredIn : `${declaredIn}#`));
+  const skills = plugin.skills.map((skill) => posix.relative(`/${folder}`, `/${skill.folder}`) || ".");
+  const otherParts = PART_KINDS.filter((kind) => kind !== "skills").flatMap((kind) => placesOf(manifest, kind));
+  const parts = [...ALWAYS_USED, ...skills, ...otherParts];
+  // A marketplace's entries may share a folder, each with only some of its skills.
+  const foreign = [...all.keys()]
+    .filter((path) => posix.basename(path) === SKILL_FILE && /^skills\/[^/]+\/[^/]+$/.test(path))
+    .map((path) => posix.dirname(path))
+    .filter((each) => !skills.includes(each));
+  const own = [...all].filter(([path]) => !foreign.some((each) => isWithin(path, each)));
+  const byTop = groupBy(own, ([path]) => (parts.some((part) => isWithin(path, part)) ? "" : path.split("/", 1)[0]));
+  byTop.delete(".claude-plugin");
+  const used = new Map<string, LayoutEntry>(byTop.get(""));
+  for (const [path, entry] of used)
+    for (const name of namesIn(path, "link" in entry ? entry.link : (textAt(used, path) ?? ""))) {
+      for (const [other, named] of byTop.get(name) ?? []) used.set(other, named);
+      byTop.delete(name);
+    }
+  return used;
+}
+
+/** Prose names a file or folder in a path. Code may do so by any word, as in `import lib` or `require("./util")`. */
+function namesIn(path: string, text: string): Set<string> {
+  const words = (text.match(/[\w./-]+/g) ?? []).map((word) => word.replace(/\.+$/, ""));
+  if (PROSE.test(path)) return new Set(words.filter((word) => word.includes("/")).flatMap((word) => word.split("/")));
+  // A manifest's description is prose too.
+  const parts = words.filter((word) => path !== MANIFEST || word.includes("/")).flatMap((word) => word.split("/"));
+  const modules = parts.flatMap((part) => ["", ".js", ".ts", ".py"].map((ending) => part.split(".", 1)[0] + ending));
+  return new Set([...parts, ...modules]);
+}
+
+/** `without` are further folders to leave out, by their paths in the project. */
+function filesOf(root: string, { scenarios, fixture }: Config, folder: string, without: string[]): Layout {
+  const top = resolve(root, folder);
+  const ignored = new GitIgnored(top);
+  const leftOut = [scenarios ?? [], fixture ?? [], without].flat().map((each) => normalizePath(root, each));
+  const leavesOut = (file: string, path: string): boolean =>
+    EVAL_NAME.test(posix.basename(path)) ||
+    (folder === "." && FOR_CONTRIBUTORS.test(path) && !path.includes("/")) ||
+    leftOut.includes(posix.join(folder, path)) ||
+    (posix.basename(path) !== SKILL_FILE && ignored.has(file));
+  return readTree(top, ".", { root, skip: NOT_PROMPT, leavesOut });
+}
