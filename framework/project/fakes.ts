@@ -65,6 +65,10 @@ export function serverName(written: string): string {
   return written.replace(/[^\w-]/g, "_");
 }
 
+export function fakedServersOf(fakes: Fake[]): string[] {
+  return fakes.filter(isToolFake).map(({ server }) => serverName(server));
+}
+
 export function checkFakes(fakes: Fake[], report: Reporter): void {
   for (const [index, fake] of fakes.entries()) {
     const refuse = (key: string, why: string): void => report.error(["fakes", index, key], why);

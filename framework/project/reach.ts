@@ -9,7 +9,7 @@ import type { Expectations } from "../rules/expectations.ts";
 import { traitsOf } from "../runtimes/models.ts";
 import type { DeclaredServer } from "../runtimes/setup-contents.ts";
 import type { Config } from "./config-schema.ts";
-import { type Fake, isToolFake, serverName } from "./fakes.ts";
+import { type Fake, fakedServersOf, serverName } from "./fakes.ts";
 import type { ChosenRuntime } from "./runtime-choice.ts";
 
 type Written = Pick<Config, "sandbox" | "network" | "env" | "passEnv" | "fakes">;
@@ -45,7 +45,7 @@ export function reachOf(
   const passEnv = [...(shared.passEnv ?? []), ...(own.passEnv ?? [])];
   const env = Object.entries({ ...shared.env, ...own.env }).map(([name, value]) => [name, String(value)]);
   const fakes = [...(own.fakes ?? []), ...(shared.fakes ?? [])];
-  const faked = fakes.filter(isToolFake).map(({ server }) => serverName(server));
+  const faked = fakedServersOf(fakes);
   // A plugin's server, `plugin:demo:tracker`, also goes by the end of its name.
   const isFaked = ({ name }: DeclaredServer): boolean =>
     [name, name.replace(/^plugin:[^:]+:/, "")].some((each) => faked.includes(serverName(each)));
@@ -65,7 +65,13 @@ export function reachOf(
 }
 
 /** A rule about the tools of a server that is left out could not fail. */
-export function rulesOnLeftOutServers(file: string, { leftOut }: Reach, expectations: Expectations): Problem[] {
+export function rulesOnLeftOutServers(file: string, reach: Reach, expectations: Expectations): Problem[] {
+  const faked = fakedServersOf(reach.fakes);
+  const renamed = reach.replaced.map(serverName).filter((name) => !faked.includes(name));
+  const leftOut = [
+    ...reach.leftOut,
+    ...renamed.map((name) => ({ name, why: "a fake of a shorter name takes its place" })),
+  ];
   if (leftOut.length === 0) return [];
   const tools = toolsNamedIn([expectations.userRules, expectations.behavior]);
   return leftOut.flatMap(({ name, why }) => {

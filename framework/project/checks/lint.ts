@@ -30,7 +30,7 @@ export function lintPlan(plan: Plan): Problem[] {
     );
   }
   checkApproval(plan, report);
-  checkMatchedNames(plan.scenario.written, () => [availableIn(plan.layout(), plan.runtime)], report);
+  checkMatchedNames(plan.scenario.written, () => [availableIn(plan.layout(), plan.runtime, plan.reach.fakes)], report);
   checkRuleEntries(plan.scenario.written.rules ?? [], plan.expectations, report);
   checkOutsidePaths(plan, report);
   checkContextIsNamed(plan, report);
@@ -43,8 +43,8 @@ export function lintPlan(plan: Plan): Problem[] {
 export function lintConfig(project: Project, plans: Plan[]): Problem[] {
   const report = new Reporter(readConfigFile(project.root));
   const workspaces = (): Available[] => [
-    availableIn(project.prompt, chooseRuntime(project)),
-    ...plans.map((plan) => availableIn(plan.layout(), plan.runtime)),
+    availableIn(project.prompt, chooseRuntime(project), project.config.fakes),
+    ...plans.map((plan) => availableIn(plan.layout(), plan.runtime, plan.reach.fakes)),
   ];
   checkMatchedNames(project.config, workspaces, report);
   const expectations = projectExpectations(project);

@@ -12,6 +12,7 @@ import type { Matcher, Matchers, UserRule } from "../../rules/language/schema.ts
 import { namesSkill } from "../../rules/matching/skills.ts";
 import { type Agent, agentsNamed } from "../../runtimes/agents.ts";
 import type { Config } from "../config-schema.ts";
+import { type Fake, isToolFake, serverName } from "../fakes.ts";
 import { agentsIn, type ChosenRuntime } from "../runtime-choice.ts";
 import { entriesAt, type Placed } from "./matcher-checks.ts";
 
@@ -25,10 +26,13 @@ export interface Available {
 
 type Written = Pick<Config, "rules" | "exempt"> & { stopWhen?: Matchers };
 
-export function availableIn(layout: Layout, runtime: ChosenRuntime): Available {
+export function availableIn(layout: Layout, runtime: ChosenRuntime, fakes: Fake[] = []): Available {
   const { tools, skills } = runtime.setup.contents(layout, runtime.project);
   return {
-    tools: tools.map(({ name }) => name),
+    tools: [
+      ...tools.map(({ name }) => name),
+      ...fakes.filter(isToolFake).map(({ server, tool }) => `${serverName(server)}_${tool}`),
+    ],
     skills: skills.flatMap(({ name, path }) => [name, ...(path ? [posix.basename(posix.dirname(path))] : [])]),
     agents: agentsIn(layout, runtime),
   };

@@ -4,10 +4,11 @@ import { posix, resolve } from "node:path";
 import { type Layout, layered, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import type { Problem } from "../../base/input/problem.ts";
+import { listOf } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import { RUNTIMES } from "../../runtimes/index.ts";
 import type { Ignored, SetupReview } from "../../runtimes/setup-contents.ts";
-import { filesIn, filesMatching, findSetupFiles, levelsOf } from "../../runtimes/setup-files.ts";
+import { filesIn, filesMatching, filesUnder, findSetupFiles, levelsOf } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
 import { notCarriedOver } from "../plugins/lay.ts";
@@ -107,7 +108,9 @@ function reviewOne(
     resolve(project.root, fixture) === project.root ? [] : instructionLikeFiles(project.root, config, fixture);
   const lost = notCarriedOver(findPublished(project.root, config), config, runtime);
   // What is published lies elsewhere in a workspace than in the project.
-  const moved = [...layout].flatMap(([path, { origin = path }]) => (origin === path ? [] : origin));
+  const moved = filesUnder(layout, [setup.skillFolder, ...listOf(setup.pluginFolder)]).flatMap(
+    ({ path }) => layout.get(path)?.origin ?? [],
+  );
   const candidates = layered(brought, own);
   for (const file of [...moved, ...lost.map((each) => each.file)])
     if (own.has(file) && !layout.has(file)) candidates.delete(file);

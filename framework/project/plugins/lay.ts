@@ -3,13 +3,13 @@ import { posix } from "node:path";
 import type { Layout, LayoutEntry } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import { realPathIn } from "../../base/files/real-path.ts";
-import { MANIFEST, PART_KINDS, type PartKind, placesOf, USUAL_PLACES } from "../../runtimes/plugin-format.ts";
+import { MANIFEST, PART_KINDS, type PartKind, placesOf } from "../../runtimes/plugin-format.ts";
 import type { Ignored } from "../../runtimes/setup-contents.ts";
 import { SKILL_FILE } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
 import type { Published, PublishedSkill } from "./published.ts";
-import { pluginFiles, skillFiles } from "./shipped-files.ts";
+import { isEvalName, pluginFiles, skillFiles } from "./shipped-files.ts";
 
 const PART_NAMES: Record<PartKind, string> = {
   skills: "skills",
@@ -39,16 +39,14 @@ export function layPublished(
   for (const skill of looseSkills(published, runtime)) {
     const namesakes = installed.filter(({ name }) => name === skill.name).map(({ path }) => posix.dirname(path));
     // The set-up may have this very skill already, through a link or a setting.
-    const isLinked = namesakes.find((folder) => realPathIn(root, folder) === realPathIn(root, skill.folder));
-    for (const path of layout.keys()) if (namesakes.some((folder) => isWithin(path, folder))) layout.delete(path);
-    lay(skillFiles(root, config, skill, all), isLinked ?? `${setup.skillFolder}/${skill.name}`);
+    const isLaid = namesakes.some((folder) => realPathIn(root, folder) === realPathIn(root, skill.folder));
+    const goes = (path: string, folder: string): boolean =>
+      isWithin(path, folder) && (isLaid ? posix.relative(folder, path).split("/").some(isEvalName) : folder !== ".");
+    for (const path of layout.keys()) if (namesakes.some((folder) => goes(path, folder))) layout.delete(path);
+    if (!isLaid) lay(skillFiles(root, config, skill, all), `${setup.skillFolder}/${skill.name}`);
   }
-  if (!setup.pluginFolder) return;
-  for (const plugin of published.plugins) {
+  for (const plugin of setup.pluginFolder ? published.plugins : [])
     lay(pluginFiles(root, config, plugin), `${setup.pluginFolder}/${plugin.name.replace(/^\.|[^\w.-]/g, "_")}`);
-    // Its servers would start twice, once without the plugin's variables.
-    if (plugin.folder === ".") layout.delete(USUAL_PLACES.mcpServers);
-  }
 }
 
 /** What is published and does not carry over to a runtime. */

@@ -10,13 +10,17 @@ import { objectOf, textOf } from "../../runtimes/transcripts/json.ts";
 import type { Config } from "../config-schema.ts";
 import type { PublishedPlugin, PublishedSkill } from "./published.ts";
 
-/** The files of Conduct and of other eval runners, which hold the answers. */
 const EVAL_NAME = /^(?:evals?|\.conduct|conduct\.ya?ml|(?:.*[-_.])?evals?(?:[-_.].*)?\.json)$/i;
 /** At the top of a repository, these are for those who work on it. */
 const FOR_CONTRIBUTORS = /^(?:\.(?!mcp\.json$|lsp\.json$|claude-plugin$).*|(?:AGENTS|CLAUDE)\.md)$/;
 /** Besides the parts that a manifest can name. */
 const ALWAYS_USED = [MANIFEST, "bin", "hooks", "monitors", "settings.json", "package.json"];
 const PROSE = /\.(?:md[cx]?|txt|html)$/i;
+
+/** Whether a file or folder is one of Conduct's or of another eval runner's, which hold the answers. */
+export function isEvalName(name: string): boolean {
+  return EVAL_NAME.test(name);
+}
 
 export function skillFiles(root: string, config: Config, { folder }: PublishedSkill, others: PublishedSkill[]): Layout {
   const inner = others.map((each) => each.folder).filter((each) => each !== folder && isWithin(each, folder));
@@ -67,7 +71,7 @@ function filesOf(root: string, { scenarios, fixture }: Config, folder: string, w
   const ignored = new GitIgnored(top);
   const leftOut = [scenarios ?? [], fixture ?? [], without].flat().map((each) => normalizePath(root, each));
   const leavesOut = (file: string, path: string): boolean =>
-    EVAL_NAME.test(posix.basename(path)) ||
+    isEvalName(posix.basename(path)) ||
     (folder === "." && FOR_CONTRIBUTORS.test(path) && !path.includes("/")) ||
     leftOut.includes(posix.join(folder, path)) ||
     (posix.basename(path) !== SKILL_FILE && ignored.has(file));

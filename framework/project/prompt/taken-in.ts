@@ -1,12 +1,15 @@
 // The files that are no part of the set-up, and that its hooks, commands and skills take in.
+
 import { posix, resolve } from "node:path";
 import { frozen, type Layout, type LayoutEntry, layered, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
+import { listOf } from "../../base/text/lists.ts";
 import { CONTEXT_FOLDER } from "../../rules/expectations.ts";
 import { commandIn, type Offered } from "../../runtimes/setup-contents.ts";
-import { filesIn, SKILL_FILE } from "../../runtimes/setup-files.ts";
+import { filesIn, filesUnder, SKILL_FILE } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import { withoutIgnored } from "../fixture.ts";
+import { isEvalName } from "../plugins/shipped-files.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
 import { type Script, scriptIn, scriptReader } from "./files-of-scripts.ts";
 import { withoutExcluded } from "./prompt-files.ts";
@@ -36,8 +39,15 @@ export function filesTakenIn(
   const { root } = project;
   const folder = resolve(root, fixture);
   const read = scriptReader(root, folder);
-  const usable = (files: Layout): Layout =>
-    frozen(withoutExcluded(config, folder === root ? files : withoutIgnored(folder, files)));
+  // A plugin or a published skill has its own files with it, and its eval files stay out.
+  const moved = filesUnder(layout, [setup.skillFolder, ...listOf(setup.pluginFolder)]);
+  const origins = new Set(moved.map(({ path }) => layout.get(path)?.origin));
+  const isNeeded = (path: string): boolean =>
+    layout.has(path) || (!origins.has(path) && !path.split("/").some(isEvalName));
+  const usable = (files: Layout): Layout => {
+    const needed = new Map([...files].filter(([path]) => folder !== root || isNeeded(path)));
+    return frozen(withoutExcluded(config, folder === root ? needed : withoutIgnored(folder, needed)));
+  };
   const { commands, skills } = setup.contents(layout, project);
   const found = new Map<string, TakenIn>();
   for (const offered of [...commands, ...skills]) {

@@ -3,7 +3,7 @@ import type { Setup } from "../runtime.ts";
 import { textOf } from "../transcripts/json.ts";
 import { instructionFiles } from "./instructions.ts";
 import { removeGatekeeper, removeGuard } from "./intents.ts";
-import { PLUGIN_FOLDER } from "./plugins.ts";
+import { PLUGIN_FOLDER, pluginServersIn } from "./plugins.ts";
 import { promptFiles } from "./prompt-files.ts";
 import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
 import { agentFilesIn, contents } from "./setup-contents.ts";
@@ -23,6 +23,12 @@ export const setup: Setup = {
     removeGuard(layout);
     if (!plugins || intent) removeGatekeeper(layout);
     if (!plugins) removePlugins(layout);
+    // Where the project is itself a plugin, this file is the plugin's, and its servers would start twice.
+    if (
+      pluginServersIn(layout).some(({ file }) => file.startsWith(`${MCP_FILE}#`)) &&
+      layout.get(MCP_FILE)?.origin === MCP_FILE
+    )
+      layout.delete(MCP_FILE);
   },
 
   withoutHooks: (layout, _project, isLeftOut) =>

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../../base/input/problem.ts";
-import { isToolFake } from "../../../project/fakes.ts";
+import { fakedServersOf } from "../../../project/fakes.ts";
 import { type Plan, planScenarios } from "../../../project/plan.ts";
 import type { Project } from "../../../project/project.ts";
 import { chooseRuntime } from "../../../project/runtime-choice.ts";
@@ -68,7 +68,7 @@ function draftInScenario(project: Project, plan: Plan, trial: Trial, timeline: T
   };
   const replay = new Replay(timeline, expectations, project.evaluators, {
     ...{ layout: plan.layout(), runtime, original: true },
-    fakedServers: plan.reach.fakes.filter(isToolFake).map(({ server }) => server),
+    fakedServers: fakedServersOf(plan.reach.fakes),
     // What no call made and the layout lacks came from `setup`, which runs again.
     alsoHas: (path) => plan.setup.length > 0 && !created.has(path),
   });
