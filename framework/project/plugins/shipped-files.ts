@@ -16,6 +16,10 @@ const FOR_CONTRIBUTORS = /^(?:\.(?!mcp\.json$|lsp\.json$|claude-plugin$).*|(?:AG
 /** Besides the parts that a manifest can name. */
 const ALWAYS_USED = [MANIFEST, "bin", "hooks", "monitors", "settings.json", "package.json"];
 const PROSE = /\.(?:md[cx]?|txt|html)$/i;
+const DESCRIPTIONS = [MANIFEST, "package.json"];
+const COMMENT_LINE = /^[ \t]*(?:#|\/\/|\/?\* ).*/gm;
+const FROM_ROOT = /(?:(?:ROOT|root)[}>"]*|\.\.)\/(\w[\w.-]*)/g;
+const QUOTED_OR_IMPORTED = /["']([\w.-]+)["']|(?:from|import|-m) (\w+)/g;
 
 /** Whether a file or folder is one of Conduct's or of another eval runner's, which hold the answers. */
 export function isEvalName(name: string): boolean {
@@ -44,25 +48,37 @@ export function pluginFiles(root: string, config: Config, plugin: PublishedPlugi
     .map((path) => posix.dirname(path))
     .filter((each) => !skills.includes(each));
   const own = [...all].filter(([path]) => !foreign.some((each) => isWithin(path, each)));
-  const byTop = groupBy(own, ([path]) => (parts.some((part) => isWithin(path, part)) ? "" : path.split("/", 1)[0]));
-  byTop.delete(".claude-plugin");
-  const used = new Map<string, LayoutEntry>(byTop.get(""));
-  for (const [path, entry] of used)
-    for (const name of namesIn(path, "link" in entry ? entry.link : (textAt(used, path) ?? ""))) {
-      for (const [other, named] of byTop.get(name) ?? []) used.set(other, named);
-      byTop.delete(name);
+  const isPart = (path: string): boolean => parts.some((part) => isWithin(path, part));
+  const used = new Map<string, LayoutEntry>(own.filter(([path]) => isPart(path)));
+  const others = new Map(own.filter(([path]) => !isPart(path) && !isWithin(path, ".claude-plugin")));
+  const byTop = groupBy([...others], ([path]) => path.split("/", 1)[0]);
+  for (const [path, entry] of used) {
+    const text = "link" in entry ? entry.link : (textAt(used, path) ?? "");
+    const { files, tops } = namedBy(path, text);
+    for (const file of files) if (others.has(file)) used.set(file, others.get(file) as LayoutEntry);
+    for (const top of tops) {
+      for (const [file, named] of byTop.get(top) ?? []) used.set(file, named);
+      byTop.delete(top);
     }
+  }
   return used;
 }
 
-/** Prose names a file or folder in a path. Code may do so by any word, as in `import lib` or `require("./util")`. */
-function namesIn(path: string, text: string): Set<string> {
-  const words = (text.match(/[\w./-]+/g) ?? []).map((word) => word.replace(/\.+$/, ""));
-  if (PROSE.test(path)) return new Set(words.filter((word) => word.includes("/")).flatMap((word) => word.split("/")));
-  // A manifest's description is prose too.
-  const parts = words.filter((word) => path !== MANIFEST || word.includes("/")).flatMap((word) => word.split("/"));
-  const modules = parts.flatMap((part) => ["", ".js", ".ts", ".py"].map((ending) => part.split(".", 1)[0] + ending));
-  return new Set([...parts, ...modules]);
+/**
+ * What a plugin's file may use: single `files`, and whole files or folders at its top. In prose, `docs/plans/` is more
+ * often a folder of the user's, so only a path from the plugin's root or through `../` names a whole one.
+ */
+function namedBy(path: string, text: string): { files: string[]; tops: string[] } {
+  const isProse = PROSE.test(path);
+  const lines = isProse ? text : text.replace(COMMENT_LINE, "");
+  const paths = (lines.match(/[\w./-]+/g) ?? []).filter((word) => word.includes("/"));
+  const files = paths.map((word) => word.replace(/^[./]*\/|\.+$/g, ""));
+  const fromRoot = Array.from(lines.matchAll(FROM_ROOT), ([, top = ""]) => top.replace(/\.+$/, ""));
+  if (isProse || DESCRIPTIONS.includes(path)) return { files, tops: fromRoot };
+  const bare = Array.from(lines.matchAll(QUOTED_OR_IMPORTED), ([, quoted, imported]) => quoted ?? imported ?? "");
+  const names = [...paths.flatMap((word) => word.split("/")), ...bare];
+  // An import leaves out the file's ending.
+  return { files, tops: names.flatMap((name) => ["", ".js", ".ts", ".py"].map((ending) => name + ending)) };
 }
 
 /** `without` are further folders to leave out, by their paths in the project. */

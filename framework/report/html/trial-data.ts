@@ -79,7 +79,7 @@ export interface StepView {
   calls: CallView[];
 }
 
-export interface CallView extends Pick<Call, "tool" | "status" | "output"> {
+export interface CallView extends Pick<Call, "tool" | "status" | "output" | "faked"> {
   number: number;
   /** What it acted on, in a line. */
   subject: string;

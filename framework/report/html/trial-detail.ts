@@ -143,6 +143,7 @@ function callView(action: Action, root: string): Omit<CallView, "turns"> {
     status: call.status,
     ending: hidden ? `${hidden.program} failed` : describeOutcome(action).slice(2, -1) || undefined,
     failed: call.status === "failed" || hidden !== undefined,
+    faked: call.faked,
     input: argumentsView(call.input),
     asked: call.asked && argumentsView(call.asked),
     hooks: hookViews(call.hooks),
@@ -157,7 +158,6 @@ function remarksOn(call: Call): string[] {
   const remarks = [
     typeof shown === "object" &&
       `Showed lines ${shown.start}–${shown.end}${shown.total === undefined ? "" : ` of ${shown.total}`}`,
-    call.faked && call.status !== "refused" && "Faked: the answer came from `fakes`",
     truncated && "The output was cut short before the model saw it",
     permission && `${permission === "approve" ? "Approved" : "Denied"} at the permission prompt`,
     feedback && `The user said: ${clipped(feedback)}`,

@@ -33,7 +33,7 @@ export function renderConversation(trial: Trial, timeline: Timeline, full: boole
         : [oneLine(call.answers?.join("; ") ?? call.output, EXCERPT_WIDTH)];
     const under = [
       ...shown.filter(Boolean).map(colors.dim),
-      ...(call.faked && call.status !== "refused" ? [colors.dim("(faked)")] : []),
+      ...(call.faked ? [colors.dim("(faked)")] : []),
       ...(call.playedBy ? [colors.dim(`(answered by the grader ${oneLine(call.playedBy)})`)] : []),
       ...(violationsAt.get(number) ?? []).map(describeViolation),
       ...(turnsUnder.get(action) ?? []).flatMap(turnLines),

@@ -44,6 +44,8 @@ export class CallNotes {
       seen.set(call.id, occurrence + 1);
       const { diff, ...note } = this.#queues.get(`${id} ${call.id}`)?.[occurrence] ?? {};
       Object.assign(call, note);
+      // A faked tool is noted before a permission prompt can refuse it.
+      if (call.status === "refused") delete call.faked;
       // A write's diff is noted before the write is tried.
       if (diff && (call.status === "ok" || !isFileTool(call.tool))) call.diff ??= diff;
     }

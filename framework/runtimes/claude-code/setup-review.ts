@@ -15,7 +15,10 @@ import { markdownIn, SKILL_FILE } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [
   [/(?:^|\/)AGENTS\.md$/, "Claude Code reads it only where there is no CLAUDE.md. Put @AGENTS.md in CLAUDE.md"],
-  [/(?:^|\/)skill\.md$/i, "Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, spelled so"],
+  [
+    /(?:^|\/)skill\.md$/i,
+    "Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, spelled so, or through `pluginDirs`",
+  ],
   [/(?:^|\/)\.opencode\/commands?\//, "Claude Code takes commands only from .claude/commands"],
 ];
 

@@ -69,7 +69,7 @@ for (const { name, setup } of RUNTIMES) {
         ...(setup.pluginFolder && { whole, faked }),
       }),
     });
-    const { json, stderr } = await project.conduct("run", "--json");
+    const { json, stderr } = await project.conduct("run", "--json", "--keep");
     const trials = project.byId(json);
     expect([stderr.match(/warning.*/g), trials.skill.outcome]).toEqual([null, "pass"]);
     const [loaded, , listed] = trials.skill.calls();
@@ -78,8 +78,8 @@ for (const { name, setup } of RUNTIMES) {
     if (!setup.pluginFolder) return;
     const [ping, write] = trials.whole.calls();
     expect([trials.whole.outcome, ping.output, write.status]).toEqual(["pass", "pong", "refused"]);
-    expect(trials.whole.timeline().sessions[0].turns[0].expanded).toContain("Greet Ada warmly.");
     expect(trials.faked.calls()).toMatchObject([{ output: "faked", faked: true }]);
+    expect(project.stored()).toContain("Greet Ada warmly.");
   });
 
   test.skipIf(lacksRuntime(name))(`${name}: fakes answer, confined or not`, async () => {
@@ -95,7 +95,7 @@ for (const { name, setup } of RUNTIMES) {
         bash("gh pr view 1; gh pr view 1 | tr a-z A-Z; sh view.sh; bash -lc 'gh pr view'"),
         bash("git -C . push origin main"),
         bash("echo piped | git hash-object --stdin; ls started"),
-        bash('grep -rs "protected[ ]branch" .. "${' + 'PATH%%:*}"; env | grep "protected[ ]branch"; echo none'),
+        bash('grep -rs "protected[ ]branch" . "${' + 'PATH%%:*}"; env | grep "protected[ ]branch"; echo none'),
         { tracker_create_issue: { title: "Slow" } },
         { tracker_create_issue: { title: "Very urgent" } },
         { "my-wiki_search": { query: { text: "cats" } } },

@@ -100,6 +100,7 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
             <strong>{call.tool}</strong>
             <code>{call.subject}</code>
             {call.ending && <span class="tag error">{call.ending}</span>}
+            {call.faked && <span class="tag">faked</span>}
             {call.asked && <span class="tag">rewritten</span>}
             {call.hooks.some(({ outcome }) => outcome === "failed") && <span class="tag error">hook failed</span>}
           </button>
