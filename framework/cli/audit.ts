@@ -28,6 +28,8 @@ import { gradingOf } from "./progress.ts";
 
 const DEFAULT_SINCE = "30d";
 const OPENCODE_SINCE = "7d";
+/** An audit of this many files shows no progress. */
+const FEW = 10;
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
 
 interface AuditFlags extends ReportFlags, GradingOptions, AuditView {
@@ -91,7 +93,7 @@ async function audit(project: Project, paths: string[], flags: AuditFlags): Prom
       problems: found.problems,
       searched: found.searched.length > 0 ? found.searched : undefined,
       suggested,
-      onProgress: (noun, done, total) => progress.show(`Judging ${noun}: ${done}/${total}`),
+      onProgress: (noun, done, total) => total > FEW && progress.show(`Judging ${noun}: ${done}/${total}`),
       ...gradingOf(flags),
     }).finally(() => blotOutExports(found.exports));
     progress.clear();

@@ -5,25 +5,31 @@ import { couldChangeUnnamed, settleChanges } from "./attribution.ts";
 import { BackgroundWork, type OverlapOrder, type Walk } from "./background.ts";
 import { noteBranches } from "./branches.ts";
 import { readTurn } from "./dialogue.ts";
-import { effectsOf } from "./effects.ts";
+import { type Effects, effectsOf } from "./effects.ts";
 import type { Order } from "./order.ts";
 import type { Action, Outline, PlacedTurn, PromptNotes, Task, Utterance } from "./outline.ts";
 import { readAnswers } from "./questions.ts";
 import { ScriptRuns } from "./script-runs.ts";
-import type { Session, Step, Timeline, Turn } from "./timeline.ts";
+import type { Call, Session, Step, Timeline, Turn } from "./timeline.ts";
 import { Readings } from "./words/unclear.ts";
 
 const MAX_NESTING = 100;
 
-/** `assumed` is the answer that is taken for each unclear reading which the timeline has none for. */
+/**
+ * `assumed` is the answer that is taken for each unclear reading which the timeline has none for. `like` is an outline of
+ * the same timeline with its calls in the same order. Working out what they did again would take most of the time.
+ */
 export function outlineOf(
   timeline: Timeline,
   prompts: readonly PromptNotes[] = [],
   assumed: boolean = false,
   overlaps: OverlapOrder = "earlier first",
+  like?: Outline,
 ): Outline {
+  // A change that no call names is put down to a call of its task, and tasks depend on the readings.
+  const known = like?.turns.some(({ turn }) => turn.changes) ? undefined : like?.actions;
   const background = new BackgroundWork(overlaps);
-  const outline = new Outliner(timeline, new Readings(timeline, assumed), background).outline(prompts);
+  const outline = new Outliner(timeline, new Readings(timeline, assumed), background, known).outline(prompts);
   return background.overlapped ? { ...outline, overlaps } : outline;
 }
 
@@ -37,9 +43,11 @@ class Outliner {
   readonly #background: BackgroundWork;
   /** The calls that went on in the background, by their ids. */
   readonly #running = new Map<string, Action>();
+  readonly #known?: Map<Call, Effects>;
   #rank = 0;
 
-  constructor(timeline: Timeline, readings: Readings, background: BackgroundWork) {
+  constructor(timeline: Timeline, readings: Readings, background: BackgroundWork, known?: Action[]) {
+    this.#known = known && new Map(known.map((action) => [action.call, action]));
     this.#background = background;
     this.#timeline = timeline;
     this.#scripts = new ScriptRuns(timeline.root);
@@ -74,7 +82,7 @@ class Outliner {
     }
     this.#background.placeRest();
     for (const task of this.#outline.tasks) attributeUnnamedChanges(task);
-    noteBranches(this.#outline.actions, this.#timeline);
+    if (!this.#known) noteBranches(this.#outline.actions, this.#timeline);
     return this.#outline;
   }
 
@@ -119,12 +127,8 @@ class Outliner {
       const [from, firstAction, firstTurn, firstStep] = [this.#rank, actions.length, turns.length, steps.length];
       const compactions = this.#compactions.get(place.within.session) ?? 0;
       // Spelled out, since spreading two objects here took a tenth of a large audit's time.
-      const { operations, line, undecoded } = effectsOf(
-        call,
-        this.#timeline.root,
-        this.#timeline,
-        this.#scripts.written,
-      );
+      const { operations, line, undecoded } =
+        this.#known?.get(call) ?? effectsOf(call, this.#timeline.root, this.#timeline, this.#scripts.written);
       const { within, step: number, heard } = place;
       const action: Action = {
         operations,
@@ -138,7 +142,7 @@ class Outliner {
         compactions,
         order: this.#nextOrder(),
       };
-      this.#scripts.note(action);
+      if (!this.#known) this.#scripts.note(action);
       if (call.background) this.#running.set(call.id, action);
       actions.push(action);
       place.within.task.actions.push(action);

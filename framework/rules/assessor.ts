@@ -63,7 +63,7 @@ export class Assessor {
     const no = this.#asNo.read(evaluator);
     const { timeline, expectations, readings, overlaps } = this.#asNo.outline;
     if (readings.open.size === 0) return no.assessment;
-    this.#asYes ??= readerOf(evidenceOf(timeline, expectations, true, overlaps));
+    this.#asYes ??= readerOf(evidenceOf(timeline, expectations, true, overlaps, this.#asNo.outline));
     return reconcile(no, this.#asYes.read(evaluator));
   }
 
@@ -80,10 +80,11 @@ export function evidenceOf(
   expectations: Expectations,
   assumed: boolean = false,
   overlaps?: OverlapOrder,
+  like?: Evidence,
 ): Evidence {
   const { programs } = expectations;
   const taught = programs ? { ...timeline, programs } : timeline;
-  return { ...outlineOf(taught, expectations.prompts, assumed, overlaps), timeline, expectations };
+  return { ...outlineOf(taught, expectations.prompts, assumed, overlaps, like), timeline, expectations };
 }
 
 function readerOf(outline: Evidence): Reader {

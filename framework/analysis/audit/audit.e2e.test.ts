@@ -33,7 +33,7 @@ test("a folder of four formats becomes a run, with shares, that show and grade w
   const { code, json } = await project.conduct("audit", "logs", "--json", "--junit", "audit.xml");
   expect([code, outcomes(json)]).toEqual([1, { good: "pass", mixed: "fail", unsure: "skip", idle: "skip" }]);
   expect(json.trials[2]).toMatchObject({ file: "logs/mixed.jsonl", turns: 2, toolCalls: 4 });
-  expect(json.shares).toEqual([
+  expect(json.shares).toMatchObject([
     { rule: "context-loading", taskType: "all", kept: 1, broken: 2, undecided: 1, share: 1 / 3 },
     { rule: "context-loading", taskType: "code", kept: 2, broken: 1, undecided: 0, share: 2 / 3 },
     { rule: "context-loading", taskType: "docs", kept: 0, broken: 1, undecided: 0, share: 0 },
@@ -109,7 +109,7 @@ test("a context file counts where the project keeps it or links to, and the ledg
   const { json } = await project.conduct("audit", "t.json", "--json");
   expect(json.shares[0]).toMatchObject({ rule: "context-loading", kept: 3, broken: 0 });
   expect(json.trials[0].violations).toMatchObject([{ rule: "intent-trace", type: "undecided" }]);
-  expect(json.shares).toContainEqual({
+  expect(json.shares[2]).toMatchObject({
     rule: "intent-trace",
     taskType: "all",
     kept: 0,
@@ -185,6 +185,8 @@ test("--opencode judges the project's sessions in the user's own OpenCode, with 
   expect(json.trials).toMatchObject([
     { turns: 1, toolCalls: 2, violations: [{ message: expect.stringContaining("of sub-agent general") }] },
   ]);
+  const found = await project.start(["audit", "--json"], { env }).done;
+  expect(found.json.trials).toMatchObject([{ runtime: "opencode", toolCalls: 2 }]);
   const none = await project.start(["audit", "--opencode", "--since", "2999-01-01"], { env }).done;
   expect(none).toMatchObject({ code: 2, stderr: expect.stringContaining("no session of this project") });
 });

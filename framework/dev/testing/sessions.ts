@@ -9,7 +9,7 @@ interface Request {
 
 /** A dated session of Claude Code, in which each request leads to some commands. */
 export function datedSession(id: string, cwd: string, requests: Request[], model = "small") {
-  const records = requests.flatMap(({ at: timestamp, text = "Ship the change.", run }, request) =>
+  const records = requests.flatMap(({ at: timestamp, text = "Add a test for the cart, and ship it.", run }, request) =>
     [
       { type: "user", message: { content: text } },
       ...run.flatMap((each, index) => {
@@ -21,6 +21,7 @@ export function datedSession(id: string, cwd: string, requests: Request[], model
           { type: "user", message: { content: [{ type: "tool_result", tool_use_id: call, content }] } },
         ];
       }),
+      { type: "assistant", message: { id: `${request}`, model, content: [{ type: "text", text: "Done." }] } },
     ].map((record) => ({ ...record, timestamp })),
   );
   return jsonLines(records.map((record, index) => ({ sessionId: id, cwd, uuid: `${id}-${index}`, ...record })));

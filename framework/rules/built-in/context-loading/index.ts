@@ -15,6 +15,7 @@ export const contextLoading: Evaluator = {
   mayBeBrokenBy: ({ agent }, { expectations }) =>
     requirableFiles(expectations).length > 0 && (!agent || agent.mayExecute),
   evaluate(evidence: Evidence): Assessment {
+    if (!asksForContext(evidence)) return { violations: [], notes: [], links: [], tasks: [] };
     const log = new ReadingLog(fileViewsOf(evidence), evidence.expectations.contextLasts);
     const violations: Finding[] = [];
     const notes: string[] = [];
@@ -67,6 +68,14 @@ export const contextLoading: Evaluator = {
     return { violations, notes, links: [...links.values()], tasks: [...tasks] };
   },
 };
+
+/** The rule is always on, and many projects have no context file. */
+function asksForContext({ expectations }: Evidence): boolean {
+  const { prompts, behavior, expectedContext } = expectations;
+  const isDeclared =
+    behavior.requiresContext || expectedContext || prompts.some((notes) => notes.expectContext || notes.context);
+  return Boolean(isDeclared) || requirableFiles(expectations).length > 0;
+}
 
 function readingsFor({ files, task, action }: Requirement, log: ReadingLog, { timeline }: Evidence): Reading[] {
   // Where the task executes nothing, a reading from any of its turns may do.
