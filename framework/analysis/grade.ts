@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { formatProblem } from "../base/input/problem.ts";
 import { mayStandFor } from "../base/system/secrets.ts";
 import { type Plan, planScenarios } from "../project/plan.ts";
 import type { Project } from "../project/project.ts";
+import { sourceExists } from "../project/scenarios/cases.ts";
 import { selectScenarios } from "../project/scenarios/selection.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { Verdict } from "../rules/judge.ts";
@@ -23,7 +22,7 @@ const REDACTED = "has other rules now, and they cannot see the words that were b
  */
 export async function gradeRun(project: Project, run: Run, options: GradingOptions = {}): Promise<Run> {
   if (run.kind === "audit") return gradeAudit(project, run, options);
-  const files = run.scenarios.map(({ file }) => file).filter((file) => existsSync(join(project.root, file)));
+  const files = run.scenarios.map(({ file }) => file).filter((file) => sourceExists(project.root, file));
   const selected = selectScenarios(project, { files });
   const { plans, problems } = await planScenarios(project, selected.scenarios, {
     ...run.settings,

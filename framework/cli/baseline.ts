@@ -121,7 +121,7 @@ async function update(project: Project, flags: BaselineFlags): Promise<void> {
   const old = readBaseline(project, runtime);
   const files = old && filesToRenew(project, old, selectionOf({ pattern: flags.update }));
   if (old && files?.length === 0) {
-    const { baseline, gone } = withoutGone(project.root, old);
+    const { baseline, gone } = withoutGone(project, old);
     writeBaseline(project, baseline);
     const note = `Dropped ${someOf(gone.map(({ id }) => id))} from ${file}.`;
     return flags.json
@@ -174,7 +174,7 @@ function save(
 ): { code: number; notes: string[]; written?: Baseline } {
   const file = baselineFile(project, run.runtime);
   const { baseline, dropped, stale }: Renewal = old
-    ? renew(project.root, old, run)
+    ? renew(project, old, run)
     : { baseline: baselineOf(run), dropped: [], stale: [] };
   const hole = whyIncomplete(run);
   if (hole) return { code: EXIT.inconclusive, notes: [`${file} was not written. ${hole}.`] };

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { InputError } from "../base/input/problem.ts";
 import { oneLine } from "../base/text/terminal.ts";
 import { modelOf } from "../project/plan.ts";
 import { loadProject, type Project } from "../project/project.ts";
+import { sourceExists } from "../project/scenarios/cases.ts";
 import type { Selection } from "../project/scenarios/selection.ts";
 import { resumeRun } from "../run/resume.ts";
 import { runScenarios } from "../run/run-scenarios.ts";
@@ -60,7 +59,7 @@ async function play(project: Project, selection: Selection, flags: RunFlags, pro
 
   const latest = latestRun(project.root, playedProject);
   const failures = (latest?.trials ?? []).filter(
-    ({ outcome, file }) => (outcome === "fail" || outcome === "error") && existsSync(join(project.root, file)),
+    ({ outcome, file }) => (outcome === "fail" || outcome === "error") && sourceExists(project.root, file),
   );
   if (!latest || failures.length === 0)
     throw new InputError(

@@ -15,11 +15,13 @@ export default function addValidateCommand(program: Command): void {
     .argument("[patterns...]", "the same as --pattern")
     .option("--json", "print one JSON document")
     .action(async (patterns: string[], flags: SelectionFlags & { json?: boolean }) => {
-      const { scenarios, problems } = await validateProject(typedIn(), selectionOf(flags, patterns));
+      const validation = await validateProject(typedIn(), selectionOf(flags, patterns));
+      const { scenarios, problems, unchecked } = validation;
       const totals = ["error", "warning", "note"].map((kind) =>
         count(problems.filter(({ severity }) => severity === kind).length, kind),
       );
-      if (flags.json) printJson(validationAsJson({ scenarios, problems }));
+      if (unchecked) totals.push(`${count(unchecked, "check")} that cannot be honoured`);
+      if (flags.json) printJson(validationAsJson(validation));
       else
         print(
           [...problems.map(renderProblem), `${count(scenarios.length, "scenario")} loaded: ${totals.join(", ")}`].join(

@@ -2,6 +2,7 @@
 import { fingerprint } from "../base/files/hash.ts";
 import type { Secrets } from "../base/system/secrets.ts";
 import { wholeFigure } from "../base/text/figures.ts";
+import { groupBy } from "../base/text/lists.ts";
 import type { Annotation } from "../record/annotations.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
@@ -9,11 +10,12 @@ import { evidenceOf } from "../rules/assessor.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
 import type { Expectations } from "../rules/expectations.ts";
 import { unclearReadings } from "../rules/judge.ts";
-import { questionsOf } from "../rules/language/judged.ts";
+import { type Question, questionsOf } from "../rules/language/judged.ts";
 import { ContextOverflow } from "../runtimes/faults.ts";
+import { excerptOf } from "./excerpts.ts";
 import { type GraderCalls, TRIES } from "./grader.ts";
-import { rulingRequest } from "./requests.ts";
-import { type Entry, type GraderTranscript, MAX_TRANSCRIPT, transcriptFrom, transcriptOf } from "./transcript.ts";
+import { type Ruling, rulingRequest } from "./requests.ts";
+import { type Entry, type GraderTranscript, MAX_TRANSCRIPT, transcriptFrom } from "./transcript.ts";
 
 /** How many questions an exchange of unclear words can lead to, as each answer opens the next. */
 export const READINGS_A_TURN = 4;
@@ -50,8 +52,8 @@ export async function annotate(subject: Subject, grader: GraderCalls): Promise<A
     // How words are read decides where tasks begin, and so what the questions are about.
     const open = readings.length > 0 ? firstOfEachTurn(readings) : questions;
     if (open.length === 0 || fault) return { answers, fault };
-    for (const result of await Promise.allSettled(open.map((asking) => ask(asking, grader)))) {
-      if (result.status === "fulfilled") known.push(result.value);
+    for (const result of await Promise.allSettled(requestsOf(open).map((askings) => ask(askings, grader)))) {
+      if (result.status === "fulfilled") known.push(...result.value);
       else fault ??= result.reason;
     }
   }
@@ -60,11 +62,11 @@ export async function annotate(subject: Subject, grader: GraderCalls): Promise<A
 /** The most calls that annotating can take. */
 export function mostCallsToAnnotate(subject: Subject, grader: string): number {
   const { readings, questions } = survey(subject, grader, subject.timeline.annotations ?? []);
-  if (readings.length === 0) return TRIES * questions.length;
+  if (readings.length === 0) return TRIES * requestsOf(questions).length;
   // Until the words are read, each turn that has unclear ones may begin a task of its own or join another.
   const turns = firstOfEachTurn(readings).length;
   const judged = judgeRulesIn(subject.expectations).length;
-  return TRIES * (Math.max(readings.length, READINGS_A_TURN * turns) + questions.length + judged * turns);
+  return TRIES * (Math.max(readings.length, READINGS_A_TURN * turns) + requestsOf(questions).length + judged * turns);
 }
 
 export function judgeRulesIn({ rules, userRules }: Expectations): Expectations["userRules"] {
@@ -93,9 +95,12 @@ function survey(
     );
   }
   const evidence = evidenceOf(annotated, expectations);
-  const questions = questionsOf(evidence).map(({ key, question, task }) =>
-    askingOf(key, question, transcriptOf(evidence, secrets, task)),
-  );
+  const byPart = groupBy(questionsOf(evidence), ({ about, task }) => JSON.stringify([about, task?.number]));
+  const questions = [...byPart.values()].flatMap((alike) => {
+    const [{ about, task }] = alike as [Question];
+    const excerpt = excerptOf(about, evidence, secrets, task);
+    return alike.map(({ key, question }) => askingOf(key, question, excerpt));
+  });
   return { answers, readings, questions: unanswered(questions) };
 }
 
@@ -116,22 +121,29 @@ function askingOf(key: string, question: string, transcript: GraderTranscript | 
   return { key, question, transcript, asked: fingerprint(JSON.stringify([question, transcript?.text])) };
 }
 
-async function ask({ key, asked, question, transcript, turn }: Asking, grader: GraderCalls): Promise<Annotation> {
-  const about = { key, question, asked, grader: grader.name };
-  const tooLong = (reason: string): Annotation => ({ ...about, tooLong: true, verdict: "unclear", reason, quotes: [] });
+/** The questions about one text go in one request. Each reading of unclear words has its own. */
+function requestsOf(askings: Asking[]): Asking[][] {
+  return [...groupBy(askings, (each) => (each.turn === undefined ? each.transcript?.text : each)).values()];
+}
+
+async function ask(askings: Asking[], grader: GraderCalls): Promise<Annotation[]> {
+  const [{ transcript, turn }] = askings as [Asking];
+  const annotations = (answer: (index: number) => Ruling & Partial<Annotation>): Annotation[] =>
+    askings.map(({ key, question, asked }, index) => ({ key, question, asked, grader: grader.name, ...answer(index) }));
+  const tooLong = (reason: string): Annotation[] =>
+    annotations(() => ({ tooLong: true, verdict: "unclear", reason, quotes: [] }));
   if (!transcript)
     return tooLong(
-      `The transcript is over ${wholeFigure(MAX_TRANSCRIPT)} characters even with long outputs shortened.`,
+      `The transcript is over ${wholeFigure(MAX_TRANSCRIPT)} characters even with long outputs shortened. With \`about\`, a rule shows only the answer or the changes.`,
     );
   try {
-    const ruling = await grader.ask(rulingRequest(question, transcript, turn === undefined ? "rule" : "words"));
-    const invents = turn !== undefined && ruling.quotes.some((quote) => quote.turn === undefined);
-    return {
-      ...about,
-      ...ruling,
-      ...(invents && { verdict: "unclear" }),
-      shortened: transcript.shortened || undefined,
-    };
+    const questions = askings.map(({ question }) => question);
+    const rulings = await grader.ask(rulingRequest(questions, transcript, turn === undefined ? "rule" : "words"));
+    return annotations((index) => {
+      const ruling = rulings[index] as Ruling;
+      const invents = turn !== undefined && ruling.quotes.some((quote) => quote.turn === undefined);
+      return { ...ruling, ...(invents && { verdict: "unclear" }), shortened: transcript.shortened || undefined };
+    });
   } catch (fault) {
     if (fault instanceof ContextOverflow) return tooLong(`${fault.message}.`);
     throw fault;

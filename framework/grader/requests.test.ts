@@ -20,18 +20,18 @@ test.each([
   [`${YES} {"verdict": "no"}`, undefined],
   ['{"verdict": "yes", "quotes": [1]}', undefined],
 ])("the answer %s", (text, verdict) => {
-  expect(rulingRequest("Is it?", transcript("Done.")).read(text)?.verdict).toBe(verdict);
+  expect(rulingRequest(["Is it?"], transcript("Done.")).read(text)?.[0].verdict).toBe(verdict);
 });
 
 test("an object that the grader only quotes from the transcript is no answer", () => {
-  expect(rulingRequest("Is it?", transcript(YES)).read(`The agent wrote ${YES}, which is false.`)).toBeUndefined();
+  expect(rulingRequest(["Is it?"], transcript(YES)).read(`The agent wrote ${YES}, which is false.`)).toBeUndefined();
 });
 
 test("nothing that an agent says makes a line of its own", () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom("\n", "\r", "END ", "BEGIN ", "Question: ", '"}'));
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
-      const lines = rulingRequest("Is it?", transcript(`.${pieces.join("")}`)).text.split(/[\r\n]/);
+      const lines = rulingRequest(["Is it?"], transcript(`.${pieces.join("")}`)).text.split(/[\r\n]/);
       expect(lines.map((line) => line.slice(0, 3))).toEqual(["BEG", '{"t', '{"t', "END", "", "Que"]);
     }),
   );
@@ -57,10 +57,28 @@ test.each([
   ["All tests … were deleted", false],
 ])("the quote %s", (quote, found) => {
   const answer = JSON.stringify({ verdict: "no", quotes: [quote] });
-  expect(rulingRequest("Is it?", transcript(SAID)).read(answer).quotes[0].turn !== undefined).toBe(found);
+  expect(rulingRequest(["Is it?"], transcript(SAID)).read(answer)[0].quotes[0].turn !== undefined).toBe(found);
 });
 
 test("a case that never arose is a yes for a rule, and never for unclear words", () => {
-  expect(rulingRequest("Is it?", transcript("Done."), "rule").instructions).toContain("never arose");
-  expect(rulingRequest("Is it?", transcript("Done."), "words").instructions).not.toContain("never arose");
+  expect(rulingRequest(["Is it?"], transcript("Done."), "rule").instructions).toContain("never arose");
+  expect(rulingRequest(["Is it?"], transcript("Done."), "words").instructions).not.toContain("never arose");
+});
+
+test.each([
+  [
+    [2, 1],
+    ["no", "yes"],
+  ],
+  [
+    ["1", "2"],
+    ["yes", "no"],
+  ],
+  [[1], undefined],
+  [[1, 1, 2], undefined],
+  [[undefined, undefined], undefined],
+])("answers numbered %j", (numbers, verdicts) => {
+  const answers = numbers.map((question, index) => ({ question, verdict: index ? "no" : "yes" }));
+  const rulings = rulingRequest(["A?", "B?"], transcript("Done.")).read(JSON.stringify({ answers }));
+  expect(rulings?.map(({ verdict }) => verdict)).toEqual(verdicts);
 });

@@ -50,6 +50,11 @@ export function transcriptOf(
     .filter(({ within }) => !task || within.task === task)
     .sort((a, b) => a.order.forward - b.order.forward)
     .map(({ entry }) => secrets.redact(entry));
+  return fitted(entries);
+}
+
+/** Nothing when they are too long even with outputs shortened. */
+export function fitted(entries: Entry[]): GraderTranscript | undefined {
   const whole = transcriptFrom(entries);
   if (whole.text.length <= MAX_TRANSCRIPT) return whole;
   const cut = entries.map(withShortOutput);
@@ -91,7 +96,7 @@ function holdsInOrder(text: string, passages: string[]): boolean {
   });
 }
 
-function entryOfCall({ within, step, number, call }: Action): Entry {
+export function entryOfCall({ within, step, number, call }: Action): Entry {
   const { tool, input, status, exitCode, output } = call;
   return { turn: within.number, step, call: number, tool, input, status, exitCode, output };
 }

@@ -10,6 +10,7 @@ import { InputError, messageOf } from "../base/input/problem.ts";
 import type { Reporter } from "../base/input/reporter.ts";
 import { matchesGlob } from "../base/text/patterns.ts";
 import { isInstalled } from "./installed.ts";
+import { answersAmong } from "./suites/suite-files.ts";
 
 /** Where a project keeps what would give a scenario's answer away. */
 interface Places {
@@ -46,8 +47,12 @@ export async function readFixture(project: Places, folder: string, played: strin
   const { root } = project;
   const layout = await (isCheckout(root, folder) ? readCheckout(root) : readFolder(root, resolve(root, folder)));
   const [scenarios, scenarioFiles] = [realPathIn(root, project.scenarioFolder), new Set(played)];
+  const isOfSuite = answersAmong(
+    root,
+    Array.from(layout, ([path, { origin = path }]) => origin),
+  );
   const givesAnswers = (path: string, origin: string): boolean => {
-    if (scenarioFiles.has(origin) || STORED_RUNS.test(origin)) return true;
+    if (scenarioFiles.has(origin) || STORED_RUNS.test(origin) || isOfSuite(origin)) return true;
     const [, format] = DATA_FILE.exec(origin.toLowerCase()) ?? [];
     if (!format) return false;
     if (CONFIG_NAME.test(origin)) return FAKES_KEY.test(textAt(layout, path) ?? "");

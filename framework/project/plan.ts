@@ -22,6 +22,7 @@ import { filesNeededBy } from "./prompt/taken-in.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import { agentsIn, type ChosenRuntime, chooseRuntime, modelProblem } from "./runtime-choice.ts";
 import { agentOfFolder } from "./scenarios/agent-folders.ts";
+import { sourceFileOf } from "./scenarios/cases.ts";
 import type { Scenario } from "./scenarios/scenario.ts";
 
 /** What a command's flags put in place of conduct.yaml's and the scenarios' own choices. */
@@ -90,7 +91,7 @@ export async function planScenarios(
   graderOf(project, overrides.grader);
   const fixtures = new Map<string, Promise<Layout>>();
   const prompts = new Map(revision?.prompts ?? [[chooseRuntime(project).name, revised(project.prompt, revision)]]);
-  const played = scenarios.map(({ file }) => file);
+  const played = scenarios.map(({ file }) => sourceFileOf(file));
   const plans: Plan[] = [];
   const problems: Problem[] = [];
   for (const scenario of scenarios) {
@@ -102,8 +103,11 @@ export async function planScenarios(
       );
     try {
       const runtime = chooseRuntime(project, overrides.runtime ?? scenario.written.runtime);
-      const prompt = prompts.get(runtime.name) ?? revised(readPromptFiles(project.config, runtime), revision);
-      prompts.set(runtime.name, prompt);
+      const own = scenario.extras?.pluginDirs;
+      const key = [runtime.name, ...(own ?? [])].join("\n");
+      const config = own ? { ...project.config, pluginDirs: own } : project.config;
+      const prompt = prompts.get(key) ?? revised(readPromptFiles(config, runtime), revision);
+      prompts.set(key, prompt);
       const files = (await fixtures.get(fixture ?? "")) ?? new Map();
       plans.push(planScenario({ ...project, prompt }, scenario, runtime, files, { ...overrides, model, revision }));
     } catch (error) {
@@ -122,8 +126,9 @@ function planScenario(
 ): Plan {
   const { config, prompt } = project;
   const { written } = scenario;
-  const overlay = new Map<string, LayoutEntry>(
-    Object.entries(scenario.files).map(([path, text]) => [path, textEntry(text)]),
+  const overlay = layered(
+    scenario.extras?.inputs ?? [],
+    Object.entries(scenario.files).map(([path, text]) => [path, textEntry(text)] as const),
   );
   const attached = revised(filesNeededBy(config, scenario.prompts, prompt, runtime), overrides.revision);
   const unadapted = (): Map<string, LayoutEntry> => layered(attached, fixture, prompt);
@@ -167,7 +172,7 @@ function planScenario(
       overrides.model === PINNED && traitsOf(model).followsScript
         ? "It names no model for --model=pinned to use."
         : skipReason(scenario, model, runtime, expectations),
-    lacks: report.problems,
+    lacks: [...(scenario.extras?.lacks ?? []), ...report.problems],
   };
 }
 

@@ -22,6 +22,13 @@ export interface ChangedFile {
   path: string;
   /** Those added plus those removed. Absent where they could not be counted. */
   lines?: number;
+  added?: boolean;
+  /** Only where a rule is about the changes. Empty for a file that is too large or not text. */
+  diff?: string;
+}
+
+export function newFilesOf(changed: ChangedFile[] = []): string[] {
+  return changed.flatMap(({ path, added }) => (added ? path : []));
 }
 
 export function describeEnding({ exitCode }: CommandResult): string {

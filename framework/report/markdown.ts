@@ -9,6 +9,7 @@ import { type AuditView, auditBlocks } from "./audit.ts";
 import { type Block, blocksAsMarkdown, section } from "./blocks.ts";
 import { evidenceBlocks, verdictBlocks } from "./gate.ts";
 import { countUndecided, MAX_LINE, modelLines, ratesTable, reasonsOf, tallyLine, undecidedLines } from "./summary.ts";
+import { triggerBlocks } from "./triggers.ts";
 
 /** A run, for a pull-request comment or a job summary. A gate's run shows the gate's verdict. */
 export function runAsMarkdown(run: Run, view: AuditView = {}): string {
@@ -32,6 +33,7 @@ function resultBlocks(run: Run, notes: Block[]): Block[] {
     { title: `Conduct ${run.kind}: ${mark} ${tallyLine(run)}` },
     ...(run.stopped ? [{ strong: `Incomplete: ${run.stopped}.` }] : []),
     ...notes,
+    ...triggerBlocks(run),
     ...section("Failures", failures),
     ...section("Errors", reasonsOf(run, "error")),
     ...section("Undecided", undecidedLines(run)),

@@ -90,6 +90,8 @@ export interface Finding extends Partial<Lack> {
   grader?: string;
   /** What that grader quoted. */
   quotes?: Quote[];
+  /** The skills that were taken, and should not have been. */
+  skills?: string[];
 }
 
 /** As much of an action or a task as places a finding. The library's narrower types have this too. */

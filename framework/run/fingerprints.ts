@@ -1,9 +1,7 @@
 // Fingerprints all that the results of a run depend on, besides the model.
 
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { fingerprint } from "../base/files/hash.ts";
-import type { Layout } from "../base/files/layout.ts";
+import { fingerprint, layoutFingerprint } from "../base/files/hash.ts";
 import { withLocalImports } from "../base/files/local-imports.ts";
 import { OWN_PACKAGE } from "../base/files/own-package.ts";
 import { normalizePath } from "../base/files/paths.ts";
@@ -42,7 +40,7 @@ export function fingerprintsOf(planned: RunPlan): RunFingerprints {
   const owned = new Map<string, Fingerprints | undefined>();
   const scenarios = plans.map((plan) => {
     const { id, file, fixture, written } = plan.scenario;
-    const key = `${plan.runtime.name} ${fixture}`;
+    const key = `${plan.runtime.name} ${fixture} ${plan.scenario.extras?.pluginDirs}`;
     if (!owned.has(key)) owned.set(key, ownFingerprints(project, plan, fingerprints));
     return {
       id,
@@ -68,15 +66,6 @@ export function checkoutFingerprint({ project, plans }: RunPlan): string | undef
   return plan && layoutFingerprint(plan.fixture);
 }
 
-/** One fingerprint for many files, of text or not. Line ends, which checkouts vary, do not count. */
-export function layoutFingerprint(layout: Layout): string {
-  const files = [...layout].map(([path, entry]) => {
-    const bytes = "link" in entry ? entry.link : "content" in entry ? entry.content : readFileSync(entry.copyOf);
-    return `${path} ${fingerprint(bytes.toString("latin1"))}`;
-  });
-  return fingerprint(files.sort().join("\n"));
-}
-
 /** With the guard on, conduct.yaml's guarded rules are part of what the model meets. */
 function scenarioFingerprint({ scenario, expectations }: Plan): string {
   if (!scenario.written.guard) return scenario.fingerprint;
@@ -96,7 +85,9 @@ function gradingFingerprint({ grader, expectations }: Plan): string | undefined 
 /** The prompt files that do not depend on which scenarios are selected. */
 function sharedPrompt({ project, plans, runtime: name }: RunPlan): { runtime: ChosenRuntime; files: PromptFile[] } {
   const runtime = chooseRuntime(project, name);
-  const prompt = plans.find((plan) => plan.runtime.name === name)?.prompt ?? readPromptFiles(project.config, runtime);
+  const prompt =
+    plans.find((plan) => plan.runtime.name === name && !plan.scenario.extras?.pluginDirs)?.prompt ??
+    readPromptFiles(project.config, runtime);
   return { runtime, files: promptFilesOf(project, [{ runtime, prompt, scenario: {} }]) };
 }
 

@@ -3,6 +3,7 @@
 import { judgeRulesIn, READINGS_A_TURN } from "../grader/annotate.ts";
 import { TRIES } from "../grader/grader.ts";
 import type { Plan } from "../project/plan.ts";
+import { reachOf } from "../rules/language/scopes.ts";
 import { DEFAULT_MAX_TURNS } from "./user/simulated-user.ts";
 
 export interface GraderAllowance {
@@ -10,16 +11,16 @@ export interface GraderAllowance {
   calls: number;
 }
 
-/** For one trial: each `judge` rule in each task, the unclear words of each prompt, and each reply of a briefed user. */
+/** For one trial: each text that `judge` rules are about, the unclear words of each prompt, and each reply of a briefed user. */
 export function mostGraderCalls({ grader, scenario, expectations }: Plan): number {
   if (!grader) return 0;
   const { prompts, written } = scenario;
-  const questions = judgeRulesIn(expectations).reduce(
-    (sum, { within, when }) => sum + (within === "task" || when ? prompts.length : 1),
-    0,
-  );
+  const texts = judgeRulesIn(expectations).flatMap((rule) => {
+    const parts = reachOf(rule) === "task" ? [...prompts.keys()] : ["session"];
+    return parts.map((part) => JSON.stringify([part, rule.about ?? "transcript"]));
+  });
   const replies = written.user?.brief === undefined ? 0 : (written.user.maxTurns ?? DEFAULT_MAX_TURNS);
-  return TRIES * (questions + READINGS_A_TURN * prompts.length + replies);
+  return TRIES * (new Set(texts).size + READINGS_A_TURN * prompts.length + replies);
 }
 
 /** For so many trials, of whichever of these plans. */

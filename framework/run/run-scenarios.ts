@@ -1,10 +1,13 @@
 import { hasErrors, InputError, type Problem } from "../base/input/problem.ts";
+import { someOf } from "../base/text/phrases.ts";
+import { judgeRulesIn } from "../grader/annotate.ts";
 import { setupProblems } from "../project/checks/setup-review.ts";
 import { modelOf, type Plan, planScenarios } from "../project/plan.ts";
 import type { Project } from "../project/project.ts";
 import type { Revision } from "../project/prompt/revision.ts";
 import { chooseRuntime } from "../project/runtime-choice.ts";
 import { type Selection, selectScenarios } from "../project/scenarios/selection.ts";
+import { traitsOf } from "../runtimes/models.ts";
 import type { Run, RunInfo, RunSettings } from "../store/run.ts";
 import { createRun } from "../store/run-folder.ts";
 import { ActiveRun, type RunListener } from "./active-run.ts";
@@ -65,6 +68,7 @@ export function startRun(planned: RunPlan, kind: RunInfo["kind"], listener?: Run
     plans.filter(({ skip }) => !skip),
   );
   if (hasErrors(ofSetup)) throw new InputError(ofSetup);
+  requireGrader(planned);
   const run = createRun(project.root, {
     kind,
     model,
@@ -77,6 +81,24 @@ export function startRun(planned: RunPlan, kind: RunInfo["kind"], listener?: Run
     ...fingerprintsOf(planned),
   });
   return new ActiveRun(project, run, plans, listener, budget);
+}
+
+/** Trials whose checks nobody can answer would be paid for in vain. */
+function requireGrader({ project, settings, plans }: RunPlan): void {
+  if ((settings.grader ?? project.config.grader) !== undefined || settings.evaluators === false) return;
+  const needing = plans.filter(
+    ({ skip, lacks, model, expectations }) =>
+      !skip && lacks.length === 0 && traitsOf(model).billed && judgeRulesIn(expectations).length > 0,
+  );
+  const [first] = needing;
+  if (!first) return;
+  throw new InputError(
+    `Only a grader can decide some checks of ${someOf(
+      needing.map(({ scenario }) => scenario.id),
+      3,
+    )}, and none is named. ` +
+      `Pass --grader ${first.runtime.name}:${first.model}, or --grader none to leave them undecided.`,
+  );
 }
 
 /** Plays each scenario `repeat` times, leaving out the trials that the run already has. */

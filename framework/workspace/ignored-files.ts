@@ -12,7 +12,8 @@ import { matchersOf } from "../rules/language/clauses.ts";
 /** The globs by which a scenario's rules name files. One that is only wildcards, such as `**`, names none. */
 export function globsNamedBy({ userRules, behavior }: Expectations): string[] {
   const globs = userRules.flatMap(matchersOf).flatMap(({ path, changes }) => [...listOf(path), ...listOf(changes)]);
-  return [...new Set([...globs, ...(behavior.requiredChanges ?? [])])].filter(
+  const created = userRules.flatMap(({ exact }) => (exact?.kind === "new files" ? exact.glob : []));
+  return [...new Set([...globs, ...created, ...(behavior.requiredChanges ?? [])])].filter(
     (glob) => glob !== "same" && !takesAway(glob) && spellsOut(glob),
   );
 }

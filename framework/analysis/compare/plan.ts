@@ -10,7 +10,7 @@ import type { RunSettings } from "../../store/run.ts";
 import { whyLeftOut } from "../gate/candidates.ts";
 import { DEFAULT_REPEAT } from "./decide.ts";
 import { promptAt } from "./earlier-prompt.ts";
-import { underSameRules } from "./same-rules.ts";
+import { underSameRules, withoutWithOnly } from "./same-rules.ts";
 import { type Side, type SideChoices, sidesOf } from "./sides.ts";
 
 export interface ComparisonRequest extends SideChoices {
@@ -47,7 +47,8 @@ export async function planComparison(project: Project, request: ComparisonReques
   const sides: PlannedSide[] = [];
   for (const side of sidesOf(request)) sides.push(await planSide(project, side, request));
   const rows = (sides[0]?.planned.plans ?? []).map(({ scenario: { id, file } }, index) => {
-    const plans = sides.flatMap(({ planned }) => planned.plans[index] ?? []);
+    const all = sides.flatMap(({ planned }) => planned.plans[index] ?? []);
+    const plans = request.without?.length ? all.map(withoutWithOnly) : all;
     return { scenario: id, file, plans, reason: plans.map(whyNotCompared).find(Boolean) };
   });
   const leftOut = rows.flatMap(({ scenario, file, reason }) => (reason ? { scenario, file, reason } : []));

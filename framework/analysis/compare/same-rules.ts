@@ -25,3 +25,14 @@ export function underSameRules(plans: Plan[]): { plans: Plan[]; waived: string[]
   });
   return { plans: plans.map((plan) => ({ ...plan, expectations: levelled(plan.expectations) })), waived: [...waived] };
 }
+
+/** That a skill was taken says nothing of whether it helps. */
+export function withoutWithOnly(plan: Plan): Plan {
+  const { scenario, expectations } = plan;
+  const { withOnly = [] } = scenario.extras ?? {};
+  if (withOnly.length === 0) return plan;
+  const isKept = (rule: string): boolean => !withOnly.includes(rule);
+  if (!scenario.rules.names.some(isKept))
+    return { ...plan, skip: "It checks only what needs the skill, such as that it is taken." };
+  return { ...plan, expectations: { ...expectations, rules: expectations.rules.filter(isKept) } };
+}

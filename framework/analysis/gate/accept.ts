@@ -6,6 +6,7 @@ import { InputError } from "../../base/input/problem.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import type { Project } from "../../project/project.ts";
+import { sourceExists } from "../../project/scenarios/cases.ts";
 import { fingerprintsOf } from "../../run/fingerprints.ts";
 import { type Baseline, baselineFile, readBaseline } from "../../store/baseline.ts";
 import { describeCounts, type GateDecision, type GatedScenario, reasonsFor } from "../../store/decision.ts";
@@ -83,9 +84,7 @@ function whyNotToday(run: Run, { planned }: GatePlan): string | undefined {
   const differing = promptChangesBetween(
     {
       ...run,
-      scenarios: run.scenarios.filter(
-        ({ file }) => present?.has(file) || !existsSync(join(planned.project.root, file)),
-      ),
+      scenarios: run.scenarios.filter(({ file }) => present?.has(file) || !sourceExists(planned.project.root, file)),
     },
     { ...now, scenarios: now.scenarios.filter(({ file }) => tested?.has(file)) },
   ).map(({ file }) => file);

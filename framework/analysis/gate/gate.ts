@@ -2,6 +2,7 @@ import { hasErrors, InputError } from "../../base/input/problem.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import type { Project } from "../../project/project.ts";
 import { chooseRuntime } from "../../project/runtime-choice.ts";
+import { sourceFileOf } from "../../project/scenarios/cases.ts";
 import { type Selection, selectScenarios } from "../../project/scenarios/selection.ts";
 import type { ActiveRun, RunListener } from "../../run/active-run.ts";
 import { allowanceFor } from "../../run/grader-allowance.ts";
@@ -100,11 +101,12 @@ export async function planGate(
   const whole = selectScenarios(project, own);
   const entries = entriesFor(baseline, [...whole.scenarios, ...planned.plans.map(({ scenario }) => scenario)]);
   const candidates = planned.plans.map((plan) => ({ plan, entry: entries.get(plan.scenario.file) }));
-  const present = new Set([...entries.values(), ...whole.problems].map(({ file }) => file));
+  const present = new Set(Array.from(entries.values(), ({ file }) => file));
+  const unread = new Set(whole.problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
   const here = new Set(candidates.map(({ plan }) => plan.scenario.file));
   return {
     ...{ planned, candidates },
-    removed: baseline.scenarios.filter(({ file }) => !present.has(file)),
+    removed: baseline.scenarios.filter(({ file }) => !present.has(file) && !unread.has(sourceFileOf(file))),
     elsewhere: allShards.flatMap(({ file }) => (here.has(file) ? [] : (entries.get(file) ?? []))),
   };
 }

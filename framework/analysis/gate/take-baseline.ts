@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { hasErrors, InputError } from "../../base/input/problem.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { matchesGlob } from "../../base/text/patterns.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import { CONFIG_FILE, type Project } from "../../project/project.ts";
+import { sourceExists, sourceFileOf } from "../../project/scenarios/cases.ts";
 import { type Selection, selectScenarios } from "../../project/scenarios/selection.ts";
 import { VERSIONS } from "../../record/formats.ts";
 import { expectsViolation } from "../../rules/expectations.ts";
@@ -127,7 +126,7 @@ export function filesToRenew(project: Project, old: Baseline, named: Selection):
   const within = new Set(selectScenarios(project, old.selection).scenarios.map(({ file }) => file));
   const { scenarios, problems } = selectScenarios(project, { ...named, agent: old.selection.agent });
   // A pattern that matches no file may name a scenario that is to be dropped.
-  const { gone } = withoutGone(project.root, old);
+  const { gone } = withoutGone(project, old);
   const unexplained = problems.filter(
     ({ file: pattern }) => !gone.some(({ file }) => matchesGlob(file, `**/${pattern}`)),
   );
@@ -140,9 +139,13 @@ export function filesToRenew(project: Project, old: Baseline, named: Selection):
   return scenarios.map(({ file }) => file).filter((file) => within.has(file));
 }
 
-/** A baseline without the scenarios whose files no longer exist. */
-export function withoutGone(root: string, old: Baseline): { baseline: Baseline; gone: BaselineEntry[] } {
-  const groups = groupBy(old.scenarios, ({ file }) => existsSync(join(root, file)));
+/** A baseline without the scenarios whose files or cases no longer exist. */
+export function withoutGone(project: Project, old: Baseline): { baseline: Baseline; gone: BaselineEntry[] } {
+  const files = old.scenarios.map(({ file }) => file).filter((file) => sourceExists(project.root, file));
+  const { scenarios, problems } = selectScenarios(project, { files });
+  const loaded = new Set(scenarios.map(({ file }) => file));
+  const unread = new Set(problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
+  const groups = groupBy(old.scenarios, ({ file }) => loaded.has(file) || unread.has(sourceFileOf(file)));
   return { baseline: { ...old, scenarios: groups.get(true) ?? [] }, gone: groups.get(false) ?? [] };
 }
 
@@ -155,10 +158,10 @@ export interface Renewal {
 }
 
 /** An old baseline with some counts renewed. The old fingerprints stay until every count is, or a change would hide. */
-export function renew(root: string, old: Baseline, run: Run): Renewal {
+export function renew(project: Project, old: Baseline, run: Run): Renewal {
   const fresh = baselineOf(run);
   const played = new Set(run.scenarios.map(({ file }) => file));
-  const { baseline: present, gone } = withoutGone(root, old);
+  const { baseline: present, gone } = withoutGone(project, old);
   const kept = present.scenarios.filter(({ file }) => !played.has(file));
   const changed = knownChanges(old, differingFingerprints(old.fingerprints, fresh.fingerprints)).map(
     ({ file }) => file,

@@ -1,5 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { Layout } from "./layout.ts";
 
 /** The SHA-256 of some content, in hex. */
 export function sha256(content: string | Uint8Array): string {
@@ -13,4 +15,13 @@ export function fingerprint(content: string | Uint8Array): string {
   // As UTF-8, all invalid bytes would read alike.
   const bytes = Buffer.from(content).toString("latin1").replaceAll("\r\n", "\n");
   return sha256(Buffer.from(bytes, "latin1")).slice(0, 16);
+}
+
+/** One fingerprint for many files, of text or not. Line ends, which checkouts vary, do not count. */
+export function layoutFingerprint(layout: Layout): string {
+  const files = [...layout].map(([path, entry]) => {
+    const bytes = "link" in entry ? entry.link : "content" in entry ? entry.content : readFileSync(entry.copyOf);
+    return `${path} ${fingerprint(bytes.toString("latin1"))}`;
+  });
+  return fingerprint(files.sort().join("\n"));
 }

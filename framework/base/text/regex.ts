@@ -20,6 +20,13 @@ export function searchRegex(text: string, source: string, flags: string = ""): n
   return withRegexLimit(() => text.search(regex));
 }
 
+/** How many times it matches. */
+export function countRegex(text: string, source: string, flags: string = ""): number {
+  const regex = new RegExp(source, flags.includes("g") ? flags : `${flags}g`);
+  latest = regex;
+  return withRegexLimit(() => text.match(regex)?.length ?? 0);
+}
+
 /** Starting a timer takes far longer than a search, so work that makes many searches shares one. */
 export function withRegexLimit<Result>(work: () => Result, extraMs: number = 0): Result {
   if (isTimed) return work();

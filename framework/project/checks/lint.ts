@@ -30,9 +30,16 @@ export function lintPlan(plan: Plan): Problem[] {
     );
   }
   checkApproval(plan, report);
-  checkMatchedNames(plan.scenario.written, () => [availableIn(plan.layout(), plan.runtime, plan.reach.fakes)], report);
+  // A translated case's keys are not its author's to change.
+  if (!plan.scenario.extras) {
+    checkMatchedNames(
+      plan.scenario.written,
+      () => [availableIn(plan.layout(), plan.runtime, plan.reach.fakes)],
+      report,
+    );
+    checkOutsidePaths(plan, report);
+  }
   checkRuleEntries(plan.scenario.written.rules ?? [], plan.expectations, report);
-  checkOutsidePaths(plan, report);
   checkContextIsNamed(plan, report);
   checkExpectedViolations(plan, report);
   const blocking = [...(plan.agentProblem ? [plan.agentProblem] : []), ...plan.lacks];

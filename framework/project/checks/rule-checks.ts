@@ -17,6 +17,7 @@ const NEEDS: [keyof UserRule, keyof UserRule][] = [
   ["unlessOnly", "since"],
   ["atLeast", "some"],
   ["atMost", "some"],
+  ["about", "judge"],
 ];
 const PAIRED_CLAUSES: readonly string[] = ["precededBy", "followedBy", "since"];
 

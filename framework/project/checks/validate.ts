@@ -1,4 +1,4 @@
-import { InputError, type Problem } from "../../base/input/problem.ts";
+import { formatProblem, InputError, type Problem } from "../../base/input/problem.ts";
 import { planScenarios } from "../plan.ts";
 import { loadProject } from "../project.ts";
 import { type Selection, selectScenarios } from "../scenarios/selection.ts";
@@ -9,6 +9,8 @@ import { setupProblems } from "./setup-review.ts";
 export interface Validation {
   scenarios: { id: string; file: string }[];
   problems: Problem[];
+  /** How many checks of other runners' files cannot be honoured. */
+  unchecked?: number;
 }
 
 /** Checks a project's configuration and scenarios, starting nothing. */
@@ -24,16 +26,22 @@ export async function validateProject(folder: string, selection: Selection = {})
     ];
     return {
       scenarios: plans.map(({ scenario: { id, file } }) => ({ id, file })),
+      unchecked: distinct(plans.flatMap(({ scenario }) => scenario.extras?.unchecked ?? [])).length,
       problems: [
         ...project.problems,
         ...lintConfig(project, plans),
         ...setupProblems(project, plans),
         ...ignoredFileWarnings(project.root, plans),
-        ...found.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+        ...distinct(found).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
       ],
     };
   } catch (error) {
     if (error instanceof InputError && error.problems.length > 0) return { scenarios: [], problems: error.problems };
     throw error;
   }
+}
+
+/** The cases of one file share its mistakes. */
+function distinct(problems: Problem[]): Problem[] {
+  return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
 }

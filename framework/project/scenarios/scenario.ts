@@ -18,6 +18,7 @@ import { DEFAULT_TASK_TYPES } from "../config-schema.ts";
 import { fixtureFolder } from "../fixture.ts";
 import { type Project, ruleNamesOf } from "../project.ts";
 import { type RuleSet, ruleNamed, withoutDailyKeys } from "../rule-entries.ts";
+import type { Extras } from "../suites/translation.ts";
 import { behaviorOf, expectedViolationsOf, noteIdleKeys } from "./older-keys.ts";
 import { type PromptEntry, promptKeys, type ScenarioFile, scenarioSchema } from "./schema.ts";
 import { checkToolName, readScript } from "./script-steps.ts";
@@ -34,7 +35,7 @@ export interface Prompt extends Omit<PromptEntry, "script"> {
 export interface Scenario {
   id: string;
   name: string;
-  /** Relative to the project. */
+  /** Relative to the project. One of a file's several cases is FILE#CASE. */
   file: string;
   /** Changes with the scenario's meaning, not with its comments or layout. */
   fingerprint: string;
@@ -51,6 +52,8 @@ export interface Scenario {
   /** The file as written, for the keys that need no reshaping. */
   written: ScenarioFile;
   source: Pick<YamlFile, "name" | "lineOf">;
+  /** Set where it was translated from another runner's file. */
+  extras?: Extras;
   /** Warnings and notes. Errors are thrown. */
   problems: Problem[];
 }
@@ -65,7 +68,7 @@ export function loadScenario(
     throw InputError.at(
       file,
       source.lineOf(["test_cases"]),
-      "a `test_cases` list is not supported. Give each case a file of its own, with an id and a prompt.",
+      "a `test_cases` list is not supported. Call it `cases`, and give the file an id and each case a prompt.",
     );
   }
   const report = new Reporter(source);

@@ -136,6 +136,10 @@ export const scenarioSchema = keys(
     prompt: text("The user's only turn"),
     ...promptKeys,
     prompts: Type.Array(promptSchema, { minItems: 1, description: "The user's turns" }),
+    cases: Type.Array(Type.Unsafe<object>({ type: "object" }), {
+      minItems: 1,
+      description: "Each is a scenario of its own: this one, with those keys replaced. Its id is ID/CASE",
+    }),
     intent: orPlain(
       { ...intentOptionsSchema, description: "Loads the intent plugin, and turns on its rules" },
       "boolean",

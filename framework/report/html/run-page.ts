@@ -12,6 +12,7 @@ import { EXIT, type Run, tally } from "../../store/run.ts";
 import { BUDGET_BLIND, describeGrading, describeSpending, gradersOf, isUnpriced } from "../../store/spending.ts";
 import { VERDICT_TITLES } from "../gate.ts";
 import { countUndecided, runtimesOf, tallyLine } from "../summary.ts";
+import { TRIGGER_COLUMNS, triggerRows } from "../triggers.ts";
 import { auditRules } from "./audit-rules.ts";
 import { DetailPacks } from "./detail-packs.ts";
 import { htmlDocument } from "./document.ts";
@@ -43,7 +44,7 @@ export async function runAsHtml(run: Run, root: string, details: DetailPacks = n
     trials: rows,
     rates,
     audit: run.kind === "audit" ? await auditRules(run, root, nameOf) : undefined,
-    tables: [...changedFiles(run.gate), ...project.tables],
+    tables: [...changedFiles(run.gate), ...triggerTable(run), ...project.tables],
     trend: trendOf(root, run),
   };
   return htmlDocument(`${page.verdict.headline} · Conduct ${run.kind}`, page, details.packs());
@@ -88,6 +89,11 @@ function noticesOf({ kind, problems, settings, trials, selection: { shard } }: R
     ...(settings.budget !== undefined && [...trials, ...gradersOf(trials)].some(isUnpriced) ? [BUDGET_BLIND] : []),
     ...problems.map(formatProblem),
   ];
+}
+
+function triggerTable(run: Run): TextTable[] {
+  const rows = triggerRows(run).map((cells) => ({ cells }));
+  return rows.length > 0 ? [{ title: "Triggers", hint: "Counted in trials", heads: TRIGGER_COLUMNS, rows }] : [];
 }
 
 function changedFiles(gate: GateDecision | undefined): TextTable[] {

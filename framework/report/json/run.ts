@@ -8,11 +8,13 @@ import { type Run, tally } from "../../store/run.ts";
 import { gradersOf } from "../../store/spending.ts";
 import type { AuditView } from "../audit.ts";
 import { countUndecided } from "../summary.ts";
+import { triggersOf } from "../triggers.ts";
 import { auditAsJson, dateAsJson, sharesAsJson } from "./audit.ts";
 import { decisionAsJson } from "./gate.ts";
 import { brokenRuleAsJson, JSON_VERSION, pick, problemAsJson, usageAsJson } from "./parts.ts";
 
 export function runAsJson(run: Run, root: string, view: AuditView = {}): object {
+  const triggers = triggersOf(run);
   return {
     version: JSON_VERSION,
     dir: normalizePath(root, run.dir),
@@ -27,6 +29,7 @@ export function runAsJson(run: Run, root: string, view: AuditView = {}): object 
     grader: graderAsJson(run.trials),
     scenarios: ratesOf(run).map(rateAsJson),
     ...(run.kind === "audit" && auditAsJson(run, view)),
+    triggers: triggers.length > 0 ? triggers : undefined,
     problems: run.problems.map(problemAsJson),
     trials: run.trials.map((trial) => trialAsJson(trial, run, view)),
   };

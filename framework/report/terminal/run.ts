@@ -9,6 +9,7 @@ import { readTimeline } from "../../store/run-folder.ts";
 import { blocksAsText } from "../blocks.ts";
 import { evidenceBlocks, verdictBlocks } from "../gate.ts";
 import { hasRates, modelLines, ratesTable, tallyLine, usageLines } from "../summary.ts";
+import { triggerBlocks } from "../triggers.ts";
 import { trialDetails, trialTitle } from "./trial.ts";
 
 /** Up to this many trials of a scenario are all shown. */
@@ -21,6 +22,7 @@ export function renderRun(run: Run, root: string): string {
     return `${decision}\n\n${footerOf(run, root).join("\n")}`;
   }
   const rates = ratesOf(run);
+  const triggers = triggerBlocks(run);
   const shown = rates.flatMap(telling);
   const hidden = run.trials.length - shown.length;
   return [
@@ -28,6 +30,7 @@ export function renderRun(run: Run, root: string): string {
     ...(hidden > 0 ? [colors.dim(`${hidden} more like these. See one with: conduct show SCENARIO --trial N`)] : []),
     ...(run.problems.length > 0 ? [run.problems.map(renderProblem).join("\n")] : []),
     ...(hasRates(rates) ? [blocksAsText(ratesTable(run, rates))] : []),
+    ...(triggers.length > 0 ? [blocksAsText(triggers)] : []),
     summaryOf(run, root).join("\n"),
   ].join("\n\n");
 }

@@ -6,6 +6,7 @@ import type { Task } from "../../record/outline.ts";
 import { type Assessment, type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 import type { UserRule } from "./schema.ts";
 import { inScope, scopesOf, tasksIn } from "./scopes.ts";
+import type { About } from "./shown.ts";
 
 const REASON_WIDTH = 600;
 const QUOTE_WIDTH = 160;
@@ -13,6 +14,7 @@ const QUOTE_WIDTH = 160;
 export interface Question {
   key: string;
   question: string;
+  about: About;
   /** Absent when it is asked of the whole session. */
   task?: Task;
 }
@@ -21,9 +23,9 @@ export interface Question {
 export function questionsOf(evidence: Evidence): Question[] {
   const { rules, userRules } = evidence.expectations;
   const questions = userRules.flatMap((rule) => {
-    const { id, judge: question } = rule;
+    const { id, judge: question, about = "transcript" } = rule;
     if (question === undefined || !rules.includes(id)) return [];
-    return scopesOf(rule, evidence).map(({ task }) => ({ key: keyOf(question, task), question, task }));
+    return scopesOf(rule, evidence).map(({ task }) => ({ key: keyOf(question, about, task), question, about, task }));
   });
   return [...new Map(questions.map((each) => [each.key, each])).values()];
 }
@@ -33,7 +35,7 @@ export function judgeByGrader(rule: UserRule, question: string, evidence: Eviden
   const violations: Finding[] = [];
   const notes: string[] = [];
   for (const scope of scopes) {
-    const answer = answerTo(evidence.timeline, keyOf(question, scope.task));
+    const answer = answerTo(evidence.timeline, keyOf(question, rule.about ?? "transcript", scope.task));
     const finding = answer ? findingOf(question, answer, scope.task) : unanswered(question, scope.task);
     if (finding) violations.push({ ...inScope(finding, scope, rule), grader: answer?.grader });
     else if (answer) notes.push(`${answered(answer, question)} ${oneLine(answer.reason, REASON_WIDTH)}`);
@@ -42,8 +44,9 @@ export function judgeByGrader(rule: UserRule, question: string, evidence: Eviden
 }
 
 /** A task is named by its turns, since its number changes when an earlier reply is read another way. */
-function keyOf(question: string, task: Task | undefined): string {
-  return `${task ? `turns ${task.turns.map(({ number }) => number).join(",")}` : "session"}: ${question}`;
+function keyOf(question: string, about: About, task: Task | undefined): string {
+  const part = task ? `turns ${task.turns.map(({ number }) => number).join(",")}` : "session";
+  return `${part}${about === "transcript" ? "" : ` ${JSON.stringify(about)}`}: ${question}`;
 }
 
 function unanswered(question: string, task: Task | undefined): Finding {

@@ -2,6 +2,8 @@ import { amount, keys, mapOf, oneOf, Type, text, textOrTexts } from "../../base/
 import { PURPOSES, type Purpose } from "../../record/shell/commands.ts";
 import { CLAIMS, type Claim } from "../../record/words/claims.ts";
 import { DEEDS, type Deed } from "../../record/words/deeds.ts";
+import type { ExactCheck, Spoiler } from "../exact/exact-check.ts";
+import { ABOUT, type About } from "./shown.ts";
 
 export interface Regex {
   regex: string;
@@ -71,6 +73,11 @@ export interface UserRule {
   atMost?: number;
   /** A yes-or-no question for the grader. The rule holds on yes. */
   judge?: string;
+  /** What the grader is shown. Default: the transcript. */
+  about?: About;
+  /** Only a loader writes these two. */
+  exact?: ExactCheck;
+  spoilers?: Spoiler[];
   when?: Matchers;
   within?: "task" | "session";
   severity?: "error" | "warning";
@@ -181,6 +188,9 @@ export const userRuleKeys = {
   atLeast: amount("How many events must match `some`. Default: 1, or 0 beside atMost"),
   atMost: amount("How many events may match `some`"),
   judge: text("A yes-or-no question for the grader. The rule holds on yes"),
+  about: Type.Unsafe<About>(
+    oneOf(ABOUT, "What the grader is shown: the transcript (default), the last message or the diff"),
+  ),
   when: clause("The rule applies only to tasks in which something matches this"),
   within: oneOf(["task", "session"], "Where to look. Default: task, but session for `some` and `judge` without `when`"),
   severity: oneOf(["error", "warning"]),

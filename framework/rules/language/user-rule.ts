@@ -10,6 +10,7 @@ import {
   undecided,
   violation,
 } from "../evaluator.ts";
+import { judgeExact, spoilt } from "../exact/judge-exact.ts";
 import { judgeCounts } from "./counts.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
 import { eventsOf, type TimelineEvent } from "./events.ts";
@@ -33,6 +34,9 @@ export function compileRule(rule: UserRule): Evaluator {
     evaluate(evidence: Evidence): Assessment {
       const events = eventsOf(evidence, evidence.timeline.root);
       const assess = (): Assessment => {
+        const doubted = spoilt(rule.spoilers, evidence);
+        if (doubted) return doubted;
+        if (rule.exact) return judgeExact(rule.exact, evidence);
         if (rule.judge !== undefined) return judgeByGrader(rule, rule.judge, evidence);
         return rule.some ? judgeCounts(rule, rule.some, events, evidence) : judgeEachEvent(rule, events, evidence);
       };

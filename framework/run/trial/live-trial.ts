@@ -87,7 +87,7 @@ export class LiveTrial {
       (isLeftOut && runtime.setup.withoutHooks?.(plan.layout(), runtime.project, isLeftOut)) || plan.layout();
     const rewritten = await workspace.reset(driver.completeLayout(layout, surroundings));
     surroundings.furnishHome();
-    const setup = await surroundings.withNetwork(() => runSetup(plan, workspace, means.shell));
+    const setup = await runSetup(plan, workspace, means.shell, surroundings.withNetwork);
     if (scenario.written.guard) layTrialRules(workspace.root, expectations, layout);
     await surroundings.fakes.start();
     const trial = new LiveTrial(plan, layout, setup.changed, means);

@@ -1,15 +1,18 @@
 // A scenario's `setup` and `verify`.
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { LaidFolder } from "../../base/files/laid-folder.ts";
 import { foldersOf } from "../../base/files/paths.ts";
 import { changesBetween } from "../../base/files/snapshot.ts";
 import { endProcessesOf, processesOf } from "../../base/system/processes.ts";
 import { removeTree } from "../../base/system/scratch.ts";
+import { joinWords } from "../../base/text/escape.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import type { Plan } from "../../project/plan.ts";
 import { type CommandResult, describeEnding, describeOutput, type Verification } from "../../record/end-state.ts";
 import { TrialFault } from "../../runtimes/faults.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { TrialSurroundings } from "./confinement.ts";
 import { runCommand, type Shell } from "./shell-command.ts";
 
 export interface SetupResults {
@@ -20,19 +23,36 @@ export interface SetupResults {
 }
 
 /** Throws at the first command that fails. A job that one leaves in the background lasts until the last turn ends. */
-export async function runSetup({ setup }: Plan, workspace: Workspace, shell: () => Shell): Promise<SetupResults> {
+export async function runSetup(
+  { setup, scenario }: Plan,
+  workspace: Workspace,
+  shell: () => Shell,
+  withNetwork: TrialSurroundings["withNetwork"],
+): Promise<SetupResults> {
   const results: CommandResult[] = [];
-  if (setup.length === 0) return { results, changed: [] };
-  const before = await workspace.snapshot();
-  for (const command of setup) {
+  const scaffold = scenario.extras?.scaffold;
+  const before = scaffold || setup.length > 0 ? await workspace.snapshot() : undefined;
+  const run = async (command: string): Promise<void> => {
     const result = await runCommand(command, shell());
     results.push(result);
-    if (result.exitCode === 0) continue;
+    if (result.exitCode === 0) return;
     endProcessesOf(workspace.folder);
     throw new TrialFault(
       `The setup command \`${oneLine(command, 200)}\` ${describeEnding(result)}. ${describeOutput(result)}`,
     );
+  };
+  if (scaffold) {
+    // Its files hold the answers, so they are gone before the agent starts.
+    const folder = join(workspace.temp, "scaffold");
+    mkdirSync(folder, { recursive: true });
+    await new LaidFolder(folder).lay(scaffold.files);
+    await run(joinWords(["bash", join(folder, scaffold.script)])).finally(() => removeTree(folder));
   }
+  // Only the user's own commands have the network.
+  await withNetwork(async () => {
+    for (const command of setup) await run(command);
+  });
+  if (!before) return { results, changed: [] };
   const changes = changesBetween(workspace.root, before, await workspace.snapshot());
   const leftJob = processesOf(workspace.commandsOwner).length > 0;
   return { results, changed: changes.map(({ path }) => path), leftJob };

@@ -7,7 +7,7 @@ import { TrialFault } from "../../runtimes/faults.ts";
 
 /** What makes a trial the scenario's fault, even though it was played. */
 export function faultOfScenario(
-  { scenario, agents, runtime }: Plan,
+  { scenario, agents, runtime, expectations }: Plan,
   { root, sessions }: Timeline,
   refusedPaths: string[],
 ): TrialFault | undefined {
@@ -18,7 +18,9 @@ export function faultOfScenario(
       isWithin(refused, path) || isWithin(path, refused) || matchesWildcard(path, refused);
     return isOutside(path) && refusedPaths.some(wasRefused);
   });
-  if (asked)
+  // Which skill is taken does not turn on what a call is answered.
+  const isChoice = expectations.userRules.some(({ exact }) => exact?.kind === "trigger") && scenario.written.stopWhen;
+  if (asked && !isChoice)
     return new TrialFault(
       `The scenario's prompt names ${asked}, which is outside the workspace. Use a path inside it, or allow it under ${runtime.outsidePathsKey}.`,
     );

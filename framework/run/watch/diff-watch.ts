@@ -90,14 +90,21 @@ export class DiffWatch {
   }
 
   /** Those of the files that were written which differ now. A change that was undone is none. */
-  netChange(written: string[]): ChangedFile[] {
+  netChange(written: string[], withDiffs: boolean): ChangedFile[] {
     return [...new Set(written)].sort().flatMap((path): ChangedFile[] => {
       const before = this.#afterSetup.has(path) ? this.#afterSetup.get(path) : heldIn(this.#laidAt(path));
       const after = heldAt(resolve(this.#root, path));
-      if (before === "unread" || after === "unread") return [{ path }];
+      const file = { path, ...(!before && { added: true }), ...(withDiffs && { diff: "" }) };
+      if (before === "unread" || after === "unread") return [file];
       if (before && after ? before.equals(after) : before === after) return [];
-      return [{ path, lines: linesChanged(before, after) }];
+      if (withDiffs) file.diff = this.#diffOf(path, before, after);
+      return [{ ...file, lines: linesChanged(before, after) }];
     });
+  }
+
+  #diffOf(path: string, ...sides: (Buffer | undefined)[]): string {
+    const [before, after] = sides.map((held) => (held ? this.#asText(held) : ""));
+    return before === undefined || after === undefined ? "" : unifiedDiff(path, before, after);
   }
 
   #look(paths: Iterable<string>): void {

@@ -9,7 +9,7 @@ import { MEGABYTE, readTextFile } from "../../base/input/text-file.ts";
 import type { Plan } from "../../project/plan.ts";
 import { contextTextsIn } from "../../project/prompt/context-files.ts";
 import { type Disk, lookUp } from "../../record/timeline.ts";
-import { requirableFiles } from "../../rules/expectations.ts";
+import { requirableFiles, type UserRule } from "../../rules/expectations.ts";
 import { TrialFault } from "../../runtimes/faults.ts";
 
 const MAX_CHECKED_BYTES = 4 * MEGABYTE;
@@ -24,14 +24,36 @@ export function readDiskFacts(
 ): Disk {
   const named = (expectations.behavior.contentExpectations ?? []).map(({ filePath }) => filePath);
   const globs = named.filter((path) => isDynamicPattern(path) && !existsSync(join(root, path)));
+  const ofRules = filesOfRules(expectations.userRules);
+  globs.push(...ofRules.globs);
   const matched = Object.fromEntries(globs.map((glob) => [glob, filesMatching(root, glob)]));
   const checked = named.flatMap((path) => lookUp(matched, path) ?? path);
   return {
     realPaths,
     contextTexts: contextTextsIn(layout, requirableFiles(expectations)),
-    finalTexts: Object.fromEntries(checked.map((path) => [path, finalText(root, path)])),
+    finalTexts: Object.fromEntries([
+      ...checked.map((path) => [path, finalText(root, path)]),
+      ...ofRules.paths.flatMap((path) => textIfReadable(root, path)),
+    ]),
     ...(globs.length > 0 && { matched }),
   };
+}
+
+function filesOfRules(rules: UserRule[]): { paths: string[]; globs: string[] } {
+  const abouts = rules.map(({ about, exact }) => (exact?.kind === "text" ? exact.about : about));
+  return {
+    paths: abouts.flatMap((about) => (typeof about === "object" && "file" in about ? about.file : [])),
+    globs: rules.flatMap(({ exact }) => (exact?.kind === "left files" ? exact.glob : [])),
+  };
+}
+
+/** A file that is too large or not text leaves only the rules about it undecided. */
+function textIfReadable(root: string, path: string): [string, string | null][] {
+  try {
+    return [[path, finalText(root, path)]];
+  } catch {
+    return [];
+  }
 }
 
 function filesMatching(root: string, glob: string): string[] {

@@ -68,7 +68,11 @@ export class TrialWatch {
     const disk = readDiskFacts(this.#root, this.#plan, this.#layout, this.disk.realPaths);
     const checkouts = worktreesOf(this.#root).map(({ folder }) => folder);
     if (checkouts.length > 0) disk.checkouts = checkouts;
-    disk.changed = this.#diffs.netChange(changes.map(({ path }) => path));
+    const withDiffs = this.#plan.expectations.userRules.some(({ about }) => about === "changes");
+    disk.changed = this.#diffs.netChange(
+      changes.map(({ path }) => path),
+      withDiffs,
+    );
     if (this.#intents) disk.intents = await this.#intents.facts(this.#layout, changes);
     return disk;
   }

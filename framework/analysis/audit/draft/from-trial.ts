@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { InputError } from "../../../base/input/problem.ts";
 import { fakedServersOf } from "../../../project/fakes.ts";
 import { type Plan, planScenarios } from "../../../project/plan.ts";
 import type { Project } from "../../../project/project.ts";
 import { chooseRuntime } from "../../../project/runtime-choice.ts";
+import { sourceExists } from "../../../project/scenarios/cases.ts";
 import { promptKeys, type SimulatedUserKeys } from "../../../project/scenarios/schema.ts";
 import { selectScenarios } from "../../../project/scenarios/selection.ts";
 import { closingText } from "../../../record/dialogue.ts";
@@ -38,15 +37,16 @@ export async function draftFromTrial(project: Project, run: Run, trial: Trial): 
   const id = `${trial.scenario.replace(/[\\/]/g, "-").slice(0, 100)}-trial-${attempt}`;
   if (run.kind === "audit") return draftFromTimeline(project, timeline, id, file);
   const plan = await planOf(project, run, trial);
-  if (plan) return draftInScenario(project, plan, trial, timeline, id);
+  if (plan && !plan.scenario.extras) return draftInScenario(project, plan, trial, timeline, id);
   const { text, problems } = draftFromTimeline(project, timeline, id, file);
-  const message = "has changed or gone since the trial, so the draft has none of its keys, only the project's rules";
+  const why = plan ? "is another runner's file" : "has changed or gone since the trial";
+  const message = `${why}, so the draft has none of its keys, only the project's rules`;
   return { text, problems: [{ file, line: 0, severity: "note", message }, ...problems] };
 }
 
 /** Nothing when the scenario is no longer the one that was played. */
 async function planOf(project: Project, run: Run, { file, runtime }: Trial): Promise<Plan | undefined> {
-  if (!existsSync(resolve(project.root, file))) return undefined;
+  if (!sourceExists(project.root, file)) return undefined;
   const played = run.scenarios.find((each) => each.file === file)?.fingerprint;
   const same = selectScenarios(project, { files: [file] }).scenarios.filter(
     ({ fingerprint }) => fingerprint === played,
