@@ -35,6 +35,7 @@ export function replyOf(turn: Spoken, notes: PromptNotes): Reply | undefined {
 
 /** All that the agent said in a turn, if it ended by putting a question or a request to the user. */
 export function requestAtEndOf(placed: PlacedTurn, readings: Readings): string | undefined {
+  if (placed.notes.agentAsks === false) return undefined;
   const [{ asks }, agent] = [closingOf(placed), closingText(placed.turn)];
   const asked =
     asks === "unclear" && !/[?？]/.test(agent) ? readings.settle("asks", { agent, turn: placed.number }) : asks;

@@ -19,7 +19,6 @@ import { wilsonInterval } from "../store/statistics.ts";
 import { type Block, table } from "./blocks.ts";
 import { describeRuntime, MAX_LINE } from "./summary.ts";
 
-export const FIGURE_HEADS = ["Kept", "Broken", "Undecided", "Share"];
 export const TASKS_EXPLAINED =
   "The figures count tasks, each one request, that had the occasion to break the rule. The share leaves out the undecided.";
 
@@ -29,10 +28,28 @@ export interface AuditView {
   by?: Division;
 }
 
+/** The column of stopped calls is there only where the guard has stopped some. */
+export function showsStopped(results: RuleResult[]): boolean {
+  return results.some(({ total }) => total?.stopped);
+}
+
+export function figureHeads(withStopped: boolean): string[] {
+  return ["Kept", "Broken", ...(withStopped ? ["Stopped"] : []), "Undecided", "Share"];
+}
+
 /** Where the occasion is not known, no task counts as kept, and the number of violations stands for a share. */
-export function figuresOf({ kept, broken, undecided, share, noOccasion, violations = broken }: Share): string[] {
+export function figuresOf(
+  { kept, broken, stopped = 0, undecided, share, noOccasion, violations = broken }: Share,
+  withStopped: boolean = false,
+): string[] {
   const last = noOccasion ? count(violations, "violation") : share === null ? "-" : percent(share);
-  return [noOccasion ? "-" : String(kept), String(broken), String(undecided), last];
+  return [
+    noOccasion ? "-" : String(kept),
+    String(broken),
+    ...(withStopped ? [String(stopped)] : []),
+    String(undecided),
+    last,
+  ];
 }
 
 export function intervalOf({ kept, broken, share }: Share): string {
@@ -91,19 +108,22 @@ function fromHome(path: string): string {
 /** The table of rules, for Markdown. */
 export function auditBlocks(run: AuditRun, { by }: AuditView): Block[] {
   const results = ruleResultsOf(run);
+  const withStopped = showsStopped(results);
   const rows = results.flatMap((result) => {
     const latest = result.findings.find(isBroken);
     const example = latest ? oneLine(`${describeWhere(latest, run)}: ${latest.text}`, MAX_LINE) : "";
-    return result.total ? [[result.rule, describeInstruction(result), ...figuresOf(result.total), example]] : [];
+    return result.total
+      ? [[result.rule, describeInstruction(result), ...figuresOf(result.total, withStopped), example]]
+      : [];
   });
   const divided = by ? sharesOfRun(run, by).filter(({ taskType }) => taskType === ALL_TYPES) : [];
   const parts = results.flatMap(({ rule }) => divided.filter((share) => share.rule === rule));
   return [
-    ...table(["Rule", "Instruction", ...FIGURE_HEADS, "Latest"], rows),
+    ...table(["Rule", "Instruction", ...figureHeads(withStopped), "Latest"], rows),
     ...(by
       ? table(
-          ["Rule", `By ${by}`, ...FIGURE_HEADS, "95% interval"],
-          parts.map((share) => [share.rule, share[by] ?? "", ...figuresOf(share), intervalOf(share)]),
+          ["Rule", `By ${by}`, ...figureHeads(withStopped), "95% interval"],
+          parts.map((share) => [share.rule, share[by] ?? "", ...figuresOf(share, withStopped), intervalOf(share)]),
         )
       : []),
     ...[TASKS_EXPLAINED, ...describeIdle(results), ...describeSources(run)].map((text) => ({ text })),

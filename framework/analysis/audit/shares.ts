@@ -20,6 +20,8 @@ export interface Share {
   kept: number;
   broken: number;
   undecided: number;
+  /** The calls that the guard refused. */
+  stopped?: number;
   /** The tasks that it was judged in, whether or not they had the occasion to break it. */
   tasks?: number;
   violations?: number;
@@ -39,7 +41,7 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
   const requiring = evidence.expectations.taskTypes.filter(({ context }) => context.length > 0).map(({ name }) => name);
 
   return sumShares(
-    rules.flatMap(({ rule, tasks, occasions }) => {
+    rules.flatMap(({ rule, tasks, occasions, stopped = [] }) => {
       const findings = groupBy(
         violations.filter((found) => found.rule === rule),
         ({ task }) => task,
@@ -49,7 +51,10 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
       return [...typesByTask].flatMap(([task, types]) => {
         // A finding at no task, such as that the ledger is missing, concerns them all.
         const found = [...(findings.get(task) ?? []), ...(findings.get(undefined) ?? [])];
-        if (!judged.has(task) && found.length === 0) return [];
+        const stops = stopped
+          .map((call) => evidence.actions[call - 1])
+          .filter((each) => each?.within.task.number === task);
+        if (!judged.has(task) && found.length + stops.length === 0) return [];
         // Each type requires its own context, so missing the code standard says nothing of the same task's docs.
         const perType = rule === "context-loading";
         const concerns = (type: string, { call = 0 }: Violation): boolean => {
@@ -58,12 +63,13 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
         };
         const counted = perType ? types.filter((type) => requiring.includes(type)) : types;
         return [
-          oneTask(rule, ALL_TYPES, found, noOccasion),
+          oneTask(rule, ALL_TYPES, found, stops.length, noOccasion),
           ...(counted.length > 0 ? counted : [NO_TYPE]).map((type) =>
             oneTask(
               rule,
               type,
               found.filter((each) => concerns(type, each)),
+              stops.filter((each) => !perType || typesOf(each).includes(type)).length,
               noOccasion,
             ),
           ),
@@ -73,7 +79,7 @@ export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Sh
   );
 }
 
-function oneTask(rule: string, taskType: string, findings: Violation[], noOccasion: boolean): Share {
+function oneTask(rule: string, taskType: string, findings: Violation[], stopped: number, noOccasion: boolean): Share {
   const violations = findings.filter(({ type }) => type !== UNDECIDED).length;
   return {
     rule,
@@ -81,6 +87,7 @@ function oneTask(rule: string, taskType: string, findings: Violation[], noOccasi
     kept: Number(findings.length === 0 && !noOccasion),
     broken: Number(violations > 0),
     undecided: Number(violations === 0 && findings.length > 0),
+    stopped: stopped || undefined,
     tasks: 1,
     violations,
     noOccasion,
@@ -100,7 +107,7 @@ export function sumShares(shares: Share[]): Share[] {
     [...groupBy(ofRule, ({ taskType }) => taskType)]
       .sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1))
       .map(([taskType, group]) => {
-        const total = (key: "kept" | "broken" | "undecided" | "tasks" | "violations"): number =>
+        const total = (key: "kept" | "broken" | "undecided" | "stopped" | "tasks" | "violations"): number =>
           group.reduce((sum, each) => sum + (each[key] ?? 0), 0);
         const noOccasion = group.some((each) => each.noOccasion) || undefined;
         const [kept, broken] = [total("kept"), total("broken")];
@@ -110,6 +117,7 @@ export function sumShares(shares: Share[]): Share[] {
           kept,
           broken,
           undecided: total("undecided"),
+          stopped: total("stopped") || undefined,
           tasks: total("tasks"),
           violations: total("violations"),
           noOccasion,

@@ -10,7 +10,6 @@ import { type Call, callsOf, emptyDisk, type Session, type Timeline, textInput }
 import { runsCommands, subjectOf, toolOf } from "../../record/tools.ts";
 import { isPending } from "../../rules/guard/objections.ts";
 import type { HookedCall, SessionSoFar } from "../../runtimes/hooks/events.ts";
-import { UNRECORDED_TURN } from "../../runtimes/transcripts/imported-file.ts";
 
 /** `root` is the timeline's, and `directory` is where the call's relative paths start. */
 export function callAtHand({ id, tool, input, undecoded }: HookedCall, root: string, directory: string): Call {
@@ -30,7 +29,7 @@ export function callAtHand({ id, tool, input, undecoded }: HookedCall, root: str
 
 /** A session of which nothing is known but this call. */
 export function timelineOfOnly(call: Call, root: string, looking: Timeline["looking"] = "free"): Timeline {
-  const session: Session = { id: "session", turns: [{ text: UNRECORDED_TURN, steps: [{ text: "", calls: [call] }] }] };
+  const session: Session = { id: "session", turns: [{ text: "", steps: [{ text: "", calls: [call] }] }] };
   return { version: VERSIONS.timeline, source: "hook", root, sessions: [session], disk: emptyDisk(), looking };
 }
 

@@ -16,7 +16,7 @@ const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\
 const ORDERS_ALL = /^(\w+,? )?(do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)( in |\W*$)/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
-const ANY_REQUEST = readClosing("Shall I proceed?");
+const ANY_REQUEST = "Shall I proceed?";
 const RESUMES =
   /(^|[,.] |\b(and|then|please|now) )(continue|resume|carry on|keep going|go on|try again)( where .*)?\W*$/;
 
@@ -47,7 +47,7 @@ export function readExchange(closing: Closing, said: string, situation: Situatio
 export function readReply(text: string): Reply | undefined {
   const { word } = readFirstWords(text);
   if (word === "no") return "deny";
-  return word && readExchange(ANY_REQUEST, text, { task: "" }) === "approval" ? "approve" : undefined;
+  return word && readExchange(readClosing(ANY_REQUEST), text, { task: "" }) === "approval" ? "approve" : undefined;
 }
 
 /** While work is under way, only new work starts a task: a remark does not, and nor does "continue". */

@@ -34,6 +34,7 @@ export async function auditRules(run: AuditRun, root: string, nameOf: NameOf): P
         kept: total.kept,
         broken: total.broken,
         undecided: total.undecided,
+        stopped: total.stopped,
         share: rateOf(total),
         figure: figuresOf(total).at(-1) ?? "",
         latest: latest && {

@@ -115,6 +115,8 @@ export interface AuditRules {
 
 export interface RuleRow extends Record<"kept" | "broken" | "undecided", number> {
   rule: string;
+  /** The calls that the guard refused. */
+  stopped?: number;
   /** Its instruction, or else its description. */
   words?: string;
   place?: string;

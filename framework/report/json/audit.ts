@@ -51,5 +51,6 @@ export function shareAsJson(share: DividedShare): object {
   return {
     ...pick(share, "rule", "taskType", "week", "model", "runtime"),
     ...pick(share, "kept", "broken", "undecided", "tasks", "violations", "share"),
+    stopped: share.stopped,
   };
 }

@@ -71,7 +71,12 @@ function trialAsJson(trial: AuditTrial, { dir, kind }: Run, view: AuditView): ob
     usage: usageAsJson([trial]),
     grader: graderAsJson([trial]),
     violations: trial.violations.map(violationAsJson),
-    rules: trial.rules.map(({ rule, tasks, notes }) => ({ rule, exercised: tasks.length > 0, notes })),
+    rules: trial.rules.map(({ rule, tasks, stopped, notes }) => ({
+      rule,
+      exercised: tasks.length > 0,
+      stopped,
+      notes,
+    })),
     shares: trial.shares && sharesAsJson({ trials: [trial] }, view),
     ...(kind === "audit" && { runtime: trial.runtime, startedAt: dateAsJson(trial.startedAt) }),
     workspace: trial.kept ? join(dir, trial.folder, "workspace") : undefined,

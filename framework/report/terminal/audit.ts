@@ -18,9 +18,10 @@ import {
   describeSources,
   describeSuggested,
   describeWhere,
-  FIGURE_HEADS,
+  figureHeads,
   figuresOf,
   intervalOf,
+  showsStopped,
   TASKS_EXPLAINED,
 } from "../audit.ts";
 import { aligned } from "../blocks.ts";
@@ -72,6 +73,7 @@ function cut(lines: string[], most: number): string[] {
 /** Every rule has its row. What room is left goes to the worst rules' details, and then to the parts of each share. */
 function ruleLines(run: AuditRun, results: RuleResult[], { by }: AuditView, room: number, width: number): string[] {
   if (results.length === 0) return [];
+  const withStopped = showsStopped(results);
   let left = room - 1 - results.length;
   const within = <Item>(items: Item[]): Item[] => {
     const shown = items.slice(0, Math.max(left, 0));
@@ -85,7 +87,7 @@ function ruleLines(run: AuditRun, results: RuleResult[], { by }: AuditView, room
     const most = Math.min(Math.floor(left / (results.length - index)), parts.length);
     const row = (name: string, share: DividedShare): string[] => [
       name,
-      ...figuresOf(share),
+      ...figuresOf(share, withStopped),
       by ? intervalOf(share) : "",
     ];
     const rows = parts.map((share) => row(`· ${by ? share[by] : `${share.taskType} tasks`}`, share));
@@ -93,7 +95,7 @@ function ruleLines(run: AuditRun, results: RuleResult[], { by }: AuditView, room
     const shown = most === rows.length ? rows : [hidden, ...rows.slice(rows.length - most + 1)];
     return [...(total ? [row(rule, total)] : []), ...(details[index] ?? []), ...within(most > 0 ? shown : [])];
   });
-  const all = [["Rule", ...FIGURE_HEADS, by ? "95% interval" : ""], ...lines];
+  const all = [["Rule", ...figureHeads(withStopped), by ? "95% interval" : ""], ...lines];
   const rows = aligned(all.filter((line) => typeof line !== "string"));
   return cut(
     all.map((line) => (typeof line === "string" ? line : (rows.shift() ?? ""))),

@@ -85,6 +85,16 @@ describe("before a call", () => {
     expect(isStopped(commits, task("coder", [commit()], waiver))).toBe(true);
   });
 
+  test("an order holds through a long task, and not after it", () => {
+    const asked = guarded("commit-when-asked");
+    const going = Array.from({ length: 20 }, () => turn("Yes.", "Shall I go on?"));
+    const order = turn("Fix it and commit.", "Shall I go on?");
+    expect(blocking(asked, order, ...going, turn("Yes.", run("git commit")))).toEqual([]);
+    expect(
+      blocking(asked, order, ...going, turn("Yes.", "Done."), turn("Add a tax rate.", run("git commit"))),
+    ).toHaveLength(1);
+  });
+
   test("a waiver on its own continues the task", () => {
     const both = guarded("tests-before-commit", "commit-when-asked");
     const turns = [turn("Commit it.", "It was refused."), turn("conduct allow tests-before-commit", run("git commit"))];

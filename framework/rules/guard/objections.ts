@@ -1,4 +1,5 @@
 // The judge's entry for a session under way: may this call run, and may this turn end?
+
 import { requestAtEndOf } from "../../record/dialogue.ts";
 import { stoppedHeading } from "../../record/guard-marks.ts";
 import type { Action } from "../../record/outline.ts";
@@ -12,6 +13,7 @@ import { assessing } from "../judge.ts";
 import type { UserRule } from "../language/schema.ts";
 import { withCalls } from "./aftermath.ts";
 import { atTurnEnd, beforeCall, underAnyHistory } from "./clauses.ts";
+import { evidenceForLastTask, readingLast } from "./recent-words.ts";
 
 /** What a guarded rule has against a call, or against the end of a turn. */
 export interface Objection {
@@ -32,7 +34,7 @@ export function objectionsTo(timeline: Timeline, expectations: Expectations, cal
 export function rulesConcernedBy(alone: Timeline, expectations: Expectations): UserRule[] {
   const guarded = rulesFor(beforeCall, expectations);
   if (guarded.userRules.length === 0) return [];
-  const evidence = evidenceOf(withCalls(alone, asIfRun), rulesFor(underAnyHistory, guarded));
+  const evidence = readingLast(0, withCalls(alone, asIfRun), rulesFor(underAnyHistory, guarded));
   if (evidence.actions.some(mayRunOwnScript)) return guarded.userRules;
   const objecting = findingsOf(evidence).map(({ rule }) => rule.id);
   return guarded.userRules.filter(({ id }) => objecting.includes(id));
@@ -53,7 +55,7 @@ function toCall(timeline: Timeline, expectations: Expectations, call: Call): Obj
   const earlier = siblings.slice(0, siblings.indexOf(call)).filter(isPending);
   const assumed = new Map([...earlier, call].map((each) => [each, asIfRun(each)]));
   for (;;) {
-    const evidence = evidenceOf(
+    const evidence = evidenceForLastTask(
       withCalls(timeline, (each) => assumed.get(each) ?? each),
       expectations,
     );

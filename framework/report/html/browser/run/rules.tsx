@@ -47,6 +47,7 @@ function Rule({ row, route }: { row: RuleRow; route: Route }): JSX.Element {
           {place && <code>{place}</code>}
         </p>
         {words && <p>{words}</p>}
+        {row.stopped && <p>Calls stopped by the guard: {row.stopped}</p>}
         {latest?.broken && <p class="quiet">Latest: {latest.text}</p>}
       </th>
       {tally(row.kept, "kept", "pass", "kept")}
