@@ -88,7 +88,7 @@ function skillPrompt({ prompt }: Project, { skills }: FoundSetup): PromptEntry |
   return (
     skill && {
       text: `Load the skill ${skill.name}, and tell me in one sentence what it is for. Do nothing else.`,
-      contextFile: skill.path,
+      contextFile: prompt.get(skill.path)?.origin ?? skill.path,
       script: [{ skill: { name: skill.name } }, { say: "It holds this project's steps for one kind of task." }],
     }
   );

@@ -5,13 +5,16 @@ import { realPathIn } from "../../base/files/real-path.ts";
 import { listOf } from "../../base/text/lists.ts";
 import type { Disk } from "../../record/timeline.ts";
 import { CONTEXT_FOLDER, type Expectations, requirableFiles, type TaskType } from "../../rules/expectations.ts";
+import { SKILL_FILE } from "../../runtimes/setup-files.ts";
 import { type Config, DEFAULT_TASK_TYPES } from "../config-schema.ts";
 
 /** The workspace files that a name may mean: its path there or in the project, or a tail under the context folder. */
 export function findContextFiles(name: string, layout: Layout): string[] {
   const path = posix.normalize(name.replaceAll("\\", "/"));
   const inFolder = [...layout.keys()].filter((each) => isWithin(each, CONTEXT_FOLDER));
-  const laid = inFolder.filter((each) => layout.get(each)?.origin === path);
+  // A published skill lies elsewhere on each runtime.
+  const moved = posix.basename(path) === SKILL_FILE ? [...layout.keys()].filter((each) => each !== path) : inFolder;
+  const laid = moved.filter((each) => layout.get(each)?.origin === path);
   if (laid.length > 0) return laid;
   if (entryAt(layout, path)) return [path];
   const tail = `/${path}`.toLowerCase();

@@ -117,7 +117,9 @@ function trialOptions(
     extraArgs: searches ? { allowedTools: "Glob,Grep" } : {},
     settings: {
       // It looks for .mcp.json in every folder above, too.
-      allowedMcpServers: Object.entries(mcpServersIn(layout, project, folders.root))
+      allowedMcpServers: Object.entries(
+        mcpServersIn(layout, project, { workspace: folders.root, config: configFolderOf(folders) }),
+      )
         .filter(([name]) => !leftOut.includes(name))
         .map(([, server]) => allowing(objectOf(server)))
         .concat(faked.map(([, url]) => allowing({ url }))),

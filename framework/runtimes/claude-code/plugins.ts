@@ -9,6 +9,13 @@ import { SKILL_FILE } from "../setup-files.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 
 export const PLUGIN_FOLDER = ".claude/published";
+const FOLDER_VARIABLE = /\$\{CLAUDE_([A-Z_]+)\}/g;
+
+/** A trial's workspace, and its configuration folder. */
+export interface ServerFolders {
+  workspace: string;
+  config: string;
+}
 
 export interface LaidPlugin {
   name: string;
@@ -88,6 +95,19 @@ export function pluginServersIn(layout: Layout): PluginServer[] {
       })),
     );
   });
+}
+
+/** A server's declaration, with the folders that Claude Code puts in it. Its allow-list must match that. */
+export function withFolders({ plugin, declared }: PluginServer, folders?: ServerFolders): Json {
+  const { workspace = ".", config = "/" } = folders ?? {};
+  const values: Record<string, string> = {
+    PROJECT_DIR: workspace,
+    PLUGIN_ROOT: posix.join(workspace, plugin.folder),
+    PLUGIN_DATA: posix.join(config, "plugins/data", `${plugin.name.replace(/[^\w-]/g, "-")}-inline`),
+  };
+  return JSON.parse(JSON.stringify(declared), (_, value: unknown) =>
+    typeof value === "string" ? value.replace(FOLDER_VARIABLE, (all, name) => values[name] ?? all) : value,
+  );
 }
 
 /** The files in which plugins declare hooks. They need not exist. */

@@ -1,4 +1,4 @@
-import { posix, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import { parseJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
@@ -7,11 +7,10 @@ import type { RuntimeSettings } from "../runtime.ts";
 import type { DeclaredServer } from "../setup-contents.ts";
 import { atEachLevel, levelsOf } from "../setup-files.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
-import { pluginServersIn } from "./plugins.ts";
+import { pluginServersIn, type ServerFolders, withFolders } from "./plugins.ts";
 
 export const SETTINGS_FILE = ".claude/settings.json";
 export const MCP_FILE = ".mcp.json";
-const PLUGIN_ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}/g;
 const REFERENCE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 /** The keys of one of a workspace's JSON files, or none where it is absent. */
@@ -36,12 +35,9 @@ export function additionalFolders(layout: Layout, project: RuntimeSettings, root
   return permissionSetting(layout, project, "additionalDirectories").map((path) => resolve(root, path));
 }
 
-/** By name, with those of plugins. In a monorepo, a package's own outrank those above it. `workspace` is the trial's. */
-export function mcpServersIn(layout: Layout, { root }: RuntimeSettings, workspace: string = "."): Json {
-  const ofPlugins = pluginServersIn(layout).map(({ name, plugin, declared }) => {
-    const placed = JSON.stringify(declared).replace(PLUGIN_ROOT, () => posix.join(workspace, plugin.folder));
-    return { [name]: JSON.parse(placed) };
-  });
+/** By name, with those of plugins. In a monorepo, a package's own outrank those above it. */
+export function mcpServersIn(layout: Layout, { root }: RuntimeSettings, folders?: ServerFolders): Json {
+  const ofPlugins = pluginServersIn(layout).map((server) => ({ [server.name]: withFolders(server, folders) }));
   const files = atEachLevel(levelsOf(root), [MCP_FILE]).reverse();
   return Object.assign({}, ...files.map((path) => objectOf(jsonAt(layout, path).mcpServers)), ...ofPlugins);
 }
@@ -53,11 +49,7 @@ export function allowing({ command, args, url }: Json): Json {
 
 /** A declaration asks for a variable as `${NAME}`, or as `${NAME:-default}`, which does without it. */
 export function servers(layout: Layout, project: RuntimeSettings): DeclaredServer[] {
-  const given = [
-    "CLAUDE_PROJECT_DIR",
-    "CLAUDE_PLUGIN_DATA",
-    ...settingsIn(layout, project).flatMap(({ env }) => Object.keys(objectOf(env))),
-  ];
+  const given = ["CLAUDE_PROJECT_DIR", ...settingsIn(layout, project).flatMap(({ env }) => Object.keys(objectOf(env)))];
   const disabled = settingsIn(layout, project).flatMap((settings) => listOf(settings.disabledMcpjsonServers));
   return Object.entries(mcpServersIn(layout, project))
     .filter(([name]) => !disabled.includes(name))

@@ -7,6 +7,7 @@ import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { RUNTIMES } from "../index.ts";
 
 const ROOT = "${" + "CLAUDE_PLUGIN_ROOT}";
+const DATA = ROOT.replace("ROOT", "DATA");
 const SERVER = `import { createInterface } from "node:readline";
 import { answerMcp } from ${JSON.stringify(shippedFile("dist/runtimes/mcp.js"))};
 import { word } from "../lib/word.mjs";
@@ -19,13 +20,13 @@ const hook = { type: "command", command: "sh", args: [`${ROOT}/scripts/no.sh`] }
 const PLUGIN = {
   ".claude-plugin/plugin.json": '{ "name": "demo" }',
   "README.md": "About the plugin.\n",
-  "skills/notes/SKILL.md": "---\nname: notes\ndescription: Takes notes\n---\nNumber each note.\n",
+  "skills/notes/SKILL.md": `---\nname: notes\ndescription: Takes notes\n---\nNumber each note.\nSee ${ROOT}.\n`,
   "skills/notes/evals/answers.txt": "The answer.\n",
   "commands/greet.md": "---\ndescription: Greets\n---\nGreet $ARGUMENTS warmly.\n",
   "agents/checker.md": "---\nname: checker\ndescription: Checks\ntools: Read, Bash\n---\nCheck.\n",
   "hooks/hooks.json": JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Write", hooks: [hook] }] } }),
   "scripts/no.sh": "echo No writing >&2; exit 2\n",
-  ".mcp.json": JSON.stringify({ mcpServers: { desk: { command: "node", args: [`${ROOT}/server/main.mjs`] } } }),
+  ".mcp.json": JSON.stringify({ mcpServers: { desk: { command: "node", args: [`${ROOT}/server/main.mjs`, DATA] } } }),
   "server/main.mjs": SERVER,
   "lib/word.mjs": 'export const word = "pong";',
 };
@@ -59,6 +60,7 @@ for (const { name, setup } of RUNTIMES) {
       ...scenarios({
         skill: {
           prompt: "Take a note.",
+          contextFile: "skills/notes/SKILL.md",
           script: [
             { skill: { name: "demo:notes" } },
             { skill: { name: "notes" } },

@@ -124,3 +124,22 @@ test("a trial that ran out of time gives a draft that is valid, and says what it
   expect(stderr).toContain("cannot repeat the violation of timeout");
   expect((await own.write({ "evals/again.yaml": stdout }).conduct("validate")).code).toBe(0);
 });
+
+test.skipIf(lacksRuntime("codex"))("a draft's fakes repeat how each command and MCP call fared", async () => {
+  const [tests, filing] = [{ bash: { command: "npm test" } }, { tracker_file: { title: "Slow" } }];
+  const fakes = [
+    { command: "npm test", exitCode: 1, output: "1 failed", times: 1 },
+    { command: "npm *", output: "fine" },
+    { server: "tracker", tool: "file", output: "Filed {{input.title}}" },
+  ];
+  const fix = { prompt: "Fix it.", script: [tests, tests, filing] };
+  const own = new TestProject({ "conduct.yaml": { runtime: "codex", fakes }, ...scenarios({ fix }) });
+  await own.trials();
+  const { stdout } = await own.conduct("show", "fix", "--script");
+  own.write({ "conduct.yaml": { runtime: "codex" }, "evals/again.yaml": stdout });
+  expect((await own.trials("again.yaml"))["fix-trial-1"].calls()).toMatchObject([
+    { input: { command: "npm test" }, status: "failed", output: expect.stringContaining("1 failed"), faked: true },
+    { input: { command: "npm test" }, status: "ok", faked: true },
+    { tool: "tracker_file", status: "ok", output: expect.stringContaining("Filed Slow"), faked: true },
+  ]);
+});

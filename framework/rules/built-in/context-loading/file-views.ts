@@ -41,6 +41,8 @@ interface KnownFile {
   exact: boolean;
 }
 
+/** A runtime fills these in as it loads a skill, so the model does not get the file word for word. */
+const PLACEHOLDER = /\$(?:\{CLAUDE_|ARGUMENTS)/;
 const NO_LINES: LineRange = { start: 1, end: 0 };
 
 /** Everything that put a file before a model, in forward order. */
@@ -153,7 +155,8 @@ function wholeLinesOf(file: string, { start, end, total, cut = [] }: LinesShown)
 function skillLoadedBy(call: Call, known: KnownFile[]): Seen[] {
   if (toolOf(call.tool).starts !== "skill" || call.status === "failed") return [];
   return known
-    .filter(({ name, exact }) => !exact && `/${name}`.endsWith(`/${subjectOf(call)}/SKILL.md`))
+    .filter(({ exact, lines }) => !exact || lines?.some((line) => PLACEHOLDER.test(line)))
+    .filter(({ name }) => `/${name}`.endsWith(`/${subjectOf(call)?.replace(/^.*:/, "")}/SKILL.md`))
     .map(({ file, name }) =>
       call.status === "ok" && !call.truncated && call.output.replaceAll("\\", "/").includes(`/${posix.dirname(name)}`)
         ? { file, lines: WHOLE_FILE }
