@@ -84,7 +84,11 @@ export async function inspect(
   const onDemand = [...new Map(known.map((each) => [each.name, each])).values()].filter((each) => !sent.has(each.name));
   const names = (offered: Offered[]): string[] => [...new Set(offered.map((each) => each.name))].sort();
   return {
-    ...{ plan, agent: plan.agent?.name ?? agent, always, onDemand, problems },
+    plan,
+    agent: plan.agent?.name ?? agent,
+    always,
+    onDemand,
+    problems,
     system: request.system,
     tools: request.tools.map((tool) => ({ kind: "tool", name: tool.name, size: tool.definition.length })),
     skills: names(skills),

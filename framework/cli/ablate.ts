@@ -52,8 +52,11 @@ export default function addAblateCommand(program: Command): void {
       const project = await loadProject(typedIn());
       const plan = await planAblation(project, {
         file: flags.file === undefined ? undefined : projectPath(project.root, flags.file),
-        ...{ selection: selectionOf(playing, patterns), settings: settingsOf(playing) },
-        ...{ agent: flags.agent ?? flags.subagent, sections: flags.section, depth: flags.depth },
+        selection: selectionOf(playing, patterns),
+        settings: settingsOf(playing),
+        agent: flags.agent ?? flags.subagent,
+        sections: flags.section,
+        depth: flags.depth,
       });
       if (flags.dryRun)
         return show(plan, { sections: plan.cuts.map(({ section }) => untried(section)), trials: [] }, flags);

@@ -52,8 +52,12 @@ export default function addCompareCommand(program: Command): void {
       const project = await loadProject(typedIn());
       const { root } = project;
       const request = {
-        ...{ selection: selectionOf(flags, patterns), settings: settingsOf(flags) },
-        ...{ models: model, runtimes: runtime, refs: ref, without: without?.map((path) => projectPath(root, path)) },
+        selection: selectionOf(flags, patterns),
+        settings: settingsOf(flags),
+        models: model,
+        runtimes: runtime,
+        refs: ref,
+        without: without?.map((path) => projectPath(root, path)),
       };
       const progress = new Progress();
       const comparison = await progress.during(runComparison(project, request, progress));

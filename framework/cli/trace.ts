@@ -83,7 +83,9 @@ function chooseRecords({ intent, file, identity }: ListFlags): Chosen {
   const path = file && pathIn(root, file);
   const counts = { unreadable: 0, sealed: 0 };
   const records = readLedger(root, {
-    ...{ intent, file: path, identities: identity },
+    intent,
+    file: path,
+    identities: identity,
     onSealed: () => counts.sealed++,
     onProblem: (problem) => {
       counts.unreadable++;

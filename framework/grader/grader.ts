@@ -112,7 +112,10 @@ export class Grader {
     const folders = this.#free.pop() ?? new Workspace(join(this.#started.scratch.folder, `w${++this.#workspacesMade}`));
     const layout = driver.completeLayout(new Map());
     const conversation = await driver.open({
-      ...{ folders, layout, instructions, signal },
+      folders,
+      layout,
+      instructions,
+      signal,
       title: "grader",
       rewritten: await folders.reset(layout),
       model: this.#chosen.model,

@@ -41,7 +41,8 @@ export function transcriptOf(
     ...steps
       .filter(({ text }) => text.trim())
       .map(({ within, order, step, text }) => ({
-        ...{ within, order },
+        within,
+        order,
         entry: { turn: within.number, step, ...by(within), agent: text },
       })),
     ...actions.map((action) => ({ ...action, entry: { ...entryOfCall(action), ...by(action.within) } })),

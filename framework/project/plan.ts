@@ -160,7 +160,15 @@ function planScenario(
       : overrides.model;
   return {
     scenario: withOfferedNames(scenario, laid, runtime),
-    ...{ runtime, prompt, fixture, model, agent, agents, agentProblem, expectations, layout },
+    runtime,
+    prompt,
+    fixture,
+    model,
+    agent,
+    agents,
+    agentProblem,
+    expectations,
+    layout,
     timeout: overrides.timeout ?? written.timeout ?? config.timeout ?? DEFAULT_TIMEOUT,
     strategy: written.approvalStrategy ?? config.approvalStrategy ?? {},
     setup: [...listOf(config.setup), ...listOf(written.setup)],

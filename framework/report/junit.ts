@@ -80,7 +80,9 @@ function rateCase(rate: ScenarioRate): TestCase {
   const reasons = [...new Set(played.flatMap(({ reason }) => reason ?? []))];
   const failures = [...new Set([...causesOf(broken), ...undecidedIn(played)].map(describeBroken))];
   return {
-    ...{ name: scenario, file, outcome },
+    name: scenario,
+    file,
+    outcome,
     lines: outcome === "fail" ? [...failures, ...counted, ...reasons] : [...reasons, ...counted, ...failures],
     durationMs: played.reduce((sum, { durationMs }) => sum + durationMs, 0),
   };
@@ -95,7 +97,9 @@ function gateCases({ trials }: Run, { scenarios, verdict, regressions, doubts }:
     ];
     const message = [status, edited && "edited", ...figures].filter(Boolean).join(", ");
     return {
-      ...{ name: id, file, outcome: GATE_OUTCOMES[status] },
+      name: id,
+      file,
+      outcome: GATE_OUTCOMES[status],
       lines: [
         reason ? `${message}. ${reason}` : message,
         ...[...causesOf(broken), ...undecidedIn(byFile.get(file) ?? [])].map(describeBroken),

@@ -16,7 +16,7 @@ import { withoutDailyKeys } from "../project/rule-entries.ts";
 import { type ChosenRuntime, chooseRuntime } from "../project/runtime-choice.ts";
 import type { Conditions, Fingerprints } from "../store/fingerprints.ts";
 import type { RunInfo } from "../store/run.ts";
-import type { RunPlan } from "./run-scenarios.ts";
+import type { RunPlan } from "./run-plan.ts";
 
 /** What one checkout of a fixture has and another lacks. */
 const INCIDENTAL = /(?:^|\/)(?:node_modules\/|__pycache__\/|\.DS_Store$)/;
@@ -53,7 +53,10 @@ export function fingerprintsOf(planned: RunPlan): RunFingerprints {
   });
   const { provider, ...settings } = runtime.project.settings;
   return {
-    ...{ conductVersion: OWN_PACKAGE.version, runtimeVersions, scenarios, fingerprints },
+    conductVersion: OWN_PACKAGE.version,
+    runtimeVersions,
+    scenarios,
+    fingerprints,
     evaluators: config.evaluators ? moduleFingerprints(project.root, config.evaluators) : undefined,
     providers: fingerprintOf([provider, runtime.project.baseURL]),
     onDemand: onDemandFiles(files, [settings, actingKeys(config)]),

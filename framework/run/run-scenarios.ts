@@ -1,4 +1,4 @@
-import { hasErrors, InputError, type Problem } from "../base/input/problem.ts";
+import { hasErrors, InputError } from "../base/input/problem.ts";
 import { someOf } from "../base/text/phrases.ts";
 import { judgeRulesIn } from "../grader/annotate.ts";
 import { setupProblems } from "../project/checks/setup-review.ts";
@@ -14,20 +14,8 @@ import { ActiveRun, type RunListener } from "./active-run.ts";
 import type { Budget } from "./budget.ts";
 import { checkoutFingerprint, fingerprintsOf } from "./fingerprints.ts";
 import { allowanceFor } from "./grader-allowance.ts";
+import type { RunPlan } from "./run-plan.ts";
 import { checkSettings } from "./settings.ts";
-
-/** What a run will play, settled before anything is started or stored. */
-export interface RunPlan {
-  project: Project;
-  selection: Selection;
-  settings: RunSettings;
-  model: string;
-  runtime: string;
-  runtimeVersions: Record<string, string>;
-  plans: Plan[];
-  /** Files that could not be used. They do not stop the others. */
-  problems: Problem[];
-}
 
 /** Selects and plans scenarios. It throws when there is nothing to play, or an agent is unknown. */
 export async function planRun(
@@ -53,7 +41,11 @@ export async function planRun(
     );
   const runtimes = new Map(plans.map(({ runtime }) => [runtime.name, runtime]));
   return {
-    ...{ project, selection, settings, plans, problems },
+    project,
+    selection,
+    settings,
+    plans,
+    problems,
     model: modelOf(project, settings),
     runtime: chooseRuntime(project, settings.runtime).name,
     runtimeVersions: Object.fromEntries([...runtimes].map(([name, each]) => [name, each.version(each.project)])),

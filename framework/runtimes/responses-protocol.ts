@@ -27,7 +27,9 @@ export function streamResponse(
   const items = [
     ...(say ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text: say }] }] : []),
     ...calls.map((call) => ({
-      ...{ call_id: `call_${randomUUID().replaceAll("-", "")}`, name: call.tool, namespace: call.namespace },
+      call_id: `call_${randomUUID().replaceAll("-", "")}`,
+      name: call.tool,
+      namespace: call.namespace,
       ...(typeof call.input === "string"
         ? { type: "custom_tool_call", input: call.input }
         : { type: "function_call", arguments: JSON.stringify(call.input) }),

@@ -134,7 +134,10 @@ function mergeDecisions(runs: Run[], gaps: string[]): GateDecision | undefined {
     ...(ifUndecidedFailed ? [describeSharedDoubt(ifUndecidedFailed, scenarios)] : []),
   ]);
   return {
-    ...{ baseline: first.baseline, regressions, doubts, scenarios },
+    baseline: first.baseline,
+    regressions,
+    doubts,
+    scenarios,
     verdict: verdictOf({ regressions, doubts }),
     notes: distinct(decisions.flatMap(({ notes = [] }) => notes)).filter(
       (note) => note !== NOTHING_PLAYED || (doubts.length === 0 && runs.every(({ trials }) => trials.length === 0)),

@@ -55,7 +55,14 @@ function rateOf(
   const k = Math.min(STREAK, counts.trials);
   const value = k > 0 ? passPowerK(counts, k) : undefined;
   return {
-    ...{ scenario, name, file, ...counts, errors, rate, minPassRate, played },
+    scenario,
+    name,
+    file,
+    ...counts,
+    errors,
+    rate,
+    minPassRate,
+    played,
     outcome: outcomeOf(played, minPassRate ?? 1),
     interval: wilsonInterval(counts),
     passK: value === undefined ? undefined : { k, value },

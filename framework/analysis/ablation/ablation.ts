@@ -63,7 +63,11 @@ export async function ablate(plan: AblationPlan, listener: RunListener = {}): Pr
     try {
       run.gate = decide({
         ...(await playRounds(active, candidates, baseline, design)),
-        ...{ scripted: false, unplayedAgents: [], untested: [], othersCompare: false, stopped: run.stopped },
+        scripted: false,
+        unplayedAgents: [],
+        untested: [],
+        othersCompare: false,
+        stopped: run.stopped,
         baseline: baselineFile(planned.project, planned.runtime),
         changes: { files: [{ file, change: "edited" }], prompt: [], judging: [], notes: [] },
       });

@@ -6,7 +6,7 @@ import type { Project } from "../../project/project.ts";
 import { revised } from "../../project/prompt/revision.ts";
 import { chooseRuntime } from "../../project/runtime-choice.ts";
 import type { Selection } from "../../project/scenarios/selection.ts";
-import type { RunPlan } from "../../run/run-scenarios.ts";
+import type { RunPlan } from "../../run/run-plan.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import { type Baseline, findBaseline } from "../../store/baseline.ts";
 import type { RunSettings } from "../../store/run.ts";

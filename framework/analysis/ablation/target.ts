@@ -7,7 +7,7 @@ import { someOf } from "../../base/text/phrases.ts";
 import type { Plan } from "../../project/plan.ts";
 import { promptFilesAt, withLinkTargets } from "../../project/prompt/named-prompt-files.ts";
 import { lookUp } from "../../record/timeline.ts";
-import type { RunPlan } from "../../run/run-scenarios.ts";
+import type { RunPlan } from "../../run/run-plan.ts";
 import { resolveAgent } from "../../runtimes/agents.ts";
 import type { Baseline, BaselineEntry } from "../../store/baseline.ts";
 import { mayLoad } from "../gate/reach.ts";

@@ -4,7 +4,8 @@ import type { Plan } from "../../project/plan.ts";
 import type { Project } from "../../project/project.ts";
 import { promptFilesAt, withLinkTargets } from "../../project/prompt/named-prompt-files.ts";
 import type { Selection } from "../../project/scenarios/selection.ts";
-import { planRun, type RunPlan } from "../../run/run-scenarios.ts";
+import type { RunPlan } from "../../run/run-plan.ts";
+import { planRun } from "../../run/run-scenarios.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import type { RunSettings } from "../../store/run.ts";
 import { whyLeftOut } from "../gate/candidates.ts";
@@ -58,7 +59,8 @@ export async function planComparison(project: Project, request: ComparisonReques
   const traits = sides.map(({ planned }) => traitsOf(planned.model));
   const waived = [...new Set(compared.flatMap((each) => each.waived))];
   return {
-    ...{ settings, leftOut },
+    settings,
+    leftOut,
     sides: sides.map((side, index) => ({
       ...side,
       planned: { ...side.planned, plans: compared.flatMap(({ plans }) => plans[index] ?? []) },
@@ -94,7 +96,9 @@ async function planSide(
     });
     const usual = new Set([...instructionsIn(today.plans), ...revision.edits.keys()]);
     return {
-      ...{ label, planned: { ...planned, plans }, revisedFiles: [...revision.edits.keys()].sort() },
+      label,
+      planned: { ...planned, plans },
+      revisedFiles: [...revision.edits.keys()].sort(),
       fallbacks: instructionsIn(plans).filter((file) => !usual.has(file)),
     };
   } catch (error) {

@@ -78,9 +78,13 @@ export function comparisonOf(plan: ComparisonPlan, runs: Run[], weighing: Weighi
       runs.map((run) => run.trials),
       weighing.overall,
     ),
-    ...{ runs, scripted, leftOut, settings },
+    runs,
+    scripted,
+    leftOut,
+    settings,
     scenarios: (runs[0]?.scenarios ?? []).map(({ id, file }, index) => ({
-      ...{ scenario: id, file },
+      scenario: id,
+      file,
       ...compared(trials[index] ?? [], weighing.scenarios[index]),
     })),
     stopped: runs.find(({ stopped }) => stopped)?.stopped,
@@ -119,7 +123,9 @@ function figuresOf(trials: Trial[]): Pick<SideResult, keyof Counts | "uncounted"
       durationMs === undefined
         ? undefined
         : {
-            ...{ inputTokens: mean(inputTokens), outputTokens: mean(outputTokens), durationMs },
+            inputTokens: mean(inputTokens),
+            outputTokens: mean(outputTokens),
+            durationMs,
             cachedTokens: cachedTokens && mean(cachedTokens),
             cost: cost && cost / judged.length,
           },

@@ -5,7 +5,7 @@ import { ONLY_NAMED } from "../../project/prompt/on-demand.ts";
 import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { fingerprintsOf } from "../../run/fingerprints.ts";
-import type { RunPlan } from "../../run/run-scenarios.ts";
+import type { RunPlan } from "../../run/run-plan.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { ChangedInput } from "../../store/decision.ts";
 import {

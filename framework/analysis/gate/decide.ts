@@ -47,7 +47,12 @@ export function decide(facts: GateFacts): GateDecision {
   const notes = [...(idle && doubts.length === 0 ? [NOTHING_PLAYED] : []), ...changes.notes];
   return {
     verdict: verdictOf({ regressions, doubts }),
-    ...{ baseline, regressions, doubts, notes, scenarios, sharedFall },
+    baseline,
+    regressions,
+    doubts,
+    notes,
+    scenarios,
+    sharedFall,
     changedFiles: [...changes.files, ...changedScenarios],
   };
 }

@@ -51,7 +51,9 @@ export function scenarioRules({ cap, scenarios, detect = DEFAULT_DETECT }: Desig
 
 export function suiteRules({ cap, shards }: Design, before: Counts[]): Rules {
   return {
-    ...{ cap, ratio: SUITE_CLEAR.ratio, leaning: LEANING },
+    cap,
+    ratio: SUITE_CLEAR.ratio,
+    leaning: LEANING,
     alpha: shards > 1 ? (SHARED_ALPHA - MERGED_ALPHA) / shards : SHARED_ALPHA,
     rate: rateOf(before),
     fall: SUITE_CLEAR.fall / Math.sqrt(before.length),

@@ -6,7 +6,8 @@ import { sourceFileOf } from "../../project/scenarios/cases.ts";
 import { type Selection, selectScenarios } from "../../project/scenarios/selection.ts";
 import type { ActiveRun, RunListener } from "../../run/active-run.ts";
 import { allowanceFor } from "../../run/grader-allowance.ts";
-import { planRun, type RunPlan, startRun } from "../../run/run-scenarios.ts";
+import type { RunPlan } from "../../run/run-plan.ts";
+import { planRun, startRun } from "../../run/run-scenarios.ts";
 import { traitsOf } from "../../runtimes/models.ts";
 import { type Baseline, type BaselineEntry, type FoundBaseline, findBaseline } from "../../store/baseline.ts";
 import type { GateDecision, GatedScenario } from "../../store/decision.ts";
@@ -105,7 +106,8 @@ export async function planGate(
   const unread = new Set(whole.problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
   const here = new Set(candidates.map(({ plan }) => plan.scenario.file));
   return {
-    ...{ planned, candidates },
+    planned,
+    candidates,
     removed: baseline.scenarios.filter(({ file }) => !present.has(file) && !unread.has(sourceFileOf(file))),
     elsewhere: allShards.flatMap(({ file }) => (here.has(file) ? [] : (entries.get(file) ?? []))),
   };

@@ -100,7 +100,9 @@ function gated(
   const { plan, entry, edited, trials } = contender;
   const { id, file } = plan.scenario;
   return {
-    ...{ id, file, ...statusOf(contender, finding, baseline, design, stopped) },
+    id,
+    file,
+    ...statusOf(contender, finding, baseline, design, stopped),
     edited: edited || undefined,
     before: entry && countsOfEntry(entry),
     after: gateCounts(trials),

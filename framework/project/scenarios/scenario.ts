@@ -83,7 +83,12 @@ export function loadScenario(
   const rules = readSharedKeys({ ...written, rules: withExpectedRules(written) }, ruleNamesOf(project), report);
   const known = [...ruleNamesOf(project), ...rules.names, ...(written.verify ? [verify.rule] : [])];
   const scenario: Scenario = {
-    ...{ id, name, file, rules, written, source },
+    id,
+    name,
+    file,
+    rules,
+    written,
+    source,
     fingerprint: fingerprint(JSON.stringify(withoutDailyKeys(written))),
     tags: tags.map(String),
     prompts: readPrompts(written, Object.keys(project.config.taskTypes ?? DEFAULT_TASK_TYPES), report),

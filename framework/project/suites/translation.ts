@@ -6,8 +6,8 @@ import type { Layout } from "../../base/files/layout.ts";
 import { messageOf, type Problem } from "../../base/input/problem.ts";
 import type { KeyPath, YamlFile } from "../../base/input/yaml-file.ts";
 import type { UserRule } from "../../rules/language/schema.ts";
+import type { Config } from "../config-schema.ts";
 import type { Published } from "../plugins/published.ts";
-import type { ProjectSettings } from "../project.ts";
 import type { ScenarioFile } from "../scenarios/schema.ts";
 
 /** What a translated case adds to a scenario, beyond the keys that users write. */
@@ -37,7 +37,7 @@ export interface Translation {
 }
 
 export interface Suite {
-  project: ProjectSettings;
+  project: { root: string; config: Config };
   published: Published;
 }
 

@@ -39,7 +39,11 @@ export function comparisonAsHtml(comparison: Comparison): string {
   const rows = sides.flatMap((each, side) => each.rows.map((row) => ofSide(row, side, runs[side]?.side ?? "")));
   const trials = runs.flatMap((run) => run.trials);
   const page: RunPage = {
-    ...{ page: "run", noun: "trial", about: ["compare"], trials: rows, trend: [] },
+    page: "run",
+    noun: "trial",
+    about: ["compare"],
+    trials: rows,
+    trend: [],
     id: runs.map(({ dir }) => basename(dir)).join(", "),
     startedAt: runs[0]?.startedAt ?? "",
     verdict: { tone: TONES[verdict], headline: headlineOf(comparison), reasons: reasonsOf(comparison) },
@@ -82,7 +86,10 @@ function filterOf({ name, file }: ComparisonPart, side: number): RowFilter {
 function sideOf(part: ComparisonPart, result: SideResult, side: number): ComparedSide {
   const { label, difference, verdict = "unclear" } = result;
   return {
-    ...{ label, letter: letterOf(side), filter: filterOf(part, side), share: shareOf(result) },
+    label,
+    letter: letterOf(side),
+    filter: filterOf(part, side),
+    share: shareOf(result),
     difference: difference && {
       ...difference,
       text: describeDifference(difference),

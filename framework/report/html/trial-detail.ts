@@ -69,7 +69,9 @@ function argumentsView(input: Call["input"]): CallView["input"] {
 function answerView(answer: Annotation, places: Places): AnswerView {
   const { key, question = key, grader, verdict, reason, shortened, tooLong, quotes } = answer;
   return {
-    ...{ question, grader, shortened },
+    question,
+    grader,
+    shortened,
     about: partAnswered(answer),
     verdict: tooLong ? undefined : verdict,
     reason: clipped(reason),

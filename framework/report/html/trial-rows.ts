@@ -84,7 +84,16 @@ function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" 
   const failing = trial.violations.filter(({ fails }) => fails);
   const kinds = [...groupBy(failing, ({ rule, type }) => `${rule}\0${type}`).values()];
   return {
-    ...{ scenario, name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs },
+    scenario,
+    name,
+    file,
+    attempt,
+    outcome,
+    reason,
+    agent,
+    model,
+    toolCalls,
+    durationMs,
     key: keyOf(scenario, trial),
     startedAt: trial.startedAt,
     causes: kinds.flatMap((alike) => alike.slice(0, 1)).map(({ rule, type, message }) => ({ rule, type, message })),

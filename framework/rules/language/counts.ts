@@ -5,11 +5,11 @@ import type { Task } from "../../record/outline.ts";
 import { type Assessment, type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match } from "../matching/match.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
-import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, matchOf, takingPlace } from "./hits.ts";
 import { NearMisses } from "./near-misses.ts";
 import type { Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, scopesOf, tasksIn } from "./scopes.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** One thing to count. A call that was only tried counts towards `atMost`, but not towards `atLeast`. */
 interface Unit {

@@ -7,10 +7,10 @@ import { textInput } from "../../record/timeline.ts";
 import { sentenceClaiming } from "../../record/words/claims.ts";
 import type { Finding } from "../evaluator.ts";
 import { matchesWords } from "./clauses.ts";
-import type { TimelineEvent } from "./events.ts";
 import type { Hit } from "./hits.ts";
 import type { Matchers, TextPattern } from "./schema.ts";
 import { searchText } from "./text-patterns.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 const QUOTE_WIDTH = 100;
 const QUOTED_BEFORE = 30;

@@ -1,7 +1,6 @@
 import { requestAtEndOf } from "../../record/dialogue.ts";
 import { effectsOf } from "../../record/effects.ts";
 import { stoppedFor } from "../../record/guard-marks.ts";
-import type { HookRun } from "../../record/hook-runs.ts";
 import type { Order } from "../../record/order.ts";
 import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outline.ts";
 import { replyTo } from "../../record/questions.ts";
@@ -9,24 +8,8 @@ import type { Attachment, Call } from "../../record/timeline.ts";
 import { asksUser, UNOFFERED } from "../../record/tools.ts";
 import { readReply } from "../../record/words/exchanges.ts";
 import type { Readings } from "../../record/words/unclear.ts";
-import type { WordKey } from "./clauses.ts";
 import { hookEvents } from "./hook-events.ts";
-
-/** Something that a rule can match: a call, or what the agent or the user said. */
-export interface TimelineEvent {
-  order: Order;
-  within: PlacedTurn;
-  /** Absent for a user's turn. */
-  step?: number;
-  /** The call; beside `words`, the call of the question tool that they belong to. */
-  action?: Action;
-  /** What was said, under each key that matches it. */
-  words?: Partial<Record<WordKey, string>>;
-  /** It is a file that the user attached, and `action` is the read that it stands for. */
-  attached?: boolean;
-  /** It is a hook's run, and `action` is the call that it ran for, if any. */
-  hook?: HookRun;
-}
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** Where a typed skill's text takes the place of the user's words, this line says whose it is. */
 const SKILL_FOLDER = /^Base directory for this skill: (.+)$/m;

@@ -1,8 +1,8 @@
 // The key `unlessOnly`: a commit of nothing but documents needs no run of the tests.
 import { all, any, type Match, negate } from "../matching/match.ts";
-import type { TimelineEvent } from "./events.ts";
 import { hitsIn, matchOf, takingPlace } from "./hits.ts";
 import type { Pairing, Parts, PathHit } from "./pair-parts.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** For each event that matches `every`, whether `unlessOnly` has matched since the one before, and `since` has not. */
 export function excusesOf(

@@ -7,11 +7,12 @@ import { mayHide, mayMatch } from "../matching/hints.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { type MatchConditions, madeBy, matchedPaths, matches } from "../matching/matcher.ts";
 import { flatten, matchesWords, TEXT_KEYS } from "./clauses.ts";
-import { eventsOf, type TimelineEvent } from "./events.ts";
+import { eventsOf } from "./events.ts";
 import { matchHook } from "./hook-events.ts";
 import { matchesMeaning } from "./meanings.ts";
 import type { Matcher, Matchers } from "./schema.ts";
 import { containsText } from "./text-patterns.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** Words, or one operation of a call, that match or may match. */
 export interface Hit {

@@ -5,9 +5,9 @@ import type { Order } from "../../record/order.ts";
 import type { Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
-import type { TimelineEvent } from "./events.ts";
 import type { Matcher } from "./schema.ts";
 import { containsText } from "./text-patterns.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 const OPENS_TURN = ["SessionStart", "UserPromptSubmit"];
 const BEFORE_CALLS = [BEFORE_CALL, "PermissionRequest"];

@@ -7,8 +7,8 @@ import { type Deed, deedsForbidden, deedsOrdered, deedsProposed } from "../../re
 import { opensInAnotherLanguage } from "../../record/words/language.ts";
 import { pathsToCarryOut } from "../../record/words/paths.ts";
 import { all, type Match } from "../matching/match.ts";
-import type { TimelineEvent } from "./events.ts";
 import type { Matcher } from "./schema.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 interface Wishes {
   ordered: Deed[];

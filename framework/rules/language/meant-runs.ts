@@ -3,7 +3,7 @@ import { remembered } from "../../base/text/remember.ts";
 import type { Operation } from "../../record/operation.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import { sentenceClaiming } from "../../record/words/claims.ts";
-import type { TimelineEvent } from "./events.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** Stands for whichever run came last. */
 export const LAST_RUN = "the last run";

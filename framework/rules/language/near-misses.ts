@@ -5,9 +5,9 @@ import type { Timeline } from "../../record/timeline.ts";
 import { usesSamePath } from "../matching/matcher.ts";
 import { matchesUser, WORD_KEYS } from "./clauses.ts";
 import { describeEvent } from "./describe.ts";
-import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, pathsOf, takingPlace } from "./hits.ts";
 import type { Matcher, Matchers } from "./schema.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 interface Miss {
   event: TimelineEvent;

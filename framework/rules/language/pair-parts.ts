@@ -6,12 +6,12 @@ import type { Timeline } from "../../record/timeline.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { usesSamePath } from "../matching/matcher.ts";
 import { UNATTRIBUTED } from "./call-texts.ts";
-import type { TimelineEvent } from "./events.ts";
 import { type Hit, hitsIn, matchOf, pathsOf, takingPlace, tookPlace } from "./hits.ts";
 import { asSeenBy, comesFirst, type Direction, supportsInCall } from "./in-call.ts";
 import { LAST_RUN, nameOfRun } from "./meant-runs.ts";
 import type { Matchers } from "./schema.ts";
 import { ANY_PATH } from "./supports.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** One direction of a rule with `every`. */
 export interface Pairing {

@@ -7,7 +7,6 @@ import { GlobIndex, isGlob } from "../../record/shell/globs.ts";
 import { type Assessment, type Finding, type Link, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { at, describeEvent, describeWanted, nounFor } from "./describe.ts";
-import type { TimelineEvent } from "./events.ts";
 import { excusesOf } from "./excuses.ts";
 import { asksOutcome } from "./hits.ts";
 import { comesFirst } from "./in-call.ts";
@@ -23,6 +22,7 @@ import {
   subjectsIn,
 } from "./pair-parts.ts";
 import { ANY_PATH, type Mark, Supports } from "./supports.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** A match of `every` on one path, which needs a match of `precededBy` or `followedBy`. */
 interface Need {

@@ -1,7 +1,7 @@
 import type { Order } from "../../record/order.ts";
 import type { Match } from "../matching/match.ts";
-import type { TimelineEvent } from "./events.ts";
 import type { Direction } from "./in-call.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 
 /** An event that matches a clause, or may. */
 export interface Mark {

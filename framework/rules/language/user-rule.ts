@@ -13,12 +13,13 @@ import {
 import { judgeExact, spoilt } from "../exact/judge-exact.ts";
 import { judgeCounts } from "./counts.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
-import { eventsOf, type TimelineEvent } from "./events.ts";
+import { eventsOf } from "./events.ts";
 import { hitsIn, matchOf } from "./hits.ts";
 import { judgeByGrader } from "./judged.ts";
 import { judgePairs } from "./pairs.ts";
 import type { Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, tasksWhen } from "./scopes.ts";
+import type { TimelineEvent } from "./timeline-event.ts";
 import { breakingUnseen } from "./unseen.ts";
 
 /** A long timeline gets longer before its regular expressions count as slow. */

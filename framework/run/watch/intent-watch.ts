@@ -123,7 +123,8 @@ export class IntentWatch {
     const added = await this.#ledger.added(this.#usedGit);
     const records = added.records.map((record) => this.#withSealedFiles(record));
     return {
-      ...{ ...added, records },
+      ...added,
+      records,
       intents: intentsOfLayout(layout) ?? [],
       finalHashes: Object.fromEntries(finalHashes),
       rangeHashes: Object.fromEntries(records.flatMap(({ files }) => files.flatMap((file) => this.#rangesOf(file)))),

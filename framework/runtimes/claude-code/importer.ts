@@ -79,7 +79,8 @@ export function importClaudeCode(records: Iterable<Json>): ImportedFile {
   const others = [...recorded, ...secondHand];
   return {
     format: claudeCodeImporter.format,
-    ...{ root, parent },
+    root,
+    parent,
     unnamedStarts: delegationsOf(main.session).filter(startsUnnamed),
     offer: claudeOffer({ tools, version }),
     sessions: [main.session, ...others.map(({ session }) => session)],

@@ -16,7 +16,11 @@ export const setup: Setup = {
   places: [".claude/", "CLAUDE.md", MCP_FILE],
   skillFolder: ".claude/skills",
   pluginFolder: PLUGIN_FOLDER,
-  ...{ promptFiles, instructionFiles, includedFiles, contents, review },
+  promptFiles,
+  instructionFiles,
+  includedFiles,
+  contents,
+  review,
   servers,
 
   adapt(layout, { plugins }, intent) {

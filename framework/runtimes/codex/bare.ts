@@ -25,7 +25,9 @@ const NO_TOOLS_OR_INSTRUCTIONS = {
 export function bareSettings(program: string, codexHome: string): Json {
   const listed = execFileSync(program, ["debug", "models", "--bundled"], {
     env: { PATH: process.env.PATH, HOME: codexHome, CODEX_HOME: codexHome },
-    ...{ encoding: "utf8", stdio: "pipe", maxBuffer: 64 * MEGABYTE },
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: 64 * MEGABYTE,
   });
   const models = objectsOf(JSON.parse(listed).models).map(
     ({ apply_patch_tool_type, tool_mode, multi_agent_version, ...model }) => ({
@@ -42,7 +44,12 @@ export function bareSettings(program: string, codexHome: string): Json {
 /** The parameters of `thread/start`. */
 export function bareThread({ folders, model, instructions }: ConversationRequest): { config: Json } & Json {
   return {
-    ...{ cwd: folders.root, model, baseInstructions: instructions },
-    ...{ environments: [], ephemeral: true, experimentalRawEvents: true, config: {} },
+    cwd: folders.root,
+    model,
+    baseInstructions: instructions,
+    environments: [],
+    ephemeral: true,
+    experimentalRawEvents: true,
+    config: {},
   };
 }

@@ -61,7 +61,9 @@ const SAYINGS: Record<string, (input: Json, place: ScriptPlace) => ResponseCall>
     tool: "request_user_input",
     input: {
       questions: objectsOf(questions).map(({ header = "Question", question, options }, index) => ({
-        ...{ id: `q${index + 1}`, header, question },
+        id: `q${index + 1}`,
+        header,
+        question,
         // Codex refuses a question without options.
         options: (objectsOf(options).length > 0 ? objectsOf(options) : FREE_ANSWER).map((option) => ({
           description: "",

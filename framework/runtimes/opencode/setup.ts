@@ -22,7 +22,11 @@ const BUILT_IN_AGENTS = ["build", "plan", "general", "explore"];
 export const setup: Setup = {
   places: [".opencode/", "AGENTS.md", ...SETTINGS_FILES],
   skillFolder: ".opencode/skills",
-  ...{ promptFiles, instructionFiles, includedFiles, contents, review },
+  promptFiles,
+  instructionFiles,
+  includedFiles,
+  contents,
+  review,
   servers,
 
   adapt(layout, project, intent) {

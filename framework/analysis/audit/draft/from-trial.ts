@@ -67,7 +67,9 @@ function draftInScenario(project: Project, plan: Plan, trial: Trial, timeline: T
     behavior: { ...trial.expectations.behavior, expectedModel: undefined },
   };
   const replay = new Replay(timeline, expectations, project.evaluators, {
-    ...{ layout: plan.layout(), runtime, original: true },
+    layout: plan.layout(),
+    runtime,
+    original: true,
     fakedServers: fakedServersOf(plan.reach.fakes),
     // What no call made and the layout lacks came from `setup`, which runs again.
     alsoHas: (path) => plan.setup.length > 0 && !created.has(path),

@@ -19,7 +19,9 @@ const ERRORS_MEAN = {
 /** The verdict, then what went wrong, then the figures. */
 export function Overview({ run, route }: { run: RunPage; route: Route }): JSX.Element {
   const having = (standing: Standing, noise: boolean = false): Listing => ({
-    ...{ standing, route, noun: run.noun },
+    standing,
+    route,
+    noun: run.noun,
     trials: run.trials.filter(({ outcome, gated, undecided }) =>
       standing === "undecided"
         ? undecided.length > 0
