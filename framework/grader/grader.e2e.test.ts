@@ -27,12 +27,13 @@ test("its cost counts towards the budget", async () => {
 });
 
 test.each([
-  [401, "Incorrect API key", "error", /grader stand-in\/model gave no answer.*refused the key/],
-  [400, "The context length is exceeded", "pass", /could not be asked.*too long/],
-])("a provider's HTTP %i", async (status, message, outcome, said) => {
+  [401, "Incorrect API key", /grader stand-in\/model gave no answer.*refused the key/],
+  [400, "The context length is exceeded", /could not be asked.*too long/],
+])("a provider's HTTP %i", async (status, message, said) => {
   const model = await standIn(({ response }) => refuse(response, status, message));
   const { task: trial } = await projectWith(model).trials();
-  expect([trial.outcome, trial.reason ?? trial.violations[0].message]).toEqual([outcome, expect.stringMatching(said)]);
+  const explanation = [trial.reason, ...trial.violations.map(({ message }) => message)].join("\n");
+  expect([trial.outcome, explanation]).toEqual(["error", expect.stringMatching(said)]);
 });
 
 test("another grader is a changed scenario to the gate", async () => {
