@@ -20,12 +20,14 @@ export class Instance {
   readonly #permissions = new Map<string, PermissionRule[]>();
   readonly #models = new Map<string, string[]>();
   readonly #temp: TempFolders;
+  readonly #gone: AbortSignal;
 
   /** `gone` aborts when the server has ended. */
   constructor(client: OpencodeClient, gone: AbortSignal, temp: TempFolders) {
     this.feed = new EventFeed(client, gone);
     this.client = client;
     this.#temp = temp;
+    this.#gone = gone;
   }
 
   /** Has OpenCode read the folder's configuration, agents and plugins. Returns the keys that it found. */
@@ -50,9 +52,24 @@ export class Instance {
     );
   }
 
+  /** OpenCode answers first and disposes later. A request in between would load the folder without the plugins' changes. */
   async dispose(): Promise<void> {
-    this.feed.close();
-    await this.client.instance.dispose({}, { throwOnError: true, signal: AbortSignal.timeout(LOAD_DEADLINE) });
+    const signal = AbortSignal.any([this.#gone, AbortSignal.timeout(LOAD_DEADLINE)]);
+    await this.feed.open(signal);
+    const disposed = new Promise<void>((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      this.feed.listener = {
+        event: ({ type }) => type === "server.instance.disposed" && resolve(),
+        // Disposal also ends the stream.
+        reconnected: resolve,
+        failed: reject,
+      };
+    });
+    try {
+      await Promise.all([this.client.instance.dispose({}, { throwOnError: true, signal }), disposed]);
+    } finally {
+      this.feed.close();
+    }
   }
 
   /** The names of the tools that OpenCode has here, plugins' included. */
