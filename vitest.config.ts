@@ -21,6 +21,7 @@ export default defineConfig({
           exclude: [END_TO_END],
           // Loading the source anew for each file would double the time. A test undoes what it changes in a module.
           isolate: false,
+          unstubEnvs: true,
           setupFiles: ["framework/dev/testing/unit-guard.ts"],
         },
       },

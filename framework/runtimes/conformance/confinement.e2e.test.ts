@@ -251,6 +251,7 @@ onEachRuntime(({ runtime, running, projectOn, keyed }) => {
       expect(json.problems.map(({ message }) => message)).toEqual([
         expect.stringContaining(`\`network\` lacks its host, ${remote.address}`),
         expect.stringContaining("it asks for WITHHELD"),
+        ...(confined && runtime === "claude-code" ? [expect.stringMatching(/SessionStart hook.*exited with 1/)] : []),
       ]);
       expect(project.stored()).not.toMatch(new RegExp(`${USERS.DATABASE_URL}|${STAND_IN_KEY}`));
 
