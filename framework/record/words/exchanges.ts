@@ -13,6 +13,8 @@ import { handsOverPlan } from "./waivers.ts";
 const CHANGES_SUBJECT =
   /^(actually\W+)?(now|next|new task|before that|never ?mind|forget|skip|scratch)\b|\bfirst\W*$(?<!the first\W*)/;
 const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\b/;
+const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
+const WISH = /\b(i|we)( need| want|'d like| would like) an? /;
 const ORDERS_ALL = /^(\w+,? )?(do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)( in |\W*$)/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
@@ -114,6 +116,9 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
     ordersOtherWork(order, task, ...sentences) &&
     !(isWaiting && answersQuestion(order, closing));
   const isOtherWork = orders.some(isOther);
+  // "I want a table" may answer "What format?", but cannot answer "Which file?"
+  const mayAnswer = orders.length === 1 && WISH.test(text) && !sentences.some((each) => ASKS_PLACE.test(each));
+  if (isOtherWork && isWaiting && !word && mayAnswer) return "unclear";
   if (word === "yes" && isOtherWork && (finished || (!asks && !goesOn))) return "other";
   if (word === "yes") return asks ? "answer" : "assent";
   if (agrees) return "answer";
