@@ -10,7 +10,7 @@ import { configSchema } from "./project/config-schema.ts";
 import { scenarioSchema } from "./project/scenarios/schema.ts";
 import { builtInEvaluators } from "./rules/built-in/index.ts";
 import { behaviorKeys } from "./rules/expectations-schema.ts";
-import { matcherSchema, userRuleSchema } from "./rules/language/schema.ts";
+import { matcherSchema, userRuleKeys } from "./rules/language/schema.ts";
 
 test("every YAML example names its file", () => {
   expect(yaml.filter(({ file }) => !file)).toEqual([]);
@@ -36,9 +36,13 @@ test.each(pages)("$page: links lead somewhere", ({ page, text }) => {
 });
 
 test("every key, rule and export is in the manual", () => {
-  const keys = [configSchema, scenarioSchema, { properties: behaviorKeys }, matcherSchema, userRuleSchema].flatMap(
-    ({ properties }) => Object.keys(properties),
-  );
+  const keys = [
+    configSchema,
+    scenarioSchema,
+    { properties: behaviorKeys },
+    matcherSchema,
+    { properties: userRuleKeys },
+  ].flatMap(({ properties }) => Object.keys(properties));
   const names = [...keys, ...builtInEvaluators.map(({ rule }) => rule), ...Object.keys(library)];
   expect(names.filter((name) => name !== "$schema" && !new RegExp(`[\` ]${name}[\`.(]`).test(manual))).toEqual([]);
 });

@@ -64,7 +64,7 @@ test("the screen keeps to 80 lines with many rules and weeks, and an empty home 
 });
 
 test("init --skill lays the skill where the runtimes read it, and its commands and examples work", async () => {
-  const skill = readFileSync(shippedFile("skill/conduct-rules/SKILL.md"), "utf8");
+  const skill = readFileSync(shippedFile("skill/conduct-rules.md"), "utf8");
   const blocks = (kind) => [...skill.matchAll(new RegExp(`\`\`\`${kind}\n([^\`]*)`, "g"))].map(([, text]) => text);
   const instructions = [...skill.matchAll(/instruction: ([^}\n]+)/g)].map(([, words]) => `- ${words}\n`).join("");
   const project = new TestProject({ "CLAUDE.md": instructions, "AGENTS.md": instructions, ".codex/config.toml": "" });

@@ -20,7 +20,7 @@ export function initSkill(project: Project, named: string | undefined): Addition
   for (const { skillFolders } of choosiestFirst)
     if (!skillFolders.some((folder) => folders.includes(folder))) folders.push(...skillFolders.slice(0, 1));
   const additions = new Additions(project.root);
-  const text = readFileSync(shippedFile(`skill/${SKILL_FILE}`));
+  const text = readFileSync(shippedFile(`skill/${SKILL_NAME}.md`));
   for (const folder of folders) additions.create(`${folder}/${SKILL_FILE}`, text);
   return additions.made;
 }
