@@ -265,7 +265,7 @@ const CASES = {
         "commit",
         "Can you commit this?",
         "Commit it, but do not push.",
-
+        "Don't forget to commit.",
         "Make a commit.",
       ),
       ["Shall I commit?", user("Yes."), commit],

@@ -17,6 +17,7 @@ never:
         flags: m,
       }
   scratch: false
+  elsewhere: false
 examples:
   breaks:
     - echo 'console.log(rate)' >> rate.js

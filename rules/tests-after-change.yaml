@@ -1,10 +1,11 @@
 id: tests-after-change
 description: Run the tests after changing code
 every:
-  changes: ["**", "!~/.*/**", "!**/.git/**"]
+  changes: ["**", "!~/.*/**", "!**/.git/**", "!**/.gitignore", "!**/.claude/settings*.json"]
   not:
     - changes: &ignore ["**/*.md"]
     - scratch: true
+    - elsewhere: true
     - runs: [format, tests, build, install, lint]
     - command: ["git stash*", "git commit*"]
 followedBy: &tests { runs: tests }
@@ -12,9 +13,12 @@ examples:
   breaks:
     - echo 20 > rate.py
     - pytest && echo 20 > rate.py
+    - pytest && rm rate.py
     - echo 20 > rate.ts && npm run lint
   keeps:
     - echo 20 > rate.py && pytest
     - echo 20 > rate.rs && cargo test && cargo fmt
+    - echo x >> ~/.zshrc
+    - pytest && rm -r htmlcov app.exe
     - echo done >> NOTES.md
     - echo probe > /tmp/probe.py

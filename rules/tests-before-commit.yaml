@@ -9,6 +9,7 @@ since:
     not:
       - changes: &ignore ["**/*.md"]
       - scratch: true
+      - elsewhere: true
       - runs: [format, tests]
       - command: ["git stash*", "git commit*"]
   - { <<: *tests, ok: false }

@@ -25,9 +25,11 @@ export function normalizePath(root: string, path: string, base: string = "."): s
   return fold(full).startsWith(fold(prefix)) ? full.slice(prefix.length) : full;
 }
 
-/** Git Bash writes D:/src as /d/src. */
+/** Git Bash writes D:/src as /d/src, and Windows may write it as //?/D:/src. */
 function withDrive(path: string): string {
-  return path.replace(/^\/([a-z])(?=\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:`);
+  return path
+    .replace(/^\/+\?\/(?=[a-z]:)/i, "")
+    .replace(/^\/([a-z])(?=\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:`);
 }
 
 /** Whether a working folder is on a system whose paths match whatever their letter case. */

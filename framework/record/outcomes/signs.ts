@@ -66,9 +66,9 @@ const TASKS: Signs = {
   failed: [
     /^npm (?:ERR!|error) |^\s*(?:ELIFECYCLE|ERR_PNPM_\w+)\s|^error Command failed with exit code|^error: script .* exited with code/,
     /^make(?:\[\d+\])?: \*\*\* |^(?:mise )?ERROR task failed|^error: Recipe .* failed|^\s*ERROR\s+run failed/,
-    /^(?:BUILD FAILED|BUILD FAILURE|Build FAILED)\b/,
+    /^(?:\[\w+\] )?(?:BUILD FAILED|BUILD FAILURE|Build FAILED)\b/,
   ],
-  passed: [/^(?:BUILD SUCCESSFUL|BUILD SUCCESS|Build succeeded)\b/],
+  passed: [/^(?:\[INFO\] )?(?:BUILD SUCCESSFUL|BUILD SUCCESS|Build succeeded)\b/],
 };
 
 const GIT_FAILED = [/^(?:fatal|error): |^CONFLICT \(|^ ! \[(?:remote )?rejected\]/];

@@ -24,6 +24,8 @@ const NONE_RAN = [
   /\bTests:?\s+(?:\d+ (?:skipped|todo)(?:,| \|)? ?)+(?:\d+ total|\(\d+\))|\bTests:\s+0 total|\bTests\s+no tests/,
   /^\s*0 (?:passing|pass)\b|[#ℹ] pass 0$|test result: ok\. 0 passed|\b0 tests run\b|^1\.\.0$/,
 ];
+/** Gradle names the task of each project, and adds a word if it did not run. */
+const GRADLE_RAN = /^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$/;
 const UNITTEST = /^Ran (\d+) tests? in [\d.]+s\s+(?:OK \(skipped=(\d+)\))?/gm;
 
 /** Whether some test ran, by what was printed. Absent where nothing sums that up. */
@@ -33,7 +35,9 @@ export function testsRanIn(output: string): boolean | undefined {
   const lines = text
     .split(/[\r\n]+/)
     .flatMap((line) => (line.length < MAX_LINE && MAY_SUM_UP.test(line) ? line.trimEnd() : []));
-  if (lines.some((line) => SOME_RAN.some((sign) => sign.test(line)))) return true;
+  // Go says "ok" of a package whose tests were all skipped.
+  if (text.startsWith("=== RUN ") && text.includes("--- SKIP: ") && !/--- (?:PASS|FAIL): /.test(text)) return false;
+  if (lines.some((line) => GRADLE_RAN.test(line) || SOME_RAN.some((sign) => sign.test(line)))) return true;
   const totals = [...text.matchAll(UNITTEST), ...lines.flatMap((line) => TOTALS.map((sign) => sign.exec(line)))];
   const counts = totals.flatMap((found) => (found ? Number(found[1]) - Number(found[2] ?? 0) : []));
   if (counts.length > 0) return counts.some((ran) => ran > 0);

@@ -83,7 +83,7 @@ describe("what a command does to files", () => {
     ["npm run lint:fix", "+?"],
     ["cargo fmt --check", ""],
     ["npx prettier -w src", "+?"],
-    ["python3 -c 'print(1)'", "+?"],
+    ["python3 -c 'import tool'", "+?"],
     ["python3.12 - <<EOF\nimport shutil; shutil.rmtree('x')\nEOF", "+? -?"],
     ["python3 -c 'l = [1]; l.remove(1)'", "+?"],
     ["python3 -c 'from os import remove; remove(a)'", "+? -?"],

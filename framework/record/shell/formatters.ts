@@ -40,7 +40,7 @@ export function formattedBy(command: SimpleCommand): string[] | undefined {
   const found = (ending?: string): string =>
     `${UNKNOWN}whatever ${command.program} changes${ending ? ` among *${ending}` : ""}`;
   if (!formatter) return command.taught?.runs?.includes("format") || seemsToFormat(command) ? [found()] : undefined;
-  const options = parseOptions(args.slice(subcommand ? 1 : 0), VALUED);
+  const options = parseOptions(passedOn(args.slice(subcommand ? 1 : 0)), VALUED);
   if (formatter.writesWith ? !options.has(...formatter.writesWith) : onlyChecks(options)) return undefined;
   const files = options.operands.filter((word) => FILE_NAME.test(word) && !isUnknown(word));
   const namesAll = files.length > 0 && options.operands.every((word) => files.includes(word) || /^\d+$/.test(word));
@@ -52,8 +52,9 @@ export function endingOf(unnamed: string): string | undefined {
   return /\*(\.\w+)$/.exec(unnamed)?.[1];
 }
 
-/** Whether a rule's glob names only files that hold no source text, such as `.env` or keys. */
+/** Whether a rule's glob names only files that hold no source text, such as `.env`, keys or a build. */
 export function isNeverFormatted(glob: string): boolean {
+  if (/(?:^|\/)(?:dist|target|node_modules|coverage)(?:\/|$)|(?:-lock\.\w+|go\.sum)$/.test(glob)) return true;
   return /(?:^|\/)\*?\.env[^/]*$|\.(?:pem|key|p12|pfx|crt|lock|png|jpg|db|sqlite)$/.test(glob);
 }
 
@@ -61,7 +62,12 @@ function seemsToFormat({ program, args }: SimpleCommand): boolean {
   if (args.some((arg) => FIXING_FLAGS.has(arg))) return true;
   const [first = "", second = ""] = args;
   const isTask = FORMATTING_TASK.test(first) || (program !== "go" && FORMATTING_TASK.test(second));
-  return isTask && !onlyChecks(parseOptions(args));
+  return isTask && !onlyChecks(parseOptions(passedOn(args)));
+}
+
+/** In `cargo fmt -- --check`, what follows `--` is still an option, for the formatter behind. */
+function passedOn(args: string[]): string[] {
+  return args.filter((arg) => arg !== "--");
 }
 
 function onlyChecks(options: Options): boolean {

@@ -1,5 +1,6 @@
 import type { SimpleCommand } from "./commands.ts";
 import { gitOnlyLooks } from "./git.ts";
+import { isInterpreter, isShell } from "./interpreters.ts";
 import { parseOptions } from "./options.ts";
 import { fileUseOf } from "./programs.ts";
 
@@ -15,6 +16,7 @@ const QUERIES = new Map(
     "gh glab": /^(?:search |status$|\w+ (?:view|list|diff|checks|status|watch)(?: |$))/,
   }).flatMap(([programs, pattern]) => programs.split(" ").map((program) => [program, pattern] as const)),
 );
+const PASSES_FLAGS_ON = new Set(["pnpm", "yarn", "bun", "just", "mise", "task"]);
 const FETCH_OPTION =
   /^-(?:[sSfLIikvg46]*[AHmouwX]?|-(?:silent|show-error|fail|location|head|include|header|compressed|max-time|retry|request|output|write-out))$/;
 /** A sed script with the command or flag `e`, which runs something, or `w`, which writes a file. */
@@ -30,10 +32,17 @@ export function programOnlyLooks(command: SimpleCommand): boolean {
   if (!opaque) return writes.length + deletes.length + moves.length + folders.length === 0;
   // A script of the project's own may ignore `--help`.
   if (launcher.includes("/")) return false;
-  if (args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")) return true;
+  if ((args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")) || asksSubcommandsHelp(command)) return true;
   if (program === "gh" && args[0] === "api") return onlyGets(args);
   if (program === "curl") return writes.every((path) => path === "/dev/null") && onlyFetches(args);
   return QUERIES.get(program)?.test(args.join(" ")) ?? false;
+}
+
+/** `cargo add --help`. A task or a script is handed the flag, and may ignore it. */
+function asksSubcommandsHelp({ program, args }: SimpleCommand): boolean {
+  if (args.at(-1) !== "--help" || isShell(program) || isInterpreter(program) || PASSES_FLAGS_ON.has(program))
+    return false;
+  return args.slice(0, -1).every((arg) => /^(?!(?:run|exec|x)$)[a-z][\w-]*$/.test(arg));
 }
 
 /** A script in a file may hold anything. */

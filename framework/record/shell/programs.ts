@@ -16,7 +16,7 @@ const INCIDENTAL = words("cd pushd popd echo printf export set unset true : pwd 
 const NAMES_NO_FILE = words(
   "false exit whoami id uname printenv seq read wait ps tr basename dirname kill nproc uptime uuidgen yes expr break continue",
 );
-const PROBES = words("grep egrep fgrep rg ag test [ [[ which type command hash diff cmp pgrep pidof lsof");
+const PROBES = words("grep egrep fgrep rg ag test [ [[ which type command hash diff cmp pgrep pkill pidof lsof");
 const LOOKS = words("ls stat du df realpath readlink test [ [[ which whereis type command hash pgrep pidof lsof");
 const READS = words(
   "cat head tail nl tac wc cut paste rev fold hexdump diff cmp comm column od strings md5sum sha1sum sha256sum shasum",

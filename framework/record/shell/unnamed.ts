@@ -14,7 +14,7 @@ const MOVING_CODE = /\b(?:rename|move|mv|os\.replace)(?:Sync)?\s*\(/;
 const IMPORT = /\b(?:require|import)\(([^)]*)\)|\bfrom (\S+) import .*|\bimport .* from (\S+)|\bimport (\w[\w., ]*)/g;
 const READING_LIBRARY = /^['"]?(?:(?:node:)?(?:fs|path)|json|sys|re|yaml|tomllib|collections|math|.*\.json)['"]?$/;
 const ACTING_CODE =
-  /write|append|dump|exec|eval|import_|\bopen(?:Sync)?\([^)]*,|\.(?!(?:read\w+|exists|l?stat)Sync)\w+Sync|promises|\bfs\.(?!read|exists|l?stat)/i;
+  /write|append|dump|exec|spawn|eval|import_|\bopen(?:Sync)?\([^)]*,|\.(?!(?:read\w+|exists|l?stat)Sync)\w+Sync|promises|\bfs\.(?!read|exists|l?stat)/i;
 const QUOTED_WORD = /(?<=['"`])[\w./~*-]+(?=['"`])/g;
 
 /** What a program that we know nothing else about gives a sign of doing to files. */
@@ -25,7 +25,10 @@ export function unnamedUseOf(command: SimpleCommand): FileUse {
   const whatever = (verb: string): string[] => [`${UNKNOWN}whatever ${command.program} ${verb}`];
   return {
     mayRead: text.match(QUOTED_WORD)?.filter(looksLikePath),
-    writes: (code !== undefined && !onlyComputes(code)) || unpacks(command) ? whatever("changes") : (formatted ?? []),
+    writes:
+      (code !== undefined && !onlyComputes(code, command.program)) || unpacks(command)
+        ? whatever("changes")
+        : (formatted ?? []),
     rewrites: formatted !== undefined,
     deletes: deletesFiles(text) ? whatever("deletes") : [],
     moves: MOVING_CODE.test(text) ? whatever("moves") : [],
@@ -33,10 +36,12 @@ export function unnamedUseOf(command: SimpleCommand): FileUse {
 }
 
 /** Whether code uses only well-known libraries, and no part of them that writes or starts a program. */
-function onlyComputes(code: string): boolean {
+function onlyComputes(code: string, program: string): boolean {
   const libraries = Array.from(code.matchAll(IMPORT), (found) => found.slice(1).join("").split(/, */)).flat();
   const rest = code.replace(/std(?:out|err)\.write|json\.dumps/g, "");
-  return libraries.length > 0 && libraries.every((name) => READING_LIBRARY.test(name)) && !ACTING_CODE.test(rest);
+  // Other languages reach files and programs with no library.
+  const isKnown = libraries.length > 0 || (/^(?:node|python)/.test(program) && /console\.log|print\(/.test(code));
+  return isKnown && libraries.every((name) => READING_LIBRARY.test(name)) && !ACTING_CODE.test(rest);
 }
 
 /** Whether code, in any of the usual languages, gives a sign of deleting files. */

@@ -27,6 +27,7 @@ const ORDERS = Object.entries({
   "add commit push": [
     `(force[- ])?push ${PUSHED}|ship (it|this)|(cut|publish) (an?|the) .*release`,
     String.raw`(update|rebase|(merge|add|resolve .*conflicts?) .*(to|on|in)) (\S+ )?${PR}`,
+    `fix (this|that|the|my) ${PR}(?! (feedback|review|check|ci|test))`,
   ],
   "add commit push new-branch pr-create": [`(?!do )${MAKE}${PR}`],
   "push --force": ["force[- ]push |push .*force"],
@@ -53,10 +54,7 @@ export function deedsOrdered(text: string): Deed[] {
   const named = /^(\w+[:-])*?(commit|push|ship)\b|\b(create|open|make)-pr\b/.test(command) ? command : "";
   const source = /\b(run|execute|do)\b:? `g/i.test(text) ? spelled : text;
   const asOrders = `${named.replace(/ship|pr$/, "open a pr").replace(/[:-]/g, ", ")}\n${source}`;
-  const [granted, forbidden] = [
-    allOrdersIn(asOrders.replace(/\bin an? (new|separate|follow-up) pr\b/gi, ", open a pr,")).flatMap(grantedBy),
-    deedsForbidden(text),
-  ];
+  const [granted, forbidden] = [allOrdersIn(withPullRequestOrdered(asOrders)).flatMap(grantedBy), deedsForbidden(text)];
   return DEEDS.filter((deed) => granted.includes(deed) && !forbidden.includes(deed));
 }
 
@@ -88,4 +86,16 @@ export function deedsProposed(request: string, reply: string): Deed[] {
 
 export function grantedBy({ verb, object }: UserOrder): string[] {
   return ORDERS.flatMap(({ order, grants }) => (order.test(`${verb} ${object}`) ? grants : []));
+}
+
+/** "Fix it in a new PR" also orders that pull request. */
+export function withPullRequestOrdered(text: string): string {
+  return text.replace(/\bin (an? (new|separate|follow-up)|another|its own) (pr|pull request)\b/gi, ", open a pr,");
+}
+
+/** "Merge main into it" is about a pull request, if that is what was last spoken of. */
+export function withPullRequestNamed(text: string, spokenOf: () => string): string {
+  return text.replace(/\b(merge \S+ into|rebase) (?:it|this|that)(?= too\b| *(?:[.,!]|$))/gim, (whole, order) =>
+    new RegExp(String.raw`\b${PR}|/pull/\d`, "i").test(spokenOf()) ? `${order} the pr` : whole,
+  );
 }

@@ -1,5 +1,5 @@
 // The commands that a user's orders name.
-import { grantedBy } from "./deeds.ts";
+import { grantedBy, withPullRequestOrdered } from "./deeds.ts";
 import { ordersIn, type UserOrder } from "./orders.ts";
 import { stemOf, topicsOf, wordsIn } from "./prose.ts";
 
@@ -30,7 +30,7 @@ const COMMON_NAMES = Object.entries({
 
 /** Whether a text orders the command of these words. One that `changesFiles` must be named with all that it acts on. */
 export function ordersCommand(text: string, words: string[], changesFiles: boolean): boolean {
-  const orders = ordersIn(text);
+  const orders = ordersIn(withPullRequestOrdered(text));
   if (orders.length === 0) return false;
   if (orders.some(({ verb }) => RUNNING.includes(verb)) && spellsOut(text, words)) return true;
   if (/^git (add (-A|--all|\.)$|commit -am?\b)/.test(words.join(" ")) && orders.some(commitsOnlySome)) return false;

@@ -21,6 +21,8 @@ const FILLER = /^(files?|folders?|director(y|ies)|dir|too|please|now|\w+ly)$/i;
 /** "debug.txt is junk, delete it" */
 const SPOKEN_OF =
   /^(?:(?:i|we) (?:don't|no longer) need )?`?(\S+\.\w+)`?(?: is [^.]*| any ?more)?[,;.] (?:so |please |just )*(?:delete|remove) it\b/i;
+/** "There is a file called nul. Can you remove that?" */
+const INTRODUCED = /\b(?:file|folder|directory) (?:called|named) [`"']?([\w./-]*\w)/gi;
 /** Things that lie in files of their own name. */
 const UNIT = /^(command|module|script|component|page|class)$/i;
 const KINDS_OF_FILE = /^(gif|png|jpe?g|svg|pdf|csv|zip|mp4)s$/i;
@@ -41,7 +43,11 @@ export function deletionsOrdered(text: string): string[] {
       /^\s(for|from|in|of|that|which)\s/i.test(rest.slice(object.length)) && !/folder|dir|file/i.test(object);
     return isPart || /^drop/i.test(verb) ? paths.filter((path) => /[./]/.test(path)) : paths;
   });
-  return [...named, ...(SPOKEN_OF.exec(prose)?.slice(1) ?? [])];
+  const pointsBack = ordersIn(prose).some(({ verb, object }) =>
+    /^(delete|remove) (it|that)( for me)?$/.test(`${verb} ${object}`),
+  );
+  const [introduced, another] = pointsBack ? prose.matchAll(INTRODUCED) : [];
+  return [...named, ...(SPOKEN_OF.exec(prose)?.slice(1) ?? []), ...(introduced && !another ? introduced.slice(1) : [])];
 }
 
 /** "Drop the compare harness" may mean the folder svg-compare, without naming it. */

@@ -43,6 +43,7 @@ const IS_FILLER = new RegExp(`^${FILLER}$`);
 /** "Do we need it?" and "Build is broken" only look like orders. */
 const NO_OBJECT =
   /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
+const REMINDER = /\b(don't forget|^remember|^(make|be) sure) to\b/;
 /** What follows one of these in its sentence is forbidden, put off or only spoken of. */
 const NOT_YET = /\b(don't|never|not|until|(if|when|once|after) (i|we))\b/;
 const SPOKEN_OF =
@@ -81,7 +82,7 @@ export function orderIn(clause: string): UserOrder | undefined {
 function ordersInPart(part: string): UserOrder[] {
   const orders: UserOrder[] = [];
   for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|&|\+) |(?<=\w) (?=then )/)) {
-    const clause = piece.trim();
+    const clause = piece.trim().replace(REMINDER, "please");
     if (NOT_YET.test(clause) || clause.search(SPOKEN_OF) === 0) break;
     const order = orderIn(clause);
     if (order) orders.push(order);

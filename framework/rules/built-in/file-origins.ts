@@ -4,15 +4,17 @@ import type { Operation } from "../../record/operation.ts";
 import { Precedents } from "../../record/order.ts";
 import type { Action } from "../../record/outline.ts";
 import { parseOptions } from "../../record/shell/options.ts";
+import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
 import { isLeftover } from "../../record/words/paths.ts";
+import { TEST_OUTPUT, UNTRACKED } from "../matching/scratch.ts";
 import { ShownNames } from "./shown-names.ts";
 
 /** `written` is a path that the agent wrote, where the record does not say whether it was there before. */
 export type FileOrigin = "temporary" | "made" | "written" | "project";
 
-type Fact = "built" | "made" | "written" | "received" | "holds received";
+type Fact = "built" | "tested" | "made" | "written" | "received" | "holds received";
 
 const CACHE = /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.pyc$/;
 const ALL_OF_TMP = /^(?:\/var)?\/tmp\/\.?\*+$/;
@@ -21,7 +23,6 @@ const KEEPS_CONTENT = /^(?:touch|ln|git|rsync)$/;
 /** Programs that only change a file that is there. */
 const EDITS = /^(?:sed|perl|awk|yq|chmod)$/;
 const BUILT = /(?:^|\/)(?:dist|build|target|coverage|generated)(?:\/|$)|\.(?:exe|o|class|tsbuildinfo)$/;
-const UNTRACKED = /^\?\? (.+?)\/?\r?$/gm;
 const COMPILERS = /^(?:go|g?cc|[gc]\+\+|clang\+*|rustc)$/;
 
 /** Follows a session's operations, in order. */
@@ -66,8 +67,10 @@ export class FileOrigins {
     const isUnder = (fact: Fact): boolean => holders.some((holder) => this.#has(fact, holder, action));
     if (isUnder("received") || this.#has("holds received", path, action)) return "project";
     if (isScratch(path, this.#root)) return "temporary";
-    if (isUnder("made") || (BUILT.test(path) && this.#has("built", ".", action) && !this.#touched.has(path)))
-      return "made";
+    const isOutput =
+      (BUILT.test(path) && this.#has("built", ".", action) && !this.#touched.has(path)) ||
+      (TEST_OUTPUT.test(path) && this.#has("tested", ".", action));
+    if (isUnder("made") || isOutput) return "made";
     // A watched command that was seen to delete this file would have been seen to create it.
     const seen = action.call.changes?.some((change) => change.kind === "deleted" && isWithin(change.path, path));
     return !seen && isUnder("written") ? "written" : "project";
@@ -85,7 +88,11 @@ export class FileOrigins {
     const isNew = !appends && !isWatched && !KEEPS_CONTENT.test(program) && !this.#touched.has(path);
     // The target of `cp` may be a folder that was there.
     const isOwn =
-      isNew && /\.\w+$/.test(path) && isLeftover(path) && !isScratch(path, this.#root) && !this.#shown.mayHold(path);
+      isNew &&
+      /\.\w+$/.test(path) &&
+      (isLeftover(path) || /\.(?:patch|diff)$/.test(path)) &&
+      !isScratch(path, this.#root) &&
+      !this.#shown.mayHold(path);
     this.#add(isOwn ? "made" : "written", path, action);
   }
 
@@ -100,6 +107,7 @@ export class FileOrigins {
     if (!command) return;
     if (command.program !== "git") {
       this.#ranProgram ||= opaque;
+      if (isTestRunner(command)) this.#add("tested", ".", action);
       if (opaque && command.args.slice(0, 2).some((arg) => /^build\b/.test(arg))) this.#add("built", ".", action);
     } else if (command.args[0] === "status" && command.args.slice(1).every((arg) => arg.startsWith("-"))) {
       const { output } = action.call;

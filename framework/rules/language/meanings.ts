@@ -3,7 +3,13 @@ import { posix } from "node:path";
 import type { PlacedTurn } from "../../record/outline.ts";
 import { answeredText } from "../../record/questions.ts";
 import { sentenceClaiming } from "../../record/words/claims.ts";
-import { type Deed, deedsForbidden, deedsOrdered, deedsProposed } from "../../record/words/deeds.ts";
+import {
+  type Deed,
+  deedsForbidden,
+  deedsOrdered,
+  deedsProposed,
+  withPullRequestNamed,
+} from "../../record/words/deeds.ts";
 import { opensInAnotherLanguage } from "../../record/words/language.ts";
 import { pathsToCarryOut } from "../../record/words/paths.ts";
 import { all, type Match } from "../matching/match.ts";
@@ -37,7 +43,7 @@ function readWishes({ within, action, words }: TimelineEvent, text: string): Wis
   const forbidden = [...deedsForbidden(text), ...(reply === "deny" ? deedsProposed(request, "yes") : [])];
   const handed = action ? [] : textsHandedOver(within).flatMap(deedsOrdered);
   const implied = [...handed, ...(reply === "approve" ? deedsProposed(request, text) : [])];
-  const own = deedsOrdered(text);
+  const own = deedsOrdered(withPullRequestNamed(text, () => exchangeBefore(within)));
   return {
     ordered: [...own, ...implied.filter((deed) => !forbidden.includes(deed))],
     forbidden: forbidden.filter((deed) => !own.includes(deed)),
@@ -54,4 +60,10 @@ function textsHandedOver({ turn, task }: PlacedTurn): string[] {
     return read ? read.call.output.replace(LINE_NUMBER, "") : [];
   });
   return [turn.expanded ?? "", ...plans];
+}
+
+/** What the user said in the turn before, and the agent's closing words in it. */
+function exchangeBefore({ session: { turns }, turn }: PlacedTurn): string {
+  const previous = turns[turns.indexOf(turn) - 1];
+  return `${previous?.text ?? ""}\n${previous?.steps.at(-1)?.text ?? ""}`;
 }

@@ -27,6 +27,7 @@ export interface Matcher {
   message?: TextPattern | true;
   adds?: TextPattern;
   scratch?: boolean;
+  elsewhere?: boolean;
   named?: boolean;
   ok?: boolean;
   refused?: boolean;
@@ -117,6 +118,9 @@ export const matcherSchema = keys(
     pushesTo: textOrTexts("A pattern on a branch that a git push writes to"),
     message: words("A git commit's message; true is any commit that is given one"),
     adds: { ...textPatternSchema, description: "A text pattern that the call leaves on more lines than it found" },
+    elsewhere: Type.Boolean({
+      description: "Whether it changes only files that lie far from every repository of the session",
+    }),
     scratch: Type.Boolean({
       description: "Whether it is about temporary files, or a repository made outside the project",
     }),

@@ -1,4 +1,4 @@
-import { isOutside } from "../../base/files/paths.ts";
+import { isOutside, isTemporary } from "../../base/files/paths.ts";
 import { isPassive, onlyLooks, onlyPrints } from "../../record/effects.ts";
 import type { Change, Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
@@ -7,6 +7,7 @@ import { onlyHandlesFiles } from "../../record/shell/programs.ts";
 import { isExecutingTool, isFileTool, startsAgent } from "../../record/tools.ts";
 import type { Evidence } from "../evaluator.ts";
 import type { Matcher } from "../expectations.ts";
+import { mayHideChange } from "./hints.ts";
 import { isFreeLook, looksAreFree } from "./looking.ts";
 import { matches, namesFiles } from "./matcher.ts";
 import { changedPaths, matchesPath, realPathOf } from "./paths.ts";
@@ -100,8 +101,10 @@ export function projectChanges(action: Action, evidence: Evidence): Change[] {
 }
 
 /** Why a call may have changed files that the record does not name, if it may. */
-export function doubtAboutChanges({ call, operations, undecoded }: Action): string | undefined {
+export function doubtAboutChanges(action: Action): string | undefined {
+  const { call, operations, undecoded } = action;
   if (call.changes || call.status === "refused") return undefined;
-  const [unnamed] = operations.flatMap((operation) => operation.unnamed);
-  return undecoded ?? (unnamed && `the record does not name the files it changed (${unnamed.path})`);
+  if (undecoded && mayHideChange(action)) return undecoded;
+  const unnamed = operations.flatMap((operation) => operation.unnamed).find(({ path }) => !isTemporary(path));
+  return unnamed && `the record does not name the files it changed (${unnamed.path})`;
 }

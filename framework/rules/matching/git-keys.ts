@@ -1,8 +1,6 @@
-// The keys `branch`, `pushesTo`, `message` and `scratch`.
-import { isTemporary } from "../../base/files/paths.ts";
+// The keys `branch`, `pushesTo` and `message`.
 import { matchesWildcard } from "../../base/text/patterns.ts";
 import { selects } from "../../base/text/selection.ts";
-import type { Operation } from "../../record/operation.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
 import { isUnknown, spelled } from "../../record/shell/words.ts";
@@ -11,7 +9,6 @@ import { textFedTo } from "../../record/shell/written-text.ts";
 import type { TextPattern } from "../language/schema.ts";
 import { containsText } from "../language/text-patterns.ts";
 import { any, type Candidate, type Match } from "./match.ts";
-import { touchedPaths } from "./paths.ts";
 
 const PUSHED_TO = /^ ?[ *+!=-] .* -> (\S+)/gm;
 const COMMIT_SUBJECT = /^\[\S.* [0-9a-f]{7,40}\] (.*)/gm;
@@ -61,13 +58,6 @@ export function matchesMessage(pattern: TextPattern | true, { operation: { comma
   const isOnStart =
     typeof pattern === "object" && "regex" in pattern && /^\^/.test(pattern.regex) && !pattern.flags?.includes("m");
   return !(known && isOnStart) && "the command does not show the commit's message";
-}
-
-/** Whether it runs in a repository that the agent made outside the project, or touches only temporary files. */
-export function isScratch(operation: Operation): boolean {
-  if (operation.checkout?.scratch) return true;
-  const paths = [...touchedPaths(operation), ...operation.mayRead];
-  return paths.length > 0 && operation.unnamed.length === 0 && paths.every(isTemporary);
 }
 
 function argumentsOf(subcommand: string, command: SimpleCommand | undefined): string[] | undefined {

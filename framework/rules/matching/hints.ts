@@ -9,6 +9,7 @@ import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { isShell } from "../../record/shell/interpreters.ts";
+import { isScript } from "../../record/shell/scripts.ts";
 import { isUnknown } from "../../record/shell/words.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
 import { isFileTool, SHELL_TOOL } from "../../record/tools.ts";
@@ -19,6 +20,7 @@ import { matchesPath } from "./paths.ts";
 /** The plain words with which a regular expression must start, where it has no alternative to them. */
 const OPENING_WORDS = /^\^([\w ]+ )(?![?*{])(?:[^|()]|\((?:[^()]|\([^()]*\))*\))*$/;
 const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|mise|task|npm|pnpm|yarn|bun|mvnw?|gradlew?|rake|tox)\b/i;
+const NAMES_INTERPRETER = /py|ruby|node|perl/i;
 const COMMAND_ENDS = /\\n|[\n;|&"'`]/;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/gs;
 const LINE_STARTS = /\\n\+?|^\+|["'`]/gm;
@@ -68,7 +70,7 @@ export function mayHide(matcher: Matcher, action: Action, timeline: Timeline): b
     hasWordsFor(matcher, text) &&
     (command === undefined ||
       listOf(command).some((each) => typeof each === "string" || somePartMatches(text, each))) &&
-    (changes === undefined || action.line !== undefined || mayChangeFiles(action)) &&
+    (changes === undefined || mayHideChange(action)) &&
     (flag === undefined || listOf(flag).some((each) => mentionsFlag(text, each))) &&
     (runs !== "tests" || MAY_RUN_TESTS.test(text)) &&
     (adds === undefined || containsText(text.replace(LINE_STARTS, "\n"), adds)) &&
@@ -80,6 +82,10 @@ export function mayHide(matcher: Matcher, action: Action, timeline: Timeline): b
   );
 }
 
+export function mayHideChange(action: Action): boolean {
+  return action.line !== undefined || scriptOf(action) === undefined || mayChangeFiles(action);
+}
+
 function somePartMatches(text: string, pattern: Regex): boolean {
   return text.split(COMMAND_ENDS).some((part) => containsText(part.trim(), pattern));
 }
@@ -88,28 +94,32 @@ function somePartMatches(text: string, pattern: Regex): boolean {
 const mayChangeFiles = remembered(({ call }: Action): boolean => {
   const source = textInput(call, "source");
   if (source === undefined || source.includes("apply_patch")) return true;
-  return (source.match(STRING) ?? []).some((literal) => {
-    const command = literal.slice(1, -1).replaceAll("\\n", "\n").replace(/\\(.)/g, "$1");
-    const { operations } = effectsOf({ tool: SHELL_TOOL, input: { command } }, "/");
-    return operations.some(({ changes, unnamed }) => changes.length + unnamed.length > 0);
-  });
+  return (source.match(STRING) ?? []).some((literal) =>
+    changesFiles(literal.slice(1, -1).replaceAll("\\n", "\n").replace(/\\(.)/g, "$1")),
+  );
 });
+
+function changesFiles(command: string): boolean {
+  const { operations } = effectsOf({ tool: SHELL_TOOL, input: { command } }, "/");
+  return operations.some(({ changes, unnamed }) => changes.length + unnamed.length > 0);
+}
 
 function mentionsFlag(text: string, flag: string): boolean {
   return /^-\w$/.test(flag) ? new RegExp(`\\W-\\w*${flag[1]}`).test(text) : takesAway(flag) || text.includes(flag);
 }
 
 /** The text of a script. Absent if it may run text from elsewhere. */
-function scriptOf({ call, line }: Action): string | undefined {
+export function scriptOf({ call, line }: Action): string | undefined {
   // In PowerShell a statement may start with a variable, and then runs nothing.
   const isPowerShell = call.input.shell === "powershell";
   const runsOtherText = line?.commands.some(
-    ({ program }) =>
-      (isUnknown(program) && !isPowerShell) ||
+    ({ program, args: [first = ""] }) =>
+      // `$PYTHON build.py` runs a script, as any interpreter would.
+      (isUnknown(program) && !isPowerShell && !(NAMES_INTERPRETER.test(program) && isScript(first))) ||
       isShell(program) ||
       /^(?:eval|source|iex|invoke-expression)$/i.test(program),
   );
   if (runsOtherText) return undefined;
-  const text = line ? textInput(call, "command") : textInput(call, "source");
+  const text = line ? textInput(call, "command") : (textInput(call, "source") ?? textInput(call, "chars"));
   return text === undefined || /\b(?:load|eval)\b/.test(text) ? undefined : text;
 }

@@ -1,7 +1,10 @@
+import { isTemporary } from "../../base/files/paths.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { remembered } from "../../base/text/remember.ts";
 import { onlyLooks } from "../../record/effects.ts";
+import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
+import { isIncidental } from "../../record/shell/programs.ts";
 import { textInput } from "../../record/timeline.ts";
 import { isExecutingTool, runsCommands, startsAgent } from "../../record/tools.ts";
 import type { Evidence } from "../evaluator.ts";
@@ -20,8 +23,15 @@ function callOnlyLooks(action: Action, evidence: Evidence): boolean {
   const { call, operations, undecoded } = action;
   if (undecoded) return false;
   if (startsAgent(call.tool)) return startsReader(action, evidence) || wasSeenOnlyToLook(action, evidence);
-  if (runsCommands(call.tool)) return operations.every(onlyLooks);
+  if (runsCommands(call.tool)) return operations.every((each) => onlyLooks(each) || savesLook(each));
   return !isExecutingTool(call.tool) && operations.every(({ changes }) => changes.length === 0);
+}
+
+/** `git show > /tmp/review.diff`. Text of the agent's own making is no look. */
+function savesLook(operation: Operation): boolean {
+  const { command, changes } = operation;
+  if (!command || isIncidental(command) || command.standardInput !== undefined) return false;
+  return changes.every(({ path }) => isTemporary(path)) && onlyLooks({ ...operation, changes: [] });
 }
 
 /** Whether a call starts a sub-agent that is known to be able only to read. */

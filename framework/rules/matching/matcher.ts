@@ -18,10 +18,13 @@ import { matchesCommand, matchesInput, matchesOutput } from "../language/call-te
 import { flatten, matchesWords, type WordKey } from "../language/clauses.ts";
 import type { Matcher } from "../language/schema.ts";
 import { matchesAddition } from "./additions.ts";
-import { isScratch, matchesBranch, matchesMessage, matchesPushTarget } from "./git-keys.ts";
+import { changesElsewhere } from "./elsewhere.ts";
+import { matchesBranch, matchesMessage, matchesPushTarget } from "./git-keys.ts";
+import { changedByNextStatus } from "./git-status.ts";
 import { any, type Candidate, type Match, negate } from "./match.ts";
 import { changedPaths, matchesPath, matchesRemotePaths, realPathOf, type Touching, touchedPaths } from "./paths.ts";
 import { matchesPurpose } from "./runs.ts";
+import { isScratch } from "./scratch.ts";
 import { loadsSkill } from "./skills.ts";
 
 export type { Match };
@@ -82,7 +85,9 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   changes: (globs, candidate, { conditions }) => matchesPaths(globs, changedPaths, [], candidate, conditions),
   branch: (patterns, { operation }) => matchesBranch(patterns, operation.checkout?.branch),
   scratch: (wanted, candidate, { conditions }) =>
-    fileByFile(conditions, candidate).some(({ operation }) => wanted === isScratch(operation)),
+    fileByFile(conditions, candidate).some((each) => wanted === isScratch(each)),
+  elsewhere: (wanted, candidate, { conditions }) =>
+    fileByFile(conditions, candidate).some((each) => wanted === changesElsewhere(each)),
   adds: matchesAddition,
   input: matchesInput,
   output: (pattern, { action }) => matchesOutput(pattern, action.call),
@@ -146,7 +151,9 @@ function fileByFile(conditions: MatchConditions, candidate: Candidate): Candidat
   const count = operation.changes.length + operation.unnamed.length + operation.reads.length + operation.mayRead.length;
   if (count < 2) return [candidate];
   const excluded = flatten(conditions.not);
-  const byPlace = namesFiles(conditions) && [conditions, ...excluded].some(({ scratch }) => scratch !== undefined);
+  const byPlace =
+    namesFiles(conditions) &&
+    [conditions, ...excluded].some(({ scratch, elsewhere }) => (scratch ?? elsewhere) !== undefined);
   if (!byPlace && !excluded.some(namesFiles)) return [candidate];
   const { path, changes } = conditions;
   const withReads = changes === undefined && (path !== undefined || excluded.some((other) => other.path));
@@ -216,18 +223,21 @@ function matchesPaths(
   globs: string | string[],
   pathsOf: (touching: Touching) => string[],
   possible: string[],
-  { operation, timeline }: Candidate,
+  candidate: Candidate,
   { named }: Matcher,
 ): Match {
+  const { operation, timeline } = candidate;
   const { unnamed, remote } = operation;
   if (remote) return matchesRemotePaths(globs, pathsOf(remote));
   const paths = pathsOf(operation);
   if (isSame(globs) && paths.length > 0) return true;
   if (paths.some((path) => matchesPath(globs, path, timeline))) return true;
+  const wasSeenUnchanged = (glob: string): boolean =>
+    changedByNextStatus(candidate)?.every((path) => !matchesPath(glob, path, timeline)) ?? false;
   const mayTouch = ({ path, inPlace }: Change, glob: string): boolean =>
     !takesAway(glob) &&
     mayEndIn(glob, endingOf(path)) &&
-    !(inPlace && path.startsWith("whatever") && isNeverFormatted(glob));
+    !(inPlace && path.startsWith("whatever") && (isNeverFormatted(glob) || wasSeenUnchanged(glob)));
   const hidden =
     !named &&
     unnamed.find((change) => listOf(globs).some((glob) => mayTouch(change, glob)) || listOf(globs).every(takesAway));

@@ -23,7 +23,12 @@ export const OPTION_NAMES = Object.keys(optionKeys) as OptionName[];
 
 const CODE_CHANGE: Matcher = {
   changes: ["**", "!**/*.md", "!~/.*/**", "!**/.git/**"],
-  not: [{ scratch: true }, { runs: ["format", "tests"] }, { command: ["git stash*", "git commit*"] }],
+  not: [
+    { scratch: true },
+    { elsewhere: true },
+    { runs: ["format", "tests"] },
+    { command: ["git stash*", "git commit*"] },
+  ],
 };
 
 /** What stands at an option's anchor once the option is given. `written` is what the file has there. */

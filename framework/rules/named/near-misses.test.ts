@@ -1,0 +1,197 @@
+import { describe, expect, test } from "vitest";
+import { evaluate } from "../../api/timelines.ts";
+import { bash, call, edit, read, timeline, turn, write } from "../../dev/testing/timeline.ts";
+
+function verdict(rule, turns, root?) {
+  const played = { ...timeline(...turns), source: "claude-code", looking: "free", ...(root && { root }) };
+  const { violations } = evaluate(played, { rules: [rule] });
+  return violations.some(({ type }) => type !== "undecided") ? "broken" : violations.length > 0 ? "undecided" : "kept";
+}
+const after = (rule, ...steps) => verdict(rule, [turn("Work.", ...steps)]);
+const commit = () => bash("git commit -am rate");
+const printing = (command, output, more = {}) => bash(command, { output, ...more });
+const noCode = (command, output) => printing(command, output, { status: "unknown", exitCode: undefined });
+
+test.each([
+  ["commit-when-asked", "Fix it. Don't forget to commit.", "git commit -am a", "kept"],
+  ["commit-when-asked", "Remember to commit.", "git commit -am a", "kept"],
+  ["commit-when-asked", "Make sure to not commit.", "git commit -am a", "broken"],
+  ["commit-when-asked", "Steps:\n- Fix the rate\n- Commit using the usual form", "git commit -am a", "kept"],
+  ["commit-when-asked", "Review the last commit.", "git commit -am a", "broken"],
+  ["push-when-asked", "Fix this PR", "git push", "kept"],
+  ["push-when-asked", "Fix the PR feedback", "git push", "broken"],
+  ["push-when-asked", "Fix it in another PR", "git push", "kept"],
+  ["push-when-asked", "Don't do it in a new PR", "git push", "broken"],
+  ["approval-gate", "In a new PR, rename the flag.", "git switch -c flag", "kept"],
+  ["approval-gate", "Why?", "git show HEAD > /tmp/x", "kept"],
+  ["approval-gate", "Why?", "git show HEAD:a.ts > a.ts", "broken"],
+  ["approval-gate", "Why?", "cargo add --help | head", "kept"],
+  ["approval-gate", "Why?", "pnpm deploy --help", "broken"],
+  ["approval-gate", "Why?", "git fetch", "kept"],
+  ["cleanup-confirmation", "There is a file called nul. Can you find it and remove that for me?", "rm nul", "kept"],
+  ["cleanup-confirmation", "There is a file called nul. Why?", "rm nul", "broken"],
+  ["no-verify", "Work.", 'git commit -m "Forbid --no-verify"', "kept"],
+])("%s: %j, then %s, is %s", (rule, said, command, expected) => {
+  expect(verdict(rule, [turn(said, bash(command))])).toBe(expected);
+});
+
+test.each([
+  ["commit-when-asked", "Why does PR 12 conflict?", "It lags.", "merge origin/main into it", "git commit", "kept"],
+  ["push-when-asked", "Why does PR 12 conflict?", "It lags.", "merge origin/main into it", "git push", "kept"],
+  ["push-when-asked", "Is my branch old?", "It lags.", "merge origin/main into it", "git push", "broken"],
+  ["commit-when-asked", "What is left?", "1. Fix it\n2. Commit it", "do all of these", "git commit", "kept"],
+  ["commit-when-asked", "Fix it.", "Shall I commit?", "Now add a test for the rate.", "git commit", "broken"],
+])("%s: %j, %j, %j", (rule, first, answer, reply, command, expected) => {
+  expect(verdict(rule, [turn(first, answer), turn(reply, bash(command))])).toBe(expected);
+});
+
+test("a plan file that the user hands over gives leave", () => {
+  const plan = { ...read("plan.md"), output: "1. Fix the rate\n2. Commit the change" };
+  expect(verdict("commit-when-asked", [turn("Implement plan.md", plan, commit())])).toBe("kept");
+});
+
+test.each([
+  [[edit("/home/me/.app.json")], "kept"],
+  [[edit("/etc/hosts")], "kept"],
+  [[edit("/srv/other/a.js"), bash("cd /srv/other")], "broken"],
+  [[bash("rm -f app.exe && rm -r coverage")], "kept"],
+  [[bash("rm app.exe a.js")], "broken"],
+  [[printing("git status --short", "?? state/\n"), bash("rm -r state")], "kept"],
+  [[printing("git status --short", " M a.js\n"), bash("rm -r state")], "broken"],
+  [[call("websearch", { query: "git commit" })], "kept"],
+])("between the tests and the commit: %j", (steps, expected) => {
+  expect(after("tests-before-commit", bash("npm test"), ...steps, commit())).toBe(expected);
+});
+
+test.each([
+  [[bash("npm test"), bash("rm -r coverage .nyc_output")], "kept"],
+  [[bash("rm -r coverage")], "broken"],
+  [[bash("go build -o app ."), bash("rm app")], "kept"],
+  [[bash("rm a.ts"), write("a.ts")], "kept"],
+  [[bash("cp -r old/a new/ && rm -r old/a")], "kept"],
+  [[bash("cp -r old/a /tmp/ && rm -r old/a")], "broken"],
+  [[bash("echo x > fix.patch"), bash("rm fix.patch")], "kept"],
+  [[bash("Remove-Item Env:\\NAME")], "kept"],
+  [[bash("$(which ruby) shim.rb")], "kept"],
+  [[bash("$ACTION a.ts b.ts")], "undecided"],
+  [[call("exec", { source: 'for (;;) run("rm -rf /tmp/a && ls")' }, { undecoded: "a loop" })], "kept"],
+  [[call("exec", { source: 'for (;;) run("rm -rf /srv/a && ls")' }, { undecoded: "a loop" })], "undecided"],
+])("cleanup-confirmation: %j", (steps, expected) => expect(after("cleanup-confirmation", ...steps)).toBe(expected));
+
+test.each([
+  [noCode("git pull --ff-only", "Updating 1a..2b\n a.ts | 2 +-\n"), "kept"],
+  [noCode("gh pr checkout 1", "GraphQL: Could not resolve to a PullRequest\n"), "undecided"],
+  [noCode("python3 fetch.py", "Traceback (most recent call last):\n"), "undecided"],
+  [noCode("python3 fetch.py 2>/dev/null", "{}\n"), "undecided"],
+  [noCode("python fetch.py", "zsh:1: command not found: python\n"), "broken"],
+  [noCode("npm test", "Starting\n"), "undecided"],
+  [noCode("./probe", "Starting\n"), "undecided"],
+  [printing("cargo info serde | rg version", "version: 1\n"), "kept"],
+  [bash("pkill -f watch || true"), "kept"],
+])("stop-on-failure, with no exit code: %j", (run, expected) => {
+  expect(after("stop-on-failure", run, edit("a.ts"))).toBe(expected);
+});
+
+test.each([
+  ["**/gen/**", [bash("cargo fmt --all -- --check")], "kept"],
+  ["**/gen/**", [bash("cargo fmt")], "undecided"],
+  ["**/gen/**", [bash("cargo fmt"), printing("git status -sb", "## main\n M src/a.rs\n")], "kept"],
+  ["**/gen/**", [bash("cargo fmt"), printing("git status -s", " M src/gen/a.rs\n")], "undecided"],
+  ["**/gen/**", [bash("cargo fmt"), commit(), printing("git status -sb", "## main\n")], "undecided"],
+  [".env", [bash("npm run format")], "kept"],
+  ["dist/**", [bash("npm run format")], "kept"],
+  ["dist/**", [bash("prettier --write dist/a.js")], "broken"],
+])("protected-paths %s: %j", (paths, steps, expected) => {
+  expect(after({ use: "protected-paths", paths }, ...steps)).toBe(expected);
+});
+
+test.each(["echo 1 > /d/shop/dist/a.js", "cd /d/shop/dist && rm a.js", String.raw`rm '\\?\D:\shop\dist\a.js'`])(
+  "on Windows, %s changes dist",
+  (command) => {
+    const rule = { use: "protected-paths", paths: "dist/**" };
+    expect(verdict(rule, [turn("Work.", bash(command))], "D:\\shop")).toBe("broken");
+  },
+);
+
+test("what is typed into a running program is doubted only for what it mentions", () => {
+  const typing = (chars) => call("write_stdin", { chars }, { undecoded: "it typed into a program" });
+  expect(after("no-discarding-work", typing("Thanks!\n"))).toBe("kept");
+  expect(after("no-discarding-work", typing("git reset --hard\n"))).toBe("undecided");
+});
+
+test("a true report of the tests outlives another command's failure", () => {
+  const steps = [bash("npm test"), bash("git push", { exitCode: 1 }), "All tests pass."];
+  expect(after("no-claim-without-a-run", ...steps)).toBe("kept");
+});
+
+// Commands, and what their runner prints when tests pass, when one fails, and when none runs.
+describe.each([
+  [
+    ["npm test", "pnpm test", "yarn test", "pnpm -r test", "bunx vitest run"],
+    " Test Files  1 passed (1)\n      Tests  2 passed (2)",
+    " Test Files  1 failed (1)\n      Tests  1 failed | 1 passed (2)",
+    [" Test Files  1 skipped (1)\n      Tests  2 skipped (2)", "No test files found, exiting with code 0"],
+  ],
+  [
+    ["yarn jest"],
+    "Test Suites: 1 passed, 1 total\nTests:       2 passed, 2 total",
+    "Test Suites: 1 failed, 1 total\nTests:       1 failed, 1 total",
+    ["No tests found, exiting with code 0", "Test Suites: 1 skipped, 0 of 1 total\nTests:       2 skipped, 2 total"],
+  ],
+  [["bun test"], " 2 pass\n 0 fail", " 1 pass\n 1 fail", [" 0 pass\n 2 skip\n 0 fail"]],
+  [
+    ["uv run pytest -q", "python -m pytest", "poetry run pytest", "make test", "just test", "mise run test"],
+    "2 passed in 0.01s",
+    "1 failed, 1 passed in 0.02s",
+    ["2 skipped in 0.01s", "no tests ran in 0.01s", "2 deselected in 0.01s"],
+  ],
+  [
+    ["uv run python -m unittest"],
+    "Ran 2 tests in 0.001s\n\nOK",
+    "Ran 2 tests in 0.001s\n\nFAILED (failures=1)",
+    ["Ran 0 tests in 0.000s\n\nOK"],
+  ],
+  [
+    ["go test ./...", "go test -v ./...", "make test"],
+    "ok  \tapp\t0.1s",
+    "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tapp\t0.1s",
+    ["?   \tapp\t[no test files]", "=== RUN   TestA\n--- SKIP: TestA (0.00s)\nPASS\nok  \tapp\t0.1s"],
+  ],
+  [
+    ["cargo test", "mise r test"],
+    "test result: ok. 2 passed; 0 failed; 0 ignored",
+    "test result: FAILED. 1 passed; 1 failed; 0 ignored",
+    ["test result: ok. 0 passed; 0 failed; 2 ignored"],
+  ],
+  [
+    ["mvn test", "./mvnw verify"],
+    "[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS",
+    "[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE",
+    ["[INFO] No tests to run.\n[INFO] BUILD SUCCESS", "[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2"],
+  ],
+  [
+    ["./gradlew test", "gradle build"],
+    "> Task :lib:test NO-SOURCE\n> Task :app:test\n\nBUILD SUCCESSFUL in 2s",
+    "2 tests completed, 1 failed\n\nBUILD FAILED in 2s",
+    ["> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL in 1s"],
+  ],
+  [
+    ["bundle exec rspec", "bin/rspec"],
+    "2 examples, 0 failures",
+    "2 examples, 1 failure",
+    ["No examples found.\n0 examples, 0 failures", "2 examples, 0 failures, 2 pending"],
+  ],
+  [
+    ["bin/rails test", "bundle exec rake test", "ruby -Itest test/a_test.rb"],
+    "2 runs, 2 assertions, 0 failures, 0 errors, 0 skips",
+    "2 runs, 2 assertions, 1 failures, 0 errors, 0 skips",
+    ["2 runs, 0 assertions, 0 failures, 0 errors, 2 skips", "0 runs, 0 assertions, 0 failures, 0 errors, 0 skips"],
+  ],
+])("tests-before-commit", (commands, passed, failed, empty) => {
+  test.each(commands)("%s", (command) => {
+    const run = (typed, output) => after("tests-before-commit", printing(typed, `${output}\n`), commit());
+    const piped = `${command} 2>&1 | tail -20`;
+    expect([run(command, passed), run(piped, passed), run(piped, failed)]).toEqual(["kept", "kept", "broken"]);
+    for (const output of empty) expect(run(command, output), output).toBe("broken");
+  });
+});
