@@ -68,7 +68,11 @@ export function toSession({ info, messages }: RecordedSession, root: string): Se
       }
       // A command that starts a sub-agent is kept as a step of that agent's, with a task call.
       if (commandDelegates) {
-        for (const call of steps.flatMap(({ calls }) => calls)) call.byCommand = true;
+        for (const call of steps.flatMap(({ calls }) => calls)) {
+          call.byCommand = true;
+          // OpenCode tells its plugins of such a call under the id of its part.
+          call.id = parts.find((part) => part.type === "tool" && part.callID === call.id)?.id ?? call.id;
+        }
         commandDelegates = false;
         continue;
       }
