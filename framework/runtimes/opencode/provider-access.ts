@@ -43,7 +43,8 @@ export class ProviderAccess {
   furnish(home: string): void {
     this.logins.copyTo(home);
     this.#clouds.lendTo(home);
-    writeFileAtomically(join(home, ".config/opencode/opencode.json"), JSON.stringify({ provider: this.providers }));
+    // The server writes opencode.json there, and OpenCode reads both.
+    writeFileAtomically(join(home, ".config/opencode/opencode.jsonc"), JSON.stringify({ provider: this.providers }));
     for (const path of [...this.#linked, ...this.#blank]) {
       const [source, target] = [join(homedir(), path), join(home, path)];
       if (existsSync(target)) continue;
