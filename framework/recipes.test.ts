@@ -7,7 +7,7 @@ import { parse } from "yaml";
 import { shippedFile } from "./base/files/shipped.ts";
 import { yaml } from "./dev/testing/manual.ts";
 import { bash, call, edit, question, read, task, timeline, turn, typesFound, write } from "./dev/testing/timeline.ts";
-import { namedRule } from "./rules/named/index.ts";
+import { namedRule } from "./project/named-rules.ts";
 
 const inManual = yaml.flatMap(({ page, code }) =>
   (parse(code).rules ?? [])

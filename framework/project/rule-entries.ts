@@ -6,10 +6,10 @@ import { listOf } from "../base/text/lists.ts";
 import type { TaughtProgram } from "../record/shell/commands.ts";
 import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { UserRule } from "../rules/language/schema.ts";
-import { namedRule, namedRuleIds, optionsOfRule } from "../rules/named/index.ts";
 import { OPTION_NAMES, type RuleOptions } from "../rules/named/options.ts";
 import { checkTextPattern } from "./checks/matcher-checks.ts";
 import { checkGuardable, checkUserRule } from "./checks/rule-checks.ts";
+import { namedRule, namedRuleIds, optionsOfRule } from "./named-rules.ts";
 
 /** A built-in rule, with its options. */
 export type UsedRule = RuleOptions &

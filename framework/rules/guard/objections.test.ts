@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { replayed } from "../../dev/testing/guard-replay.ts";
 import { bash, CODE, edit, expectations, read, task, timeline, turn, write } from "../../dev/testing/timeline.ts";
+import { namedRule } from "../../project/named-rules.ts";
 import { callsOf } from "../../record/timeline.ts";
 import { evidenceOf, judge } from "../judge.ts";
-import { namedRule } from "../named/index.ts";
 import { objectionsTo } from "./objections.ts";
 import { refusalOf } from "./wording.ts";
 

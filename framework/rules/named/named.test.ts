@@ -5,9 +5,9 @@ import { checkSchema } from "../../base/input/schema-check.ts";
 import { bash, call, edit, expectations, timeline, turn } from "../../dev/testing/timeline.ts";
 import { checkExamples } from "../../project/checks/rule-examples.ts";
 import { configSchema } from "../../project/config-schema.ts";
+import { namedRule, namedRuleIds } from "../../project/named-rules.ts";
 import { type RuleEntry, readRuleEntries } from "../../project/rule-entries.ts";
 import type { Turn } from "../../record/timeline.ts";
-import { namedRule, namedRuleIds } from "./index.ts";
 
 describe.each(namedRuleIds())("%s", (id) => {
   test("is a rule that a user could have written, and its examples hold", () => {

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../../base/input/problem.ts";
-import { namedRuleIds } from "../../../rules/named/index.ts";
+import { namedRuleIds } from "../../../project/named-rules.ts";
 import type { Label } from "./labels.ts";
 
 const LIST = "sessions.tsv";

@@ -1,9 +1,9 @@
 // The named rules: files in the rule language, in the package's rules/ folder.
 import { readdirSync, readFileSync } from "node:fs";
 import { type Document, isCollection, parseDocument, visit } from "yaml";
-import { shippedFile } from "../../base/files/shipped.ts";
-import type { UserRule } from "../language/schema.ts";
-import { filledIn, OPTION_NAMES, type OptionName, type RuleOptions } from "./options.ts";
+import { shippedFile } from "../base/files/shipped.ts";
+import type { UserRule } from "../rules/language/schema.ts";
+import { filledIn, OPTION_NAMES, type OptionName, type RuleOptions } from "../rules/named/options.ts";
 
 const SUFFIX = ".yaml";
 
