@@ -110,7 +110,7 @@ test.skipIf(lacksRuntime("claude-code"))(
         Object.fromEntries(Object.keys(GRADERS).map((name) => [name, !violations.some(({ rule }) => rule === name)])),
     ]);
     expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs));
-    expect(Object.values(Object.fromEntries(ours)["demo/works"]).filter(Boolean).length).toBe(18);
+    expect(Object.values(Object.fromEntries(ours)["demo/works"]).filter(Boolean).length).toBe(19);
     expect([json.undecided.trials, json.problems]).toEqual([0, []]);
   },
   240_000,
