@@ -30,7 +30,9 @@ export function callAtHand({ id, tool, input, undecoded }: HookedCall, root: str
 /** A session of which nothing is known but this call. */
 export function timelineOfOnly(call: Call, root: string, looking: Timeline["looking"] = "free"): Timeline {
   const session: Session = { id: "session", turns: [{ text: "", steps: [{ text: "", calls: [call] }] }] };
-  return { version: VERSIONS.timeline, source: "hook", root, sessions: [session], disk: emptyDisk(), looking };
+  // Only the transcript tells whether the runtime's shell heeds `set -e`.
+  const offer = { looking, ignoresSetE: true };
+  return { version: VERSIONS.timeline, source: "hook", root, sessions: [session], disk: emptyDisk(), ...offer };
 }
 
 /** Makes the call the last of its step. Calls that were chosen with it and come later get their own turn. */

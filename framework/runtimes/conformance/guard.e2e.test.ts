@@ -4,7 +4,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { globSync } from "tinyglobby";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { git } from "../../base/files/git.ts";
 import { shippedFile } from "../../base/files/shipped.ts";
 import { NO_MODEL_LIST, TestProject } from "../../dev/testing/project.ts";
@@ -56,26 +56,25 @@ const PLAIN = {
       );
   },
   opencode: (project, { opencode }, isOver) => {
+    const config = { ...opencode, model: STAND_IN_MODEL };
+    const environment = { PATH: process.env.PATH, ...NO_MODEL_LIST };
+    const server = new OpenCodeServer({ home: join(project.home, "opencode"), config, environment });
+    onTestFinished(() => server.stop());
     let sessionID: string | undefined;
-    return async (text) => {
-      const config = { ...opencode, model: STAND_IN_MODEL };
-      const environment = { PATH: process.env.PATH, ...NO_MODEL_LIST };
-      const server = new OpenCodeServer({ home: join(project.home, "opencode"), config, environment });
-      try {
-        const client = await server.client(project.root);
-        const { stream } = await client.event.subscribe();
-        await stream.next();
-        sessionID ??= (await client.session.create({ title: "Test" })).data.id;
-        await client.session.promptAsync({ sessionID, parts: [{ type: "text", text }] });
-        let shown = "";
-        for await (const { type, properties } of stream) {
-          if (type === "tui.toast.show") shown += properties.message;
-          if (type === "session.idle" && isOver()) break;
-        }
-        return shown;
-      } finally {
-        await server.stop();
+    return async (text, resumes) => {
+      const client = await server.client(project.root);
+      // The plugin is loaded anew, and so remembers nothing.
+      if (resumes) await client.instance.dispose();
+      sessionID ??= (await client.session.create({ title: "Test" })).data.id;
+      const { stream } = await client.event.subscribe();
+      await stream.next();
+      await client.session.promptAsync({ sessionID, parts: [{ type: "text", text }] }, { throwOnError: true });
+      let shown = "";
+      for await (const { type, properties } of stream) {
+        if (type === "tui.toast.show") shown += properties.message;
+        if (type === "session.idle" && isOver()) break;
       }
+      return shown;
     };
   },
 };
@@ -117,5 +116,5 @@ onEachRuntime(({ runtime, running }) => {
     expect(existsSync(project.path(".git/made"))).toBe(true);
     if (runtime === "opencode") return;
     expect((await project.conduct("init", "--guard")).stdout).toMatch(/tests-before-commit +1 time, in 1 session/);
-  }, 600_000);
+  });
 });

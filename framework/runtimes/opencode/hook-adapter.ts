@@ -43,7 +43,7 @@ interface ToolResult {
 
 interface BusEvent {
   type: string;
-  properties?: { sessionID?: string; part?: Part };
+  properties?: { sessionID?: string; part?: Part; error?: { name?: string } };
 }
 
 export function hookSource({ client: { session } }: PluginInput): HookSource {
@@ -140,7 +140,8 @@ export function eventHooks(
       if (!sessionID) return;
       if (tool && callID && state?.status === "error")
         await ended({ tool, sessionID, callID, args: state.input }, true);
-      if (type === "session.error") brokenOff.add(sessionID);
+      // OpenCode recovers from an overflow by compacting.
+      if (type === "session.error" && properties?.error?.name !== "ContextOverflowError") brokenOff.add(sessionID);
       if (type === "session.idle") await endTurn(sessionID);
     },
   };
