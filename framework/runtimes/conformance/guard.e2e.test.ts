@@ -99,9 +99,7 @@ onEachRuntime(({ runtime, running }) => {
     const { stdout, code } = await project.conduct("init", "--guard");
     expect([stdout, code]).toEqual([expect.stringContaining("loads the guard"), 0]);
 
-    const commit = running(
-      "git add -A && git -c user.name=A -c user.email=a@example.invalid commit -m Rate && echo done > .git/made",
-    );
+    const commit = running("git add -A && git -c user.name=A -c user.email=a@example.invalid commit -m Rate");
     const steps = [running("echo 20 > rate.py"), commit, { say: "Done." }, running("sh check"), { say: "Tested." }];
     const model = await standIn(({ tools }) => (tools.length > 0 && steps.shift()) || { say: "Done." });
     const say = PLAIN[runtime](project, model, () => steps.length === 0);
@@ -109,11 +107,11 @@ onEachRuntime(({ runtime, running }) => {
     const heard = JSON.stringify(model.requests.at(-1).body);
     expect(shown).toContain("guard stopped this call [tests-before-commit]");
     expect(heard).toMatch(/guard stopped this call \[tests-before-commit.*guard holds this turn \[tests-after-change/);
-    expect([steps, existsSync(project.path(".git/made"))]).toEqual([[], false]);
+    expect([steps, existsSync(project.path(".git/COMMIT_EDITMSG"))]).toEqual([[], false]);
 
     steps.push(commit, { say: "Committed." });
     await say("Commit it.", true);
-    expect(existsSync(project.path(".git/made"))).toBe(true);
+    expect(existsSync(project.path(".git/COMMIT_EDITMSG"))).toBe(true);
     if (runtime === "opencode") return;
     expect((await project.conduct("init", "--guard")).stdout).toMatch(/tests-before-commit +1 time, in 1 session/);
   });
