@@ -5,11 +5,14 @@ import { InputError, messageOf } from "../../base/input/problem.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import type { Offer } from "../../record/timeline.ts";
+import { RuntimeFault } from "../faults.ts";
 import { EventFeed } from "./event-feed.ts";
 import type { TempFolders } from "./harness-plugin.ts";
 import { offerTo } from "./offer.ts";
 
 const LOAD_DEADLINE = 120_000;
+/** After a turn that was cut short, the end of a disposal may never be reported. The trial then gets a new server. */
+const DISPOSE_DEADLINE = 10_000;
 
 /** What OpenCode has loaded for one folder. It keeps this until the instance is disposed of. */
 export class Instance {
@@ -54,20 +57,24 @@ export class Instance {
 
   /** OpenCode answers first and disposes later. A request in between would load the folder without the plugins' changes. */
   async dispose(): Promise<void> {
-    const signal = AbortSignal.any([this.#gone, AbortSignal.timeout(LOAD_DEADLINE)]);
-    await this.feed.open(signal);
-    const disposed = new Promise<void>((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(signal.reason));
-      this.feed.listener = {
-        event: ({ type }) => type === "server.instance.disposed" && resolve(),
-        // Disposal also ends the stream.
-        reconnected: resolve,
-        failed: reject,
-      };
-    });
+    const stuck = new AbortController();
+    const fault = new RuntimeFault("OpenCode did not let go of the workspace");
+    const deadline = setTimeout(() => stuck.abort(fault), DISPOSE_DEADLINE);
+    const signal = AbortSignal.any([this.#gone, stuck.signal]);
     try {
-      await Promise.all([this.client.instance.dispose({}, { throwOnError: true, signal }), disposed]);
+      await this.feed.open(signal);
+      const disposed = new Promise<void>((resolve, reject) => {
+        signal.addEventListener("abort", () => reject(signal.reason));
+        this.feed.listener = {
+          event: ({ type }) => type === "server.instance.disposed" && resolve(),
+          // Disposal also ends the stream.
+          reconnected: resolve,
+          failed: reject,
+        };
+      });
+      await Promise.all([disposed, this.client.instance.dispose({}, { throwOnError: true, signal })]);
     } finally {
+      clearTimeout(deadline);
       this.feed.close();
     }
   }
