@@ -49,7 +49,7 @@ async function waitsOn(runtime: string, title: string, root: string, rounds: num
       JSON.stringify({ id: `${index}`, prompt: "Go.", guard, files, script }),
     );
   }
-  const args = ["run", "--json", "--concurrency=1", `--trials=${rounds}`];
+  const args = ["run", "--json", "--concurrency=1", `--repeat=${rounds}`];
   const trials = trialsOf(requirePasses(await timeConduct(args, root), rounds * scenarios.length));
   const took = (index: number): number =>
     median(trials.filter(({ scenario }) => scenario === `${index}`).map(({ durationMs }) => durationMs));
