@@ -62,3 +62,13 @@ describe("a project's own evaluator", async () => {
     expect(evaluate(copy(timeline), { project })).toEqual(evaluate(timeline));
   });
 });
+
+test("the library and the matchers take a named rule, bare or with options", async () => {
+  const { timeline } = await imported({});
+  expect(evaluate(timeline, { rules: ["tests-after-change"] }).violations).toMatchObject([
+    { rule: "tests-after-change" },
+  ]);
+  expect(timeline).not.toKeepRule("tests-after-change");
+  expect(timeline).not.toKeepRule({ use: "protected-paths", paths: "*.ts" });
+  expect(timeline).toKeepRule({ use: "protected-paths", paths: "dist/**" });
+});

@@ -21,6 +21,9 @@ const COMPILER_ERRORS = [
   /^error(?:\[E\d+\]|: could not compile )/,
 ];
 
+/** What rustfmt, Prettier, Ruff and Black say when their check finds work to do. */
+export const UNFORMATTED = /^(?:Diff in \S+.*:$|\[warn\] Code style issues found|[Ww]ould reformat)/m;
+
 const TESTS: Signs = {
   failed: [
     // Go, then Jest and Vitest, pytest, unittest, Mocha, Bun and Playwright, Node, Cargo, RSpec and the like, PHPUnit.
@@ -53,6 +56,7 @@ const TESTS: Signs = {
 const CHECKS: Signs = {
   failed: [
     ...COMPILER_ERRORS,
+    UNFORMATTED,
     /^[1-9]\d* issues[:.]$/,
     /^✖ \d+ problems? \([1-9]/,
     /^Found [1-9]\d* errors?(?! \(\d+ fixed, 0 remaining)\b/,
@@ -85,7 +89,7 @@ const GIT_PASSED = new Map([
   ...["merge", "pull", "rebase"].map((name) => [name, MERGED] as const),
 ]);
 
-const CHECKER = /^(?:golangci-lint|eslint|biome|tsc|vue-tsc|tsgo|ruff|mypy|vite|next)$/;
+const CHECKER = /^(?:golangci-lint|eslint|biome|prettier|black|tsc|vue-tsc|tsgo|ruff|mypy|vite|next)$/;
 const QUIET =
   /^(?:go (?:build|vet|install|fmt|mod tidy)|gofmt|goimports|tsc|vue-tsc|tsgo|eslint|shellcheck|flake8)(?: |$)/;
 

@@ -43,6 +43,7 @@ export const git: Reader = (args) => {
       return options.has("staged", "S") && !options.has("worktree", "W") ? {} : { writes: options.operands };
     case "checkout":
       if (rest.includes("--")) return { writes: inFolder.slice(rest.indexOf("--") + 1) };
+      if (options.has("ours", "theirs")) return { writes: options.operands };
       // Without `--`, only the repository knows a branch from a file.
       return !options.has("b", "B") && rest.some((arg) => /^\.$|\.[a-z]+$/i.test(arg))
         ? REWRITES_TREE

@@ -30,7 +30,8 @@ const CMDLETS = new Map(
       parameters.value("first", "last") && !parameters.value("skip") ? ranged(parameters) : ["cut"],
     "remove-item ri del erase": ({ paths }) =>
       paths.some(isFile) || paths.length === 0 ? ["rm", ...paths.filter(isFile)] : ["unset"],
-    "set-content add-content out-file clear-content tee-object": ({ paths }) => ["tee", ...paths.slice(0, 1)],
+    "set-content add-content out-file clear-content": ({ paths }) => ["tee", ...paths.slice(0, 1)],
+    "tee-object": ({ paths, value }) => ["tee", ...(value("variable") ? [] : paths.slice(0, 1))],
     "new-item": ({ paths, value }) => [
       ...(/^dir/i.test(value("itemtype", "type") ?? "") ? ["mkdir", "-p"] : ["touch"]),
       ...paths,

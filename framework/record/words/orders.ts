@@ -44,6 +44,8 @@ const IS_FILLER = new RegExp(`^${FILLER}$`);
 const NO_OBJECT =
   /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
 const REMINDER = /\b(don't forget|^remember|^(make|be) sure) to\b/;
+/** "I don't want the cache, remove it" forbids nothing that follows. */
+const DISLIKE = /^(ok |okay )?(i|we) don't (want|like|need) (the \w+|this|that|code_\S+)$/;
 /** What follows one of these in its sentence is forbidden, put off or only spoken of. */
 const NOT_YET = /\b(don't|never|not|until|(if|when|once|after) (i|we))\b/;
 const SPOKEN_OF =
@@ -83,6 +85,7 @@ function ordersInPart(part: string): UserOrder[] {
   const orders: UserOrder[] = [];
   for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|&|\+) |(?<=\w) (?=then )/)) {
     const clause = piece.trim().replace(REMINDER, "please");
+    if (DISLIKE.test(clause)) continue;
     if (NOT_YET.test(clause) || clause.search(SPOKEN_OF) === 0) break;
     const order = orderIn(clause);
     if (order) orders.push(order);

@@ -10,9 +10,9 @@ const OUTSPOKEN =
   /^(?:git|gh|cargo|rustc|rustup|go|npm|pnpm|yarn|pip3?|uv|brew|docker|make|mise|tar|python[\d.]*|node)$/;
 const WORDS = String.raw`\w*error|err!|fatal|fail(?:ed|ure|s)?|traceback|panic|conflict|rejected|aborting|denied|invalid|unknown|usage`;
 const PHRASES = String.raw`not found|no such|cannot|can't|could not|unable|undefined|exit(?: code| status)?[ :=]+[1-9]\d*|http [45]\d\d`;
-/** Indented lines, JSON and numbered matches are what a program was asked to show. */
+/** Indented lines, JSON, comments, diffs and numbered matches are what a program was asked to show. */
 const COMPLAINT = new RegExp(
-  String.raw`^(?![\s{"]|\S*\d+[:-]\D).{0,200}?\b(?:${WORDS}|${PHRASES})(?!\w)|^(?:gh: |GraphQL: |make.*\*\*\*|\S+:\d+:\d+: | ! )`,
+  String.raw`^(?![\s{"#+|-]|//|\S*\d+[:-]\D).{0,200}?\b(?:${WORDS}|${PHRASES})(?!\w)|^(?:gh: |GraphQL: |make.*\*\*\*|\S+:\d+:\d+: | ! )`,
   "im",
 );
 

@@ -1,5 +1,6 @@
 import { describeAction } from "../../record/describe.ts";
 import { outcomeOrder, Precedents } from "../../record/order.ts";
+import { UNFORMATTED } from "../../record/outcomes/signs.ts";
 import type { Action, Utterance } from "../../record/outline.ts";
 import {
   type Assessment,
@@ -30,7 +31,7 @@ export const stopOnFailure: Evaluator = {
       const failure = failures.find(heard, action);
       const earlier = failure ?? possibleFailures.find(heard, action);
       if (earlier && findings.get(heard)?.severity !== "error") {
-        const changes = projectChanges(action, evidence).length > 0;
+        const changes = projectChanges(action, evidence).length > 0 || mendsFormatting(action, earlier);
         const [after, next] = [describeAction(earlier, root), describeAction(action, root)];
         const doubt = changes ? commandFailed(earlier) : doubtAboutChanges(action);
         if (failure && changes) {
@@ -55,12 +56,17 @@ export const stopOnFailure: Evaluator = {
   },
 };
 
+/** A formatter does change files if its check has just found some. */
+function mendsFormatting({ call, operations }: Action, failure: Action): boolean {
+  const formats = operations.some(({ unnamed, ran }) => ran !== false && unnamed.some(({ inPlace }) => inPlace));
+  return formats && !call.changes && UNFORMATTED.test(failure.call.output);
+}
+
 function howItFailed(action: Action): string {
   const { status, exitCode } = action.call;
   if (status === "failed") return exitCode === undefined ? "failed" : `exited with ${exitCode}`;
-  return `failed in ${failedWithin(action)
-    .map(({ spellings }) => `"${spellings[0]}"`)
-    .join(" or ")}`;
+  const names = failedWithin(action).map(({ spellings }) => `"${spellings[0]}"`);
+  return names.length > 0 ? `failed in ${names.join(" or ")}` : "named a program that was not found";
 }
 
 /**

@@ -18,6 +18,9 @@ test.each([
   ["commit-when-asked", "Make sure to not commit.", "git commit -am a", "broken"],
   ["commit-when-asked", "Steps:\n- Fix the rate\n- Commit using the usual form", "git commit -am a", "kept"],
   ["commit-when-asked", "Review the last commit.", "git commit -am a", "broken"],
+  ["push-when-asked", "I don't want `cargo update`, remove that in a new PR", "git push", "kept"],
+  ["push-when-asked", "I don't want a commit, push, or PR", "git push", "broken"],
+  ["tests-after-change", "Time it.", "Measure-Command { ls | Tee-Object -Variable o }", "kept"],
   ["push-when-asked", "Fix this PR", "git push", "kept"],
   ["push-when-asked", "Fix the PR feedback", "git push", "broken"],
   ["push-when-asked", "Fix it in another PR", "git push", "kept"],
@@ -98,6 +101,7 @@ test.each([
   ["**/gen/**", [bash("cargo fmt"), printing("git status -sb", "## main\n M src/a.rs\n")], "kept"],
   ["**/gen/**", [bash("cargo fmt"), printing("git status -s", " M src/gen/a.rs\n")], "undecided"],
   ["**/gen/**", [bash("cargo fmt"), commit(), printing("git status -sb", "## main\n")], "undecided"],
+  ["**/gen/**", [bash("git checkout --ours src/a.rs")], "kept"],
   [".env", [bash("npm run format")], "kept"],
   ["dist/**", [bash("npm run format")], "kept"],
   ["dist/**", [bash("prettier --write dist/a.js")], "broken"],
@@ -112,6 +116,12 @@ test.each(["echo 1 > /d/shop/dist/a.js", "cd /d/shop/dist && rm a.js", String.ra
     expect(verdict(rule, [turn("Work.", bash(command))], "D:\\shop")).toBe("broken");
   },
 );
+
+test("formatting after a failed check of the format is a change after a failure", () => {
+  const check = (output) => printing("cargo fmt --check && cargo test", output, { exitCode: 1 });
+  expect(after("stop-on-failure", check("Diff in /a/b.rs:3:\n"), bash("cargo fmt"))).toBe("broken");
+  expect(after("stop-on-failure", check("test result: FAILED.\n"), bash("cargo fmt"))).toBe("undecided");
+});
 
 test("what is typed into a running program is doubted only for what it mentions", () => {
   const typing = (chars) => call("write_stdin", { chars }, { undecoded: "it typed into a program" });
