@@ -3,12 +3,13 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { globSync } from "tinyglobby";
 
 const packageFolders = new Set<string>();
 
 rmSync("dist", { recursive: true, force: true });
-const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
-if (tsc.status !== 0) process.exit(1);
+tsc();
+dropPrivateDeclarations();
 
 // What `#typebox` stands for. Loading TypeBox's hundreds of modules would add a tenth of a second to every start.
 await bundle({
@@ -54,6 +55,23 @@ await bundle({
 });
 
 writeNew("dist/LICENSES", [...packageFolders].flatMap(licencesIn).join("\n\n"));
+
+function tsc(...flags: string[]): string {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], {
+    encoding: "utf8",
+  });
+  if (status === 0) return stdout;
+  console.error(stdout + stderr);
+  process.exit(1);
+}
+
+/** The exports reach one declaration file in seven, and the rest would add megabytes to every install. */
+function dropPrivateDeclarations(): void {
+  const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+  const entries = Object.values<{ types?: string }>(exports).flatMap(({ types }) => types ?? []);
+  const reached = new Set(tsc("--ignoreConfig", "--listFilesOnly", "--module", "nodenext", ...entries).split("\n"));
+  for (const file of globSync("dist/**/*.d.ts", { absolute: true })) if (!reached.has(file)) rmSync(file);
+}
 
 async function bundle(options: BuildOptions): Promise<void> {
   const { outputFiles, metafile } = await build({ ...options, bundle: true, metafile: true, write: false });
