@@ -21,6 +21,8 @@ import { matchesPath } from "./paths.ts";
 const OPENING_WORDS = /^\^([\w ]+ )(?![?*{])(?:[^|()]|\((?:[^()]|\([^()]*\))*\))*$/;
 const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|mise|task|npm|pnpm|yarn|bun|mvnw?|gradlew?|rake|tox)\b/i;
 const NAMES_INTERPRETER = /py|ruby|node|perl/i;
+/** An answer or Ctrl-C, typed into an open program. Anything more may be code, which can call what is defined elsewhere. */
+const PLAIN_KEYS = /^[\w\s\p{Cc}]*$/u;
 const COMMAND_ENDS = /\\n|[\n;|&"'`]/;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/gs;
 const LINE_STARTS = /\\n\+?|^\+|["'`]/gm;
@@ -120,6 +122,7 @@ export function scriptOf({ call, line }: Action): string | undefined {
       /^(?:eval|source|iex|invoke-expression)$/i.test(program),
   );
   if (runsOtherText) return undefined;
-  const text = line ? textInput(call, "command") : (textInput(call, "source") ?? textInput(call, "chars"));
+  const plainKeys = textInput(call, "chars")?.match(PLAIN_KEYS)?.[0];
+  const text = line ? textInput(call, "command") : (textInput(call, "source") ?? plainKeys);
   return text === undefined || /\b(?:load|eval)\b/.test(text) ? undefined : text;
 }
