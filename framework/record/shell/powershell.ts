@@ -1,7 +1,7 @@
 // PowerShell is followed only as far as it reads like a POSIX shell: plain cmdlets, pipes and semicolons.
 
 /** Variables, script blocks, splatting, escapes and .NET calls. */
-const BEYOND_PLAIN = /[$`{]|@['"(]|::/;
+const BEYOND_PLAIN = /\$(?!(?:true|false)\b)|[`{]|@['"(]|::/;
 const SWITCHES = /^-(?:raw|force|recurse|nonewline|append|passthru|whatif|confirm:.*|simplematch|casesensitive)$/i;
 
 interface Parameters {

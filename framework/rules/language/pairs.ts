@@ -3,7 +3,7 @@
 import { groupBy, listOf } from "../../base/text/lists.ts";
 import { isBefore, type Order, outcomeOrder, Precedents } from "../../record/order.ts";
 import type { Action } from "../../record/outline.ts";
-import { GlobIndex, isGlob } from "../../record/shell/globs.ts";
+import { expandsTo, GlobIndex, isGlob } from "../../record/shell/globs.ts";
 import { type Assessment, type Finding, type Link, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { at, describeEvent, describeWanted, nounFor } from "./describe.ts";
@@ -76,6 +76,7 @@ class Pass {
   readonly #sure: Supports;
   readonly #possible: Supports;
   readonly #globs = new GlobIndex();
+  readonly #offered = new Set<string>();
   readonly #links: Link[] = [];
   /** The last event that surely matched `since`, by path. */
   readonly #lastResets = new Map<string, { event: TimelineEvent; hit: PathHit }>();
@@ -112,10 +113,19 @@ class Pass {
     const sure = this.#sure.find(path, keys, event);
     const from = sure?.event.action?.number;
     if (from && event.action) this.#links.push({ from, to: event.action.number });
-    const earlier = sure !== undefined || this.#doubtAbout(this.#possible.find(path, keys, event), path);
+    const earlier =
+      sure !== undefined ||
+      this.#doubtAbout(this.#possible.find(path, keys, event), path) ||
+      this.#doubtAboutGlob(path);
     const { supported, undone } = judgeInCall(subject, path, entry, this.#pairing);
     const isAlone = !beside || `${this.#describe(beside)} was chosen at the same time`;
     return all([any([supported, all([earlier, negate(undone)])]), isAlone]);
+  }
+
+  /** A shell's glob may stand for just the files that have their other half. */
+  #doubtAboutGlob(path: string): Match {
+    const coversSome = isGlob(path) && [...this.#offered].some((each) => each !== path && expandsTo(path, each));
+    return coversSome && `the record does not show which files ${path} stood for`;
   }
 
   /** Why a possible support is not a sure one. */
@@ -143,6 +153,7 @@ class Pass {
       for (const path of offer.paths) {
         const match = all([offer.match, standsInCall(offer, path, parts)]);
         if (isGlob(path)) this.#globs.add(path);
+        if (match) this.#offered.add(path);
         if (match) this.#possible.add(path, { event, match, order });
         if (match === true) this.#sure.add(path, { event, match, order });
       }

@@ -205,3 +205,14 @@ describe.each([
     for (const output of empty) expect(run(command, output), output).toBe("broken");
   });
 });
+
+test("an edit through a glob is doubted if the agent knew some of its files", () => {
+  const sed = () => bash("sed -i s/a/b/ src/*.ts");
+  expect(after("read-before-edit", write("src/a.ts"), sed())).toBe("undecided");
+  expect(after("read-before-edit", write("lib/a.ts"), sed())).toBe("broken");
+});
+
+test("a PowerShell switch set to $false leaves the command plain", () => {
+  const removal = call("bash", { command: "Remove-Item a.txt -Confirm:$false", shell: "powershell" });
+  expect(verdict("cleanup-confirmation", [turn("Delete a.txt", removal)])).toBe("kept");
+});
