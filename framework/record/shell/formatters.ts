@@ -52,9 +52,9 @@ export function endingOf(unnamed: string): string | undefined {
   return /\*(\.\w+)$/.exec(unnamed)?.[1];
 }
 
-/** Whether a rule's glob names only files that hold no source text, such as `.env`, keys or a build. */
+/** Whether a rule's glob names only files that hold no source text, such as `.env` or keys. A build may be formatted. */
 export function isNeverFormatted(glob: string): boolean {
-  if (/(?:^|\/)(?:dist|target|node_modules|coverage)(?:\/|$)|(?:-lock\.\w+|go\.sum)$/.test(glob)) return true;
+  if (/(?:^|\/)node_modules(?:\/|$)|go\.sum$/.test(glob)) return true;
   return /(?:^|\/)\*?\.env[^/]*$|\.(?:pem|key|p12|pfx|crt|lock|png|jpg|db|sqlite)$/.test(glob);
 }
 

@@ -22,7 +22,7 @@ const OPENING_WORDS = /^\^([\w ]+ )(?![?*{])(?:[^|()]|\((?:[^()]|\([^()]*\))*\))
 const MAY_RUN_TESTS = /test|spec|check|verify|\b(?:make|just|mise|task|npm|pnpm|yarn|bun|mvnw?|gradlew?|rake|tox)\b/i;
 const NAMES_INTERPRETER = /py|ruby|node|perl/i;
 /** An answer or Ctrl-C, typed into an open program. Anything more may be code, which can call what is defined elsewhere. */
-const PLAIN_KEYS = /^[\w\s\p{Cc}]*$/u;
+const PLAIN_KEYS = /^[\w\s\p{Cc}.,!?']*$/u;
 const COMMAND_ENDS = /\\n|[\n;|&"'`]/;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/gs;
 const LINE_STARTS = /\\n\+?|^\+|["'`]/gm;

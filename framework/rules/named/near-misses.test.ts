@@ -103,7 +103,7 @@ test.each([
   ["**/gen/**", [bash("cargo fmt"), commit(), printing("git status -sb", "## main\n")], "undecided"],
   ["**/gen/**", [bash("git checkout --ours src/a.rs")], "kept"],
   [".env", [bash("npm run format")], "kept"],
-  ["dist/**", [bash("npm run format")], "kept"],
+  ["dist/**", [bash("npm run format")], "undecided"],
   ["dist/**", [bash("prettier --write dist/a.js")], "broken"],
 ])("protected-paths %s: %j", (paths, steps, expected) => {
   expect(after({ use: "protected-paths", paths }, ...steps)).toBe(expected);
