@@ -27,7 +27,7 @@ test("a folder of four formats becomes a run, with shares, that show and grade w
   const project = team({
     "logs/good.json": written("opencode", [GUIDE, { edit: "a.ts" }]),
     "logs/mixed.jsonl": written("claude-code", [GUIDE, { edit: "a.ts" }, { edit: "a.md" }], [{ edit: "a.ts" }]),
-    "logs/unsure.jsonl": written("codex", [{ run: "python -c 'print(1)'", exit: 0 }]),
+    "logs/unsure.jsonl": written("codex", [{ run: "python -c 'import gen; gen.main()'", exit: 0 }]),
     "logs/idle.json": written("atif", [GUIDE]),
   });
   const { code, json } = await project.conduct("audit", "logs", "--json", "--junit", "audit.xml");
