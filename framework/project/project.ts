@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Layout } from "../base/files/layout.ts";
-import type { Problem } from "../base/input/problem.ts";
+import { hasErrors, type Problem } from "../base/input/problem.ts";
 import { Reporter } from "../base/input/reporter.ts";
 import { checkSchema } from "../base/input/schema-check.ts";
 import { parseYaml, readYamlFile, type YamlFile } from "../base/input/yaml-file.ts";
@@ -56,8 +56,11 @@ export function readConfigFile(root: string): YamlFile {
   return name ? readYamlFile(join(root, name), name) : parseYaml("", CONFIG_FILE);
 }
 
-/** Loads the project that holds a folder. */
-export async function loadProject(from: string = process.cwd()): Promise<Project> {
+/** Loads the project that holds a folder. An error that the caller `canBear` stays among its `problems`. */
+export async function loadProject(
+  from: string = process.cwd(),
+  canBear?: (problem: Problem) => boolean,
+): Promise<Project> {
   const root = findProjectRoot(from);
   const file = readConfigFile(root);
   const report = new Reporter(file);
@@ -88,7 +91,7 @@ export async function loadProject(from: string = process.cwd()): Promise<Project
       `the project has no such file, so the task type "${type}" requires nothing`,
     );
   }
-  report.throwOnErrors();
+  if (hasErrors(report.problems.filter((problem) => !canBear?.(problem)))) report.throwOnErrors();
   rules.own = withInstructionsPlaced(rules.own, () => everyRuntimesPrompt(root, config));
   return {
     root,

@@ -5,14 +5,16 @@ import { join, resolve } from "node:path";
 import { fingerprint } from "../../base/files/hash.ts";
 import type { Layout } from "../../base/files/layout.ts";
 import { shippedFile } from "../../base/files/shipped.ts";
-import { messageOf } from "../../base/input/problem.ts";
+import { formatProblem, messageOf } from "../../base/input/problem.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { isAboutUnguardable } from "../../project/checks/rule-checks.ts";
 import { CONFIG_NAMES } from "../../project/config-names.ts";
 import { DEFAULT_TASK_TYPES } from "../../project/config-schema.ts";
 import { projectExpectations } from "../../project/expectations.ts";
 import { configNameIn, loadProject, type Project } from "../../project/project.ts";
 import { contextTextsIn, projectDisk } from "../../project/prompt/context-files.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
+import { whyNotGuardable } from "../../rules/guard/clauses.ts";
 import { GuardState, stampOf } from "./state.ts";
 
 const FAULT_LASTS = 60_000;
@@ -25,7 +27,7 @@ export async function compileRules(root: string): Promise<void> {
   const stamps = stampsOf([...CONFIG_NAMES, shippedFile("dist/hooks/bundle.cjs")]);
   try {
     if (!configNameIn(root)) throw new Error("there is no conduct.yaml");
-    const project = await loadProject(root);
+    const project = await loadProject(root, isAboutUnguardable);
     const all = projectExpectations(project);
     const expectations = onlyGuarded(all);
     state.saveRules({
@@ -33,6 +35,7 @@ export async function compileRules(root: string): Promise<void> {
       expectations,
       disk: projectDisk(project, expectations),
       fingerprints: fingerprintsOf(expectations),
+      leftOut: project.problems.filter(isAboutUnguardable).map(formatProblem),
     });
   } catch (error) {
     state.saveRules({ stamps, fault: { message: messageOf(error), until: Date.now() + FAULT_LASTS } });
@@ -50,7 +53,9 @@ export function layTrialRules(root: string, expectations: Expectations, layout: 
 }
 
 function onlyGuarded(expectations: Expectations): Expectations {
-  const userRules = expectations.userRules.filter(({ guard }) => guard).map(({ examples: _, ...rule }) => rule);
+  const userRules = expectations.userRules
+    .filter((rule) => rule.guard && !whyNotGuardable(rule))
+    .map(({ examples: _, ...rule }) => rule);
   return { ...expectations, userRules, rules: userRules.map(({ id }) => id) };
 }
 

@@ -7,7 +7,7 @@ import { endedAnywayOf, holdOf, refusalOf, warningOf } from "../../rules/guard/w
 import { type HookAnswer, type HookEvent, type HookedCall, joinAnswers } from "../../runtimes/hooks/events.ts";
 import type { HostSetting } from "../listener.ts";
 import { addCall, callAtHand, timelineOfOnly } from "./call-at-hand.ts";
-import { tellOnce } from "./faults.ts";
+import { rulesLeftOut, tellOnce } from "./faults.ts";
 import { configuredRootFrom, GuardState, type SessionNotes } from "./state.ts";
 
 const MOST_HOLDS = 2;
@@ -30,7 +30,7 @@ export async function answerAsGuard(event: HookEvent, setting: HostSetting): Pro
     rules = state.rules();
   }
   if (!rules?.expectations) throw new Error(rules?.fault?.message ?? "its rules could not be stored");
-  const { expectations, disk = emptyDisk(), fingerprints } = rules;
+  const { expectations, disk = emptyDisk(), fingerprints, leftOut = [] } = rules;
   const occasion = { event, root, expectations, disk };
 
   const before = state.notesOn(event.session);
@@ -39,7 +39,7 @@ export async function answerAsGuard(event: HookEvent, setting: HostSetting): Pro
   const answer = event.call ? await beforeCall(occasion, event.call, setting) : await atTurnEnd(occasion, notes.holds);
   // A hold that is not on record could be repeated for ever, so this comes before the answer.
   if (JSON.stringify(notes) !== JSON.stringify(before)) state.saveNotes(event.session, notes);
-  return joinAnswers([{ toUser: editsBetween(before, notes) }, answer]);
+  return joinAnswers([{ toUser: editsBetween(before, notes) }, rulesLeftOut(event.session, leftOut), answer]);
 }
 
 async function beforeCall(occasion: Occasion, hooked: HookedCall, { source }: HostSetting): Promise<HookAnswer> {

@@ -9,6 +9,12 @@ export function guardIsOff(session: string, cause: string): HookAnswer {
   return tellOnce(session, "off", `Conduct's guard is off, so calls go unchecked: ${cause.trim()}\n${cure}`);
 }
 
+export function rulesLeftOut(session: string, causes: string[]): HookAnswer {
+  if (causes.length === 0) return {};
+  const lines = ["Conduct's guard keeps its other rules, but not these. Take `guard` off them.", ...causes];
+  return tellOnce(session, "left-out", lines.join("\n"));
+}
+
 /** The mark lies outside the project, which may be what cannot be written. */
 export function tellOnce(session: string, topic: string, message: string): HookAnswer {
   const mark = join(tmpdir(), `conduct-guard-${topic}-${encodeURIComponent(session)}`);

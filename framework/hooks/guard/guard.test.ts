@@ -95,9 +95,19 @@ test("a turn is held twice, even by ever new changes, and then the user is told 
   expect(await session.stop("Done.")).toEqual({});
 });
 
+test("a rule that cannot be guarded is named once, and the others are kept", async () => {
+  const { rules } = blocking("no-force-push");
+  const session = sessionIn(projectWith({ rules: [{ id: "kind", judge: "Was it kind?", guard: "block" }, ...rules] }));
+  expect(await session.bash("ls")).toEqual({
+    systemMessage: expect.stringMatching(/conduct\.yaml:4.*"kind" cannot be guarded, since it needs a grader/),
+  });
+  expect(isDenied(await session.bash("git push -f"))).toBe(true);
+  expect(await session.stop("Done.")).toEqual({});
+});
+
 test.each([
   ["rules: [", /conduct\.yaml:1.*conduct validate/s],
-  [{ rules: [{ id: "kind", judge: "Was it kind?", guard: "block" }] }, /cannot be guarded, since it needs a grader/],
+  [{ rules: [{ use: "no-such-rule", guard: "block" }] }, /no-such-rule.*conduct validate/s],
 ])("with conduct.yaml as %j, calls go on and each session is told once", async (config, told) => {
   const project = projectWith(config);
   for (const session of [sessionIn(project), sessionIn(project)]) {

@@ -20,6 +20,8 @@ export interface GuardRules {
   disk?: Disk;
   /** Of each guarded rule, by its name, and of the settings that they rest on. */
   fingerprints?: Record<string, string>;
+  /** Why some rules with `guard` are not among them. */
+  leftOut?: string[];
 }
 
 export interface SessionNotes {

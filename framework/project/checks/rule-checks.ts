@@ -1,5 +1,6 @@
 // What is wrong with the form of a user's rule.
 
+import type { Problem } from "../../base/input/problem.ts";
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { atTurnEnd, beforeCall, whyNotGuardable } from "../../rules/guard/clauses.ts";
@@ -20,6 +21,7 @@ const NEEDS: [keyof UserRule, keyof UserRule][] = [
   ["about", "judge"],
 ];
 const PAIRED_CLAUSES: readonly string[] = ["precededBy", "followedBy", "since"];
+const UNGUARDABLE = "cannot be guarded, since";
 
 export function checkUserRule(rule: UserRule, path: KeyPath, report: Reporter): void {
   const has = (key: keyof UserRule): boolean => rule[key] !== undefined;
@@ -42,9 +44,14 @@ export function checkUserRule(rule: UserRule, path: KeyPath, report: Reporter): 
     checkMatchers(rule[clause], [...path, clause], report, { paired: PAIRED_CLAUSES.includes(clause) });
 }
 
+/** Whether all that is wrong is a `guard` on a rule that is otherwise sound. */
+export function isAboutUnguardable({ message }: Problem): boolean {
+  return message.includes(UNGUARDABLE);
+}
+
 export function checkGuardable(rule: UserRule, path: KeyPath, report: Reporter): void {
   const obstacle = whyNotGuardable(rule);
-  if (obstacle) report.error(path, `"${rule.id}" cannot be guarded, since ${obstacle}`);
+  if (obstacle) report.error(path, `"${rule.id}" ${UNGUARDABLE} ${obstacle}`);
   else if (!beforeCall(rule) && !atTurnEnd(rule))
     report.warn(path, `the guard cannot keep "${rule.id}": only the result of a call can break it`);
 }
