@@ -16,11 +16,12 @@ export default function addValidateCommand(program: Command): void {
     .option("--json", "print one JSON document")
     .action(async (patterns: string[], flags: SelectionFlags & { json?: boolean }) => {
       const validation = await validateProject(typedIn(), selectionOf(flags, patterns));
-      const { scenarios, problems, unchecked } = validation;
+      const { scenarios, problems, unchecked, unplayable } = validation;
       const totals = ["error", "warning", "note"].map((kind) =>
         count(problems.filter(({ severity }) => severity === kind).length, kind),
       );
       if (unchecked) totals.push(`${count(unchecked, "check")} that cannot be honoured`);
+      if (unplayable) totals.push(`${count(unplayable, "scenario")} that cannot be played`);
       if (flags.json) printJson(validationAsJson(validation));
       else
         print(

@@ -11,6 +11,8 @@ export interface Validation {
   problems: Problem[];
   /** How many checks of other runners' files cannot be honoured. */
   unchecked?: number;
+  /** How many scenarios lack something without which they are not played. */
+  unplayable?: number;
 }
 
 /** Checks a project's configuration and scenarios, starting nothing. */
@@ -27,6 +29,7 @@ export async function validateProject(folder: string, selection: Selection = {})
     return {
       scenarios: plans.map(({ scenario: { id, file } }) => ({ id, file })),
       unchecked: distinct(plans.flatMap(({ scenario }) => scenario.extras?.unchecked ?? [])).length,
+      unplayable: plans.filter(({ lacks }) => lacks.length > 0).length,
       problems: [
         ...project.problems,
         ...lintConfig(project, plans),

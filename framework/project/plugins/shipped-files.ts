@@ -8,7 +8,7 @@ import { MANIFEST, PART_KINDS, placesOf } from "../../runtimes/plugin-format.ts"
 import { NOT_PROMPT, SKILL_FILE } from "../../runtimes/setup-files.ts";
 import { objectOf, textOf } from "../../runtimes/transcripts/json.ts";
 import type { Config } from "../config-schema.ts";
-import { isSuiteFile } from "../suites/suite-files.ts";
+import { isSavedResult, isSuiteFile } from "../suites/suite-files.ts";
 import type { PublishedPlugin, PublishedSkill } from "./published.ts";
 
 const EVAL_NAME = /^(?:evals?|\.conduct|conduct\.ya?ml|(?:.*[-_.])?evals?(?:[-_.].*)?\.json)$/i;
@@ -91,6 +91,7 @@ function filesOf(root: string, { scenarios, fixture }: Config, folder: string, w
     isEvalName(posix.basename(path)) ||
     (folder === "." && FOR_CONTRIBUTORS.test(path) && !path.includes("/")) ||
     isSuiteFile(root, file) ||
+    isSavedResult(root, posix.join(folder, path)) ||
     leftOut.includes(posix.join(folder, path)) ||
     (posix.basename(path) !== SKILL_FILE && ignored.has(file));
   return readTree(top, ".", { root, skip: NOT_PROMPT, leavesOut });

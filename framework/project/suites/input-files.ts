@@ -3,7 +3,7 @@ import { realpathSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { type LayoutEntry, readTree, staysInWorkspace } from "../../base/files/layout.ts";
 import { isOutside, normalizePath } from "../../base/files/paths.ts";
-import { isCaseFolder, isSuiteFile } from "./suite-files.ts";
+import { isCaseFolder, isSavedResult, isSuiteFile } from "./suite-files.ts";
 import { exists, type Suite } from "./translation.ts";
 
 /** A file or folder of the project, looked for from each base and laid at `place`. Nothing where there is none. */
@@ -21,7 +21,11 @@ export function readInput(
   const source = resolve(root, origin);
   const givesAnswers = (path: string): boolean => isSuiteFile(root, path) || isCaseFolder(path);
   if (statSync(source).isFile()) return givesAnswers(source) ? [] : [[place, { origin, copyOf: realpathSync(source) }]];
-  return [...readTree(source, place, { root, skip: [".git", ".conduct"], leavesOut: givesAnswers, confinedTo: root })];
+  // A case may be about saved results, and then it names them.
+  const hidesResults = !isSavedResult(root, origin);
+  const leavesOut = (path: string): boolean =>
+    givesAnswers(path) || (hidesResults && isSavedResult(root, normalizePath(root, path)));
+  return [...readTree(source, place, { root, skip: [".git", ".conduct"], leavesOut, confinedTo: root })];
 }
 
 /** Where the agent will look for an input: at the longest end of its path that the prompt spells, else at all of it. */

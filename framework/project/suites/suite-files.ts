@@ -18,6 +18,8 @@ const LIST_NAME = /(?:^|[-_.])(?:evals?|triggers?)(?:[-_](?:queries|set|cases|te
 const NOT_CASES = /^(?:results?|mocks|files|fixtures|outputs?|node_modules|iteration-\d+|(?:.*-)?workspace)$/;
 const LIST_KEYS = [/"(?:prompt|query|task)"\s*:/, /"(?:expectations|assertions|should_trigger|expected_output)"\s*:/];
 const SAVED_RESULTS = /"(?:trigger_rate|pass_rate)"\s*:/;
+/** Where skill-creator keeps each round's outputs and gradings. */
+const SAVED_ROUND = /(?:-workspace|(?:^|\/)evals?(?:\/workspace)?)\/iteration-\d+(?:\/|$)/;
 
 /** The folders in which the suites of what is published may lie: beside each, and beside the folders that hold it. */
 export function suiteFolders(published: Published): string[] {
@@ -72,6 +74,13 @@ export function suiteFileFor(root: string, path: string): string | undefined {
   return halves.find((each) => existsSync(each) && isSuiteFile(root, each));
 }
 
+/** Whether a path of the project is what another runner saved of a run. That repeats the checks, with answers to them. */
+export function isSavedResult(root: string, file: string): boolean {
+  if (SAVED_ROUND.test(file)) return !/(?:^|\/)(?:files|fixtures)\//.test(file.split("/iteration-", 1)[0] ?? "");
+  const isBesideSuite = /\.json$/i.test(file) && SUITE_FOLDERS.includes(posix.basename(posix.dirname(file)));
+  return isBesideSuite && SAVED_RESULTS.test(textIn(join(root, file)));
+}
+
 /** Tells which of a project's files are a suite's, and would give its answers away. */
 export function answersAmong(root: string, files: string[]): (file: string) => boolean {
   const places = files
@@ -84,7 +93,8 @@ export function answersAmong(root: string, files: string[]): (file: string) => b
       return [own, ...(top ? [`${top}/mocks`, `${top}/results`] : [])];
     });
   const hidden = new Set(places);
-  return (file) => hidden.size > 0 && [file, ...foldersOf(file)].some((each) => hidden.has(each));
+  return (file) =>
+    isSavedResult(root, file) || (hidden.size > 0 && [file, ...foldersOf(file)].some((each) => hidden.has(each)));
 }
 
 /** Whether a YAML file that lies among suites is their case, input or output, and no scenario of ours. */

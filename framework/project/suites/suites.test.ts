@@ -75,12 +75,15 @@ test("a case's files are laid, and no eval file is, not even by a fixture", asyn
     { prompt: "Go.", files: ["/etc/hostname", "none.txt"], expectations: ["SECRET"] },
     { expectations: ["SECRET"] },
   ];
-  const { plans } = await load({
+  const { root, plans } = await load({
     [EVALS]: json(evals),
     "skills/notes/evals/files/data.csv": "1,2\n",
     "skills/notes/triggers.json": json([{ query: "SECRET", should_trigger: true }]),
     "skills/plans/evals/a/prompt.md": "Go.",
     "skills/plans/evals/a/graders/g.md": grader({ type: "regex", pattern: "SECRET" }),
+    "skills/notes/evals/benchmark.json": json({ pass_rate: 1, expectations: ["SECRET"] }),
+    "skills/notes/notes-workspace/iteration-1/eval-1/grading.json": json({ expectations: ["SECRET"] }),
+    "skills/plans-workspace/iteration-2/eval-1/with_skill/outputs/plan.md": "SECRET",
     "conduct.yaml": { fixture: "skills" },
   });
   const paths = [...plans[0].layout().keys()].filter((path) => !path.endsWith("SKILL.md"));
@@ -91,6 +94,7 @@ test("a case's files are laid, and no eval file is, not even by a fixture", asyn
     "notes/evals/files/data.csv",
   ]);
   expect(plans.slice(0, 3).map(({ lacks }) => lacks.length)).toEqual([0, 2, 1]);
+  expect((await validateProject(root)).unplayable).toBe(2);
 });
 
 test("a query is judged by the skill that was taken, on any runtime", async () => {

@@ -5,10 +5,11 @@ import type { Problem } from "../../base/input/problem.ts";
 import type { Validation } from "../../project/checks/validate.ts";
 import { JSON_VERSION, pick, problemAsJson } from "./parts.ts";
 
-export function validationAsJson({ scenarios, problems, unchecked = 0 }: Validation): object {
+export function validationAsJson({ scenarios, problems, unchecked = 0, unplayable = 0 }: Validation): object {
   return {
     scenarios: scenarios.map((scenario) => pick(scenario, "id", "file")),
     unchecked,
+    unplayable,
     problems: problems.map(problemAsJson),
   };
 }
