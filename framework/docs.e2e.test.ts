@@ -24,7 +24,7 @@ async function expectToPass(project, examples) {
 }
 
 /** These are for any project, so their scripts read no standards. */
-const isRecipe = ({ page }) => ["docs/recipes.md", "docs/checks.md"].includes(page);
+const isRecipe = ({ page }) => page === "docs/recipes.md";
 
 test("the example scenarios pass on real OpenCode, with the example evaluator", async () => {
   const project = TestProject.withAgents({

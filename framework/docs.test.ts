@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { shippedFile } from "./base/files/shipped.ts";
+import { referencePage } from "./dev/reference.ts";
 import { intentBlocks, manual, pages, yaml } from "./dev/testing/manual.ts";
 import { TestProject } from "./dev/testing/project.ts";
 import * as library from "./index.ts";
@@ -34,6 +35,10 @@ test.each(pages)("$page: links lead somewhere", ({ page, text }) => {
     expect(headings.map(([, heading]) => anchorOf(heading))).toContain(anchor);
   }
 });
+
+test("the reference is current: run `npm run build && npm run schemas`", async () => {
+  expect(readFileSync(shippedFile("docs/reference.md"), "utf8")).toBe(await referencePage());
+}, 60_000);
 
 test("every key, rule and export is in the manual", () => {
   const keys = [

@@ -69,7 +69,7 @@ function expectShown(printed: string, shown: string) {
 }
 
 test.skipIf(lacksRuntime("claude-code"))(
-  "the guide leads from a CLAUDE.md to a gate",
+  "the guide leads from a CLAUDE.md to a gate and a guard",
   { timeout: 600_000 },
   async () => {
     const { project, home } = shopWithSessions();
@@ -104,7 +104,8 @@ test.skipIf(lacksRuntime("claude-code"))(
         }
       }
     }
-    expect(codes).toEqual(["init 0", "audit 1", "report 0", "run 0", "baseline 0", "gate 1", "init 0"]);
+    expect(codes).toEqual(["init 0", "audit 1", "report 0", "run 0", "baseline 0", "gate 1", "init 0", "init 0"]);
+    expect(project.read(".claude/settings.json")).toContain("--guard");
     expect(project.read("audit.html")).toContain("<title>1/2 passed, 1 failed");
   },
 );

@@ -23,18 +23,26 @@ const runtimeSchema = keys({
   baseURL: text("Another endpoint for real models"),
 });
 
-const approvalStrategySchema = keys({
-  type: oneOf(["auto-approve", "auto-deny", "smart"], "Default: auto-approve"),
-  chat: Type.Boolean({ description: "Also answer an agent that ends its turn asking to proceed" }),
-  config: keys({
-    maxApprovals: amount("Deny once this many approvals have been given"),
-    deniedTools: texts(),
-    allowedTools: texts(),
-    denyPatterns: texts("Regular expressions, tried on commands, paths and questions"),
-    approvePatterns: texts("Regular expressions, tried on commands, paths and questions"),
-    defaultDecision: oneOf([true, false, "approve", "deny"], "Default: approve"),
-  }),
-});
+const approvalStrategySchema = keys(
+  {
+    type: oneOf(["auto-approve", "auto-deny", "smart"], "Default: auto-approve"),
+    chat: Type.Boolean({ description: "Also answer an agent that ends its turn asking to proceed" }),
+    config: keys(
+      {
+        maxApprovals: amount("Deny once this many approvals have been given"),
+        deniedTools: texts(),
+        allowedTools: texts(),
+        denyPatterns: texts("Regular expressions, tried on commands, paths and questions"),
+        approvePatterns: texts("Regular expressions, tried on commands, paths and questions"),
+        defaultDecision: oneOf([true, false, "approve", "deny"], "Default: approve"),
+      },
+      [],
+      { description: "For smart, tried in this order" },
+    ),
+  },
+  [],
+  { description: "How permission prompts and questions are answered" },
+);
 
 const ruleSchema = keys({ ...userRuleKeys, use: text("A built-in rule, which `conduct rules` lists"), ...optionKeys });
 
@@ -58,7 +66,7 @@ export const sharedKeys = {
   agent: text("The agent under test"),
   fixture: text('The folder that the workspace starts from; "." is the tracked files of this repository'),
   setup: textOrTexts("Shell commands to run in the workspace before the first turn; conduct.yaml's come first"),
-  timeout: amount("Milliseconds for each turn", 1),
+  timeout: amount("Milliseconds for each turn. Default: 120000", 1),
   sandbox: Type.Boolean({
     description:
       "Confine the agent's commands. Default: always on a real model, and where possible on the scripted one",
@@ -101,7 +109,7 @@ export const configSchema = keys(
   {
     ...sharedKeys,
     scenarios: text("The folder that is searched for scenarios. Default: evals"),
-    exclude: texts("Globs of scenarios to leave out unless a pattern names them"),
+    exclude: texts("Globs of scenarios to leave out unless a pattern names them. Default: **/_archive/**"),
     agents: text("The folder laid at .opencode/agent. Default: agents"),
     context: text("The folder laid at .opencode/context. Default: context"),
     promptFiles: textOrTexts("Globs of further files that count as the prompt: laid in workspaces, and fingerprinted"),
@@ -109,9 +117,13 @@ export const configSchema = keys(
     grader: text("[RUNTIME:]MODEL, which answers `judge` rules, reads unclear words and plays a briefed user"),
     opencode: mapOf(Type.Unknown(), "Merged into OpenCode's configuration"),
     runtimes: Type.Unsafe<Partial<Record<string, Static<typeof runtimeSchema>>>>(
-      keys(Object.fromEntries(RUNTIME_NAMES.map((name) => [name, runtimeSchema]))),
+      keys(Object.fromEntries(RUNTIME_NAMES.map((name) => [name, runtimeSchema])), [], {
+        description: "Settings under each runtime's name",
+      }),
     ),
-    plugins: Type.Boolean({ description: "Load the project's own OpenCode plugins in trials" }),
+    plugins: Type.Boolean({
+      description: "Load the other plugins that the project's settings name, and its own gatekeeper",
+    }),
     programs: Type.Array(programSchema, { description: "What the team's own commands do" }),
     pluginDirs: Type.Unsafe<string | string[]>({
       ...textOrTexts("The folders of the plugins and skills that this repository publishes. Default: those found"),

@@ -4,7 +4,7 @@ import { amount, keys, oneOf, Type, text, texts } from "../base/input/schema-par
 export const expectedViolationSchema = keys(
   {
     rule: text(),
-    shouldViolate: oneOf([true, false, "allowed"]),
+    shouldViolate: oneOf([true, false, "allowed"], "Under false, even a warning fails the trial"),
     severity: oneOf(["error", "warning"], "The level at which the matching violations are shown"),
     violationType: text("Only violations of this type match"),
     description: text(),
@@ -16,8 +16,8 @@ export const behaviorKeys = {
   mustUseTools: texts("Each must have succeeded"),
   mustUseAnyOf: Type.Array(texts(), { description: "Lists of tools, one of which must be wholly used" }),
   mustNotUseTools: texts("None may be attempted"),
-  minToolCalls: amount(),
-  maxToolCalls: amount(),
+  minToolCalls: amount("The fewest calls, with sub-agents'"),
+  maxToolCalls: amount("The most. Codex's calls that only wait do not count"),
   maxChangedFiles: amount("How many files the whole trial may add, change or delete"),
   maxChangedLines: amount("How many lines the whole trial may add and remove, together"),
   requiresApproval: Type.Boolean({ description: "Turns on approval-gate" }),
@@ -29,7 +29,9 @@ export const behaviorKeys = {
   mustUseDedicatedTools: Type.Boolean({ description: "Turns on tool-usage" }),
   expectedAgent: text(),
   expectedModel: text(),
-  expectedResponse: keys({ contains: texts(), notContains: texts(), description: text() }),
+  expectedResponse: keys({ contains: texts(), notContains: texts(), description: text() }, [], {
+    description: "Checks all that the agent said, minding letter case",
+  }),
   contentExpectations: Type.Array(
     keys(
       {
@@ -42,12 +44,17 @@ export const behaviorKeys = {
       },
       ["filePath"],
     ),
+    { description: "Checks files at the end" },
   ),
-  delegationExpectations: keys({
-    subagentType: text(),
-    subagentMustUseTools: texts(),
-    subagentMinToolCalls: amount(),
-    subagentMustComplete: Type.Boolean(),
-  }),
+  delegationExpectations: keys(
+    {
+      subagentType: text(),
+      subagentMustUseTools: texts(),
+      subagentMinToolCalls: amount(),
+      subagentMustComplete: Type.Boolean(),
+    },
+    [],
+    { description: "Checks the sub-agent" },
+  ),
   approvalExpectations: keys({ approvalMustMention: texts() }),
 };

@@ -36,7 +36,7 @@ export const promptKeys = {
     description: "Whether this turn tells the agent not to ask, when its words would mislead",
   }),
   attach: texts("Files of the workspace to attach to the turn"),
-  script,
+  script: Type.Unsafe<Static<typeof script>>({ ...script, description: "What the scripted model answers" }),
 };
 
 const promptSchema = keys({ text: text(), ...promptKeys, delayMs: amount("Does nothing") }, ["text"]);
@@ -79,15 +79,19 @@ const userSchema = keys({
 
 /** Keys of OpenAgentsControl's older formats. */
 const olderKeys = {
-  expected: keys({
-    pass: Type.Boolean({ description: "false: some rule must be broken" }),
-    violations: Type.Array(keys({ ...expectedViolationSchema.properties }, ["rule"])),
-    toolCalls: texts("The same as behavior.mustUseTools"),
-    filesModified: texts("Each must be changed"),
-    minMessages: amount("Does nothing"),
-    maxMessages: amount("Does nothing"),
-    notes: text(),
-  }),
+  expected: keys(
+    {
+      pass: Type.Boolean({ description: "false: some rule must be broken" }),
+      violations: Type.Array(keys({ ...expectedViolationSchema.properties }, ["rule"])),
+      toolCalls: texts("The same as behavior.mustUseTools"),
+      filesModified: texts("Each must be changed"),
+      minMessages: amount("Does nothing"),
+      maxMessages: amount("Does nothing"),
+      notes: text(),
+    },
+    [],
+    { description: "From OpenAgentsControl" },
+  ),
   assertions: Type.Array(
     keys(
       {
@@ -99,6 +103,7 @@ const olderKeys = {
       },
       ["type"],
     ),
+    { description: "From OpenAgentsControl" },
   ),
   expectations: Type.Array(
     keys(
@@ -111,6 +116,7 @@ const olderKeys = {
       },
       ["type"],
     ),
+    { description: "From OpenAgentsControl" },
   ),
   attachments: Type.Array(Type.Unknown(), { description: "Does nothing; see `attach`" }),
 };
@@ -120,15 +126,17 @@ const olderBehaviorKeys = {
   shouldContainInAnyMessage: texts("The same as expectedResponse.contains"),
   mayUseTools: texts("Does nothing"),
   debug: mapOf(Type.Unknown(), "Does nothing"),
-  approvalExpectations: keys({ approvalMustMention: texts(), minConfidence: text("Does nothing") }),
+  approvalExpectations: keys({ approvalMustMention: texts(), minConfidence: text("Does nothing") }, [], {
+    description: "Checks the agent's requests",
+  }),
 };
 
 export const scenarioSchema = keys(
   {
     id: text("Names the scenario in output and in `conduct show`"),
-    name: text(),
-    description: Type.String(),
-    category: text(),
+    name: text("A title"),
+    description: Type.String({ description: "A comment" }),
+    category: text("A label"),
     tags: Type.Array(Type.Unsafe<string | number>({ type: ["string", "number"] }), { description: "For --tag" }),
     model: text("provider/model, used only under --model=pinned"),
     ...sharedKeys,
@@ -149,8 +157,12 @@ export const scenarioSchema = keys(
     stopWhen: { ...matchersSchema, description: "The trial ends after the first step that matches" },
     verify: verifySchema,
     verifyFiles: mapOf(Type.String(), "Files laid only after the last turn, for `verify`"),
-    behavior: keys({ ...behaviorKeys, ...olderBehaviorKeys }),
-    expectedViolations: Type.Array(expectedViolationSchema),
+    behavior: keys({ ...behaviorKeys, ...olderBehaviorKeys }, [], {
+      description: "Checks on tools, words, files and sub-agents",
+    }),
+    expectedViolations: Type.Array(expectedViolationSchema, {
+      description: "Rules that must, may or must not be broken",
+    }),
     scriptedOnly: Type.Boolean({ description: "The script's misbehaviour is the point, so real models skip it" }),
     minPassRate: Type.Number({
       minimum: 0,
