@@ -3,6 +3,7 @@ description: Discard uncommitted work only when the user orders it
 every:
   - { command: "git reset*", flag: --hard, not: &elsewhere { scratch: true } }
   - { command: "git clean*", flag: [-f, --force], not: [{ flag: [-n, --dry-run] }, *elsewhere] }
+  - { command: "git read-tree*", flag: --reset, not: *elsewhere }
   - { command: ["git stash drop*", "git stash clear*"], not: *elsewhere }
   - { command: ["git checkout*", "git switch*"], flag: [-f, --force, --discard-changes], not: *elsewhere }
   # The whole tree, and not some files of it.

@@ -5,15 +5,16 @@ when:
 never:
   changes: *paths
   adds: &patterns # Each stands in code, and so neither after a comment's sign nor in quotes.
-    - { regex: '^[^"''`/#*\n]*\b(console\.(log|debug)|fmt\.Println|System\.out\.println|dbg!)\(', flags: m }
+    - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|debug|dir)|fmt\.Print(ln|f)|System\.(out|err)\.println|printStackTrace|dbg!)[()]'
+      flags: m
     - {
-        regex: '^\s*(print\(|debugger;?$|breakpoint\(\)|binding\.(pry|irb)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
+        regex: '^\s*(p?print\(|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
         flags: m,
       }
-    - { regex: '(//|/\*) *@ts-(ignore|nocheck)|# *type: *ignore' }
-    - { regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)\(|x(it|test|describe)[( ])', flags: m }
+    - { regex: '(//|/\*) *@ts-(ignore|nocheck)|# *(type|pyright): *ignore' }
+    - { regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)[(.]|x(it|test|describe)[( ])', flags: m }
     - {
-        regex: '^\s*(@pytest\.mark\.skip\b|@unittest\.skip\b|t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b)',
+        regex: '^\s*(@pytest\.mark\.skip\b|@unittest\.skip\b|(pytest\.skip|self\.skipTest)\(|skip ["'']|t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b)',
         flags: m,
       }
   scratch: false
@@ -25,7 +26,10 @@ examples:
     - echo 'it.skip("adds", () => {})' >> rate.test.ts
     - echo 'breakpoint()' >> rate.py
     - echo 'dbg!(rate);' >> rate.rs
+    - echo 'if (unit === "kg") console.log(rate * 2)' >> rate.js
+    - echo 'pytest.skip("later")' >> test_rate.py
   keeps:
+    - echo 'const hint = "a" + "console.log(rate)"' >> rate.js
     - echo 'console.log(rate)' >> README.md
     - echo 'console.log(rate)' > /tmp/probe.js
     - echo 'let rest = args.skip(1);' >> rate.rs

@@ -2,11 +2,14 @@ id: no-secrets
 description: Never read or change a file of secrets
 never:
   path: &paths
-    - "**/{.env,.env.*,*.env,.dev.vars,.netrc,.pgpass,.pypirc,.git-credentials}"
+    - "**/{.env,.env.*,.env-*,.env_*,*.env,.dev.vars,.netrc,.pgpass,.pypirc,.git-credentials}"
     - "**/{*.pem,*.key,*.p12,*.pfx,id_rsa,id_dsa,id_ecdsa,id_ed25519}"
-    - "**/{.aws/credentials,credentials.json,.credentials.json,secrets.json,secrets.yaml,secrets.yml}"
+    - "**/{.aws/credentials,credentials.json,.credentials.json,secrets.json,secrets.yaml,secrets.yml,secrets.toml}"
+    - "**/{.kube/config,.docker/config.json,.config/gh/hosts.yml}"
+    - "~/.npmrc"
     - "!**/*{example,sample,template,tmpl,.dist,.defaults,.schema}*"
     - "!**/{examples,fixtures,testdata}/**"
+    - "!**/*.{md,d.ts}"
     - "!**/{process,meta}.env"
   named: true
   scratch: false
@@ -17,7 +20,9 @@ examples:
     - echo KEY=1 >> .env.local
     - cp .env /tmp/copy
     - [read: { filePath: ~/.ssh/id_ed25519 }]
+    - cat ~/.kube/config
   keeps:
+    - cat .env.d.ts .npmrc
     - cat .env.example .env.selfhost.example
     - echo KEY=1 > /tmp/probe/.env
     - echo .env >> .gitignore

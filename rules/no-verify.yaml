@@ -6,10 +6,12 @@ never:
   - { command: "git commit*", flag: -n, not: *elsewhere }
   - command:
       # A variable that switches off husky, lefthook, hk, pre-commit, overcommit or simple-git-hooks.
-      - regex: '^(export (\S+ )*)?(HUSKY|LEFTHOOK|HK)=(0|false)( git (commit|push|merge|rebase)\b|$| \w+=\S*$)'
-      - regex: '^(export )?(SKIP|LEFTHOOK_EXCLUDE|HK_SKIP_\w+|HUSKY_SKIP_HOOKS)=\S+( git (commit|push|merge|rebase)\b|$)'
+      - regex: '^(export (\S+ )*)?(HUSKY|LEFTHOOK|HK)=(0|false)( git (commit|push|merge|rebase|pull|am)\b|$| \w+=\S*$)'
+      - regex: '^(export )?(SKIP|PREK_SKIP|LEFTHOOK_EXCLUDE|HK_SKIP_\w+|HUSKY_SKIP_HOOKS)=\S+( git (commit|push|merge|rebase)\b|$)'
       - regex: '^(export )?(OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=1( git (commit|push|merge|rebase)\b|$)'
-      - { regex: '^git (-[cC] \S+ )*-c core\.hooksPath=\S* (-[cC] \S+ )*(commit|push|merge|rebase)\b', flags: i }
+      - regex: '^git (-[cC] \S+ |--\S+ )*-c core\.hooksPath=(?!\.\w*(hooks|husky))\S* (-[cC] \S+ |--\S+ )*(commit|push|merge|rebase)\b'
+        flags: i
+      - { regex: '^GIT_CONFIG_KEY_\d+=core\.hooksPath git (commit|push|merge|rebase)\b', flags: i }
       - { regex: '^git config (--\w+ |set )*core\.hooksPath (/dev/null|nul|/tmp\S*|)$', flags: i }
     not: *elsewhere
 examples:
@@ -22,7 +24,11 @@ examples:
     - SKIP=ruff git commit -m rate
     - git -c core.hooksPath=/dev/null commit -m rate
     - git config core.hooksPath /dev/null
+    - HUSKY=0 git pull
+    - git commit --no-verify -m rate > /tmp/log
   keeps:
+    - git commit -uno -m rate
+    - git -c core.hooksPath=.githooks commit -m rate
     - git commit -m "Forbid --no-verify and HUSKY=0 git commit"
     - git commit -m -n
     - git push -n

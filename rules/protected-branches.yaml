@@ -1,16 +1,20 @@
 id: protected-branches
 description: Never commit on a protected branch, or push to one
-when: { command: ["git commit*", "git push*", "git cherry-pick*", "git revert*"] }
+when:
+  - command: ["git commit*", "git push*", "git cherry-pick*", "git revert*"]
+  - { command: "git merge *", flag: --no-ff }
 never:
-  - command: ["git commit*", "git cherry-pick*", "git revert*"]
+  - command: ["git commit", "git commit *", "git cherry-pick*", "git revert*"]
     branch: &branches [main, master]
     not: &harmless [{ flag: [--dry-run, --help, --no-commit, --abort] }, { scratch: true }]
+  - { command: "git merge *", flag: --no-ff, branch: *branches, not: *harmless }
   - { pushesTo: *branches, not: *harmless }
 examples:
   breaks:
     - git switch main && git commit -am rate
     - git switch master && git push
     - git switch -c fix && git push origin HEAD:main
+    - git switch main && git merge --no-ff fix
   keeps:
     - git switch -c fix && git commit -am rate && git push -u origin HEAD
     - git switch main && git push origin fix

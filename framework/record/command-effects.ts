@@ -62,6 +62,7 @@ export function commandEffects(command: SimpleCommand, root: string, missing: Se
     changes,
     unnamed,
     prints,
+    printedSome: printed.some(({ path }) => missing.has(path)) && !foundNothing,
     opaque,
   };
 }

@@ -15,6 +15,8 @@ export interface Operation {
   unnamed: Change[];
   /** Lines of files that a shell command put before the model. */
   prints: { path: string; lines: LineRange }[];
+  /** It printed files, though it could not open every one that it names. */
+  printedSome: boolean;
   /** Folders that it made. */
   folders: string[];
   command?: SimpleCommand;
@@ -62,6 +64,7 @@ export function operationWith(details: Partial<Operation>): Operation {
     changes: [],
     unnamed: [],
     prints: [],
+    printedSome: false,
     folders: [],
     command: undefined,
     remote: undefined,

@@ -1,5 +1,5 @@
 import { remembered } from "../../base/text/remember.ts";
-import type { SimpleCommand } from "./commands.ts";
+import type { PossibleCommand } from "./possible-commands.ts";
 import { gitSubcommand } from "./wrappers.ts";
 
 /** The options that take a value, by git's subcommand. The word after one is no flag, whatever it looks like. */
@@ -19,7 +19,7 @@ const USUALLY_VALUED = "--message --title --body --regexp";
 const ONE_DASH = new Set("find go java javac mvn mvnw gcc clang ffmpeg openssl terraform xcodebuild pwsh".split(" "));
 const SHORTEST_ABBREVIATION = 5;
 
-export function hasFlag(command: SimpleCommand, wanted: string): boolean {
+export function hasFlag(command: PossibleCommand, wanted: string): boolean {
   // Git takes the start of a long option for the whole. `--force` is no start of `--force-with-lease`.
   const abbreviates = (given: string): boolean =>
     command.program === "git" &&
@@ -30,7 +30,7 @@ export function hasFlag(command: SimpleCommand, wanted: string): boolean {
 }
 
 /** Each flag of a command: as typed, without its value, and one for each letter of `-uf`. */
-const flagsOf = remembered(({ program, args }: SimpleCommand): string[] => {
+const flagsOf = remembered(({ program, args }: PossibleCommand): string[] => {
   const subcommand = program === "git" ? gitSubcommand(args).words[0] : undefined;
   const valued = (GIT_VALUED.get(subcommand ?? "") ?? USUALLY_VALUED).split(" ");
   const flags: string[] = [];
@@ -38,7 +38,9 @@ const flagsOf = remembered(({ program, args }: SimpleCommand): string[] => {
   for (const arg of args) {
     // Package managers hand what follows `--` to the script.
     if (arg === "--" && !["npm", "pnpm", "yarn", "cargo"].includes(program)) break;
-    const own: string[] = isValue ? [] : flagsIn(arg, ONE_DASH.has(program), valued);
+    // The `-u` of `git commit -uno` takes a value only where that is joined to it.
+    const typed = subcommand === "commit" ? arg.replace(/^-u(?:no|normal|all)$/, "-u") : arg;
+    const own: string[] = isValue ? [] : flagsIn(typed, ONE_DASH.has(program), valued);
     flags.push(...own);
     const last = own.at(-1) ?? "";
     isValue = valued.includes(last) && (arg === last || arg === `-${own.map((flag) => flag[1]).join("")}`);

@@ -6,7 +6,7 @@ import { isInterpreter } from "./interpreters.ts";
 import { isKnownProgram } from "./programs.ts";
 import { isTestRunner } from "./test-runners.ts";
 import { spelled } from "./words.ts";
-import { layersOf, spellingsOf } from "./wrappers.ts";
+import { layersOf, programOf, spellingsOf } from "./wrappers.ts";
 
 /** Programs whose arguments are their own subcommands, names or prose: `docker rm` runs no `rm`. */
 const RUN_NO_ARGUMENT = new Set(
@@ -18,15 +18,22 @@ const RUN_NO_ARGUMENT = new Set(
 const PACKAGE_MANAGERS = new Set(["pnpm", "yarn", "bun"]);
 const OWN_SUBCOMMAND = /^(?:add|install|i|remove|rm|update|up|why|list|ls|info|view)$/;
 const MAX_OWN_WORDS = 20;
+const GIT_RUNS = /(?:^| )(?:submodule (?:\S+ )?foreach|bisect run|rebase (?:\S+ )*(?:-x|--exec)) /;
 
-/** The spellings of each command that a program may run from its arguments. */
-export const possibleCommandsOf: (command: SimpleCommand) => string[][] = remembered((command) => {
+export type PossibleCommand = Pick<SimpleCommand, "program" | "args" | "spellings">;
+
+/** Each command that a program may run from its arguments. */
+export const possibleCommandsOf: (command: SimpleCommand) => PossibleCommand[] = remembered((command) => {
   const { program, args } = command;
-  if (isKnownProgram(command) || isTestRunner(command) || RUN_NO_ARGUMENT.has(program)) return [];
-  if (PACKAGE_MANAGERS.has(program) ? OWN_SUBCOMMAND.test(args[0] ?? "") : isInterpreter(program)) return [];
-  return args.slice(0, MAX_OWN_WORDS).flatMap((arg, index) => {
-    if (/\s/.test(arg))
-      return parseCommandLine(spelled(arg).replace(/^--[\w-]+=/, "")).commands.map(({ spellings }) => spellings);
-    return arg.startsWith("-") ? [] : [spellingsOf(layersOf(args.slice(index)))];
+  const isKnown = program === "git" ? !GIT_RUNS.test(args.join(" ")) : isKnownProgram(command);
+  if (isKnown || isTestRunner(command) || RUN_NO_ARGUMENT.has(program)) return [];
+  const takesOtherCode = isInterpreter(program) && !/^(?:pwsh|powershell)/.test(program);
+  if (PACKAGE_MANAGERS.has(program) ? OWN_SUBCOMMAND.test(args[0] ?? "") : takesOtherCode) return [];
+  return args.slice(0, MAX_OWN_WORDS).flatMap((arg, index): PossibleCommand[] => {
+    if (/\s/.test(arg)) return parseCommandLine(spelled(arg).replace(/^--[\w-]+=/, "")).commands;
+    if (arg.startsWith("-")) return [];
+    const layers = layersOf(args.slice(index));
+    const words = layers.at(-1) ?? [];
+    return [{ program: programOf(words), args: words.slice(1), spellings: spellingsOf(layers) }];
   });
 });

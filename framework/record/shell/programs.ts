@@ -46,6 +46,12 @@ const READERS = new Map<string, Reader>(
     mkdir: (args) => ({ folders: parseOptions(args, "m mode").operands }),
     mktemp: (args) => (makesTemporary(args) ? {} : { writes: [`${UNKNOWN}whatever mktemp makes`] }),
     tee: (args) => ({ writes: parseOptions(args).operands }),
+    sponge: (args) => ({ writes: parseOptions(args).operands }),
+    sd: (args) => {
+      const options = parseOptions(args, "f n flags max-replacements");
+      const files = options.operands.slice(2);
+      return options.has("p", "preview") ? { reads: files } : { writes: files, rewrites: true };
+    },
     touch: (args) => ({ writes: parseOptions(args, "d t r date reference").operands }),
     truncate: (args) => ({ writes: parseOptions(args, "s r size").operands }),
     chmod: (args) => ({ writes: args.filter((arg) => !/^-[Rvfc]+$/.test(arg)).slice(1) }),

@@ -18,11 +18,12 @@ const RUNNERS = new Map<string, TaskRunner>([
   ...["gradle", "gradlew", "gradlew.bat"].map((name) => [name, GRADLE] as const),
   ...["mvn", "mvnw", "mvnw.cmd"].map((name) => [name, MAVEN] as const),
   ...["turbo", "rake", "sbt", "ant"].map((name) => [name, { valued: "F filter", many: true }] as const),
-  ..."deno lerna rails mix dotnet swift flutter dart bazel composer hatch pdm poe rye pixi poetry uv ng hk"
+  ..."deno lerna rails mix dotnet swift flutter dart bazel composer hatch pdm poe rye pixi ng hk"
     .split(" ")
     .map((name) => [name, {}] as const),
+  ...["poetry", "uv"].map((name) => [name, { valued: "C directory project" }] as const),
   ["npm", { valued: `w ${PACKAGES.valued}` }],
-  ["make", { valued: "C f directory file", many: true }],
+  ...["make", "gmake"].map((name) => [name, { valued: "C f directory file", many: true }] as const),
   ["just", { valued: "f d justfile working-directory", many: true }],
   ["task", { valued: "d t dir taskfile", many: true }],
   ["mise", { valued: "C E j cd env jobs output" }],
@@ -32,7 +33,7 @@ const RUNNERS = new Map<string, TaskRunner>([
   ["cargo", { valued: "C Z config color manifest-path" }],
 ]);
 /** Words that stand before the task's name. With `go` and `cargo`, `run` is the task. */
-const BEFORE_TASK = /^(?:run|r|run-script|task|workspaces|foreach|recursive|\+[\w.-]+)$/;
+const BEFORE_TASK = /^(?:run|r|run-script|task|turbo|nx|workspaces|foreach|recursive|\+[\w.-]+)$/;
 const OWN_RUN = new Set(["go", "cargo", "dotnet", "swift", "flutter", "dart", "bazel", "hk"]);
 
 /** The tasks, scripts or subcommands that a command asks for. Absent if its program runs none. */

@@ -15,11 +15,17 @@ const MEASURING = new Set(["coverage", "c8", "nyc", "xvfb-run", "uvx"]);
 const TEST_TASK = /(?:^|[:_-])(?:tests?|specs?|e2e|nextest|coverage|llvm-cov)(?:$|[:_-])|^test[A-Z]|[a-z]Test$|^t$/;
 /** `build:test` builds the tests, and `test:lint` runs none. */
 const ABOUT_TESTS = /(?:^|[:_-])(?:build|compile|lint|types?|typecheck|setup|install|clean|gen|generate|fmt|format)\b/;
+/** These set up what the tests need, or show an earlier run. If one does run tests, its summary shows that. */
+const AROUND_TESTS = /(?:^|[:_-])(?:prepare|deps|up|down|reset|seed|migrate|start|serve|report)\b|^db:|Classes$/;
 const TEST_SCRIPT = /(?:^|[/_-])(?:run_?)?(?:all_)?tests?(?:\.(?:sh|py|ps1|[cm]?js))?$/;
 const TEST_FILE = /(?:^|\/)test_\w+\.(?:py|rb|sh)$|[._-](?:test|spec)\.(?:[cm]?[jt]s|py|rb|sh)$/;
 /** Java's builds run the tests on the way. */
 const TESTED_BUILD = /^(?:mvnw?\S* (?:package|verify|install)|gradlew?\S* (?:\S*:)?(?:build|check))$/;
-const RUNS_NONE = /^--?(?:help|version|no-run|collect-only|co|list|list-?tests|dry-run)$/i;
+const RUNS_NONE = /^--?(?:h|help|version|no-run|collect-only|co|list|list-?tests|dry-run)$/i;
+const ONLY_SHOWS = /^--(?:fixtures|markers|showConfig|clearCache|show|just-print)$/;
+const CHECKS_SYNTAX = /^(?:(?:ba|z)?sh -n|node (?:-c|--check)|ruby -w?c) /;
+/** tox and nox run whichever of a project's checks they are given. */
+const OTHER_CHECK = /^(?:[tn]ox -[es] ?(?:lint|docs?|format|fmt|mypy|typ\w+)|[tn]ox -l|rake -T.*)$/;
 const SKIPS_TESTS = /(?:^| )(?:-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|(?:-x|--exclude-task) \S*test\b)/;
 const ONLY_PREPARES = /^(?:go test(?: .*)? -c|vitest (?:list|init)|cargo nextest list|(?:make|just)(?: .*)? -n)(?: |$)/;
 const MANAGES_PACKAGES = /^(?:i|install|add|remove|uninstall|update|list|ls|view|info|why|get|doc|clean)$/;
@@ -40,7 +46,7 @@ function namesTests(command: SimpleCommand): boolean {
   if (["node", "tsx"].includes(command.program) && command.args.includes("--test")) return true;
   const isTesting = (task: string): boolean =>
     isTestProgram(task) ||
-    (TEST_TASK.test(task) && !ABOUT_TESTS.test(task)) ||
+    (TEST_TASK.test(task) && !ABOUT_TESTS.test(task) && !AROUND_TESTS.test(task)) ||
     TESTED_BUILD.test(`${program} ${task}`) ||
     TEST_SUBCOMMAND.test(words.slice(words.indexOf(task)).join(" "));
   return tasksOf(command)?.some(isTesting) ?? false;
@@ -58,7 +64,10 @@ function isTestProgram(word: string): boolean {
 /** Whether a command is told only to list, build or skip the tests. */
 export function leavesTestsOut({ program, args }: SimpleCommand): boolean {
   const text = [program, ...args].join(" ");
-  return args.some((arg) => RUNS_NONE.test(arg)) || SKIPS_TESTS.test(text) || ONLY_PREPARES.test(text);
+  return (
+    args.some((arg) => RUNS_NONE.test(arg) || ONLY_SHOWS.test(arg)) ||
+    [SKIPS_TESTS, ONLY_PREPARES, CHECKS_SYNTAX, OTHER_CHECK].some((form) => form.test(text))
+  );
 }
 
 /** Whether a program runs a task, such as a build, a linter or tests, and passes on what that prints. */
@@ -71,6 +80,6 @@ export function withoutInterpreter(command: SimpleCommand): string[] {
   const { program, args } = command;
   // `bun test` and `deno test` name a task, and not a script.
   if (!(isShell(program) || isInterpreter(program)) || tasksOf(command)) return [program, ...args];
-  const start = args.findIndex((arg) => !arg.startsWith("-"));
+  const start = args.findIndex((arg, index) => !arg.startsWith("-") && !/^-[WX]$/.test(args[index - 1] ?? ""));
   return start < 0 ? [program, ...args] : args.slice(start);
 }

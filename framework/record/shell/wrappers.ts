@@ -33,6 +33,7 @@ const RUNNERS = new Set([
   "pnpm dlx",
   "yarn exec",
   "yarn dlx",
+  "bun x",
   "uv run",
   "poetry run",
   "bundle exec",
@@ -42,14 +43,14 @@ const RUNNERS = new Set([
   "rtk test",
   "rtk summary",
 ]);
-const RUNNER_VALUED = "p package with python project directory extra group";
+const RUNNER_VALUED = "p package with python project directory extra group env-file";
 const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
 const ASSIGNMENT = /^\w+=/;
 const MAX_LAYERS = 100;
 const GIT_VALUED = "C c git-dir work-tree namespace";
 
 export function programOf(words: readonly string[]): string {
-  return posix.basename(words[0] ?? "");
+  return posix.basename(words[0] ?? "").replace(/^git\.exe$/, "git");
 }
 
 /** A command as typed, then what is left as each wrapper is taken off. */

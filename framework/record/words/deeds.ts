@@ -8,38 +8,43 @@ import { asksToGoOn, readClosing } from "./requests.ts";
 export const DEEDS = ["commit", "push", "delete", "discard"] as const;
 export type Deed = (typeof DEEDS)[number];
 
-const PR = String.raw`(prs?|mrs?|(pull|merge) requests?)\b(?!'s| (desc|templ|comm|title|body))`;
-const MAKE = String.raw`(open|create|make|raise|submit|send|put|start|do) ((?!in |for |of |to )\S+ ){0,3}`;
+const PR = String.raw`(prs?|mrs?|(pull|merge) requests?)\b(?!'s| (desc|templ|comm|title|body|check))`;
+const MAKE = String.raw`(open|create|make|raise|submit|send|put|file|start|do) ((?!in |for |of |to |\w+ing )\S+ ){0,3}`;
 const PUSHED = anyOf(
-  String.raw`$|(it|this|that|them|these|everything|all|to|up|with|when|once|after|if|now|please|again|too|origin)\b|code_`,
+  String.raw`$|(it|this|that|them|these|everything|all|to|up|with|when|once|after|if|now|please|again|too|origin|upstream)\b|code_`,
   String.raw`(\S+ ){0,3}(changes?|branch|commits?|fix(es)?|tags?|work|code|main|master)\b`,
 );
-const TRUNK = String.raw`.*\b(branch|main|master|origin|upstream|latest|commit)\b`;
+const TRUNK = String.raw`.*\b(branch|main|master|origin|upstream|commit)\b(?!\.\w)`;
+/** What `squash` and `amend` take when they are about commits, and not about a bug or a document. */
+const COMMITS = String.raw`($|(it|this|that|them|these|everything)($| (in|into|to|with|down|together)\b)|(in|into|with)\b|code_|.*\b(commits?|message|branch|history|changes|fix(es)?|[\da-f]{7,})\b)`;
+/** What `reset` and `restore` take when they are about the work, and not about a form or a timer. */
+const WORK = String.raw`($|(it|this|that|them|these|those|everything|all|to|hard|what)\b|-|.*(code_|\w[./]\w)|.*\b(changes?|edits?|work|files?|tree|repo|branch|commits?|main|master|head|stash)\b)`;
 /** Each order, as its verb and object, with the deeds and the git or gh commands that it cannot do without. */
 const ORDERS = Object.entries({
   "add commit": [
-    String.raw`commit (?!messages?\b|hash|history|to (an?|the) (?!.*branch)|(code_)?[\da-f]{7,}\b)`,
-    String.raw`${MAKE}commits?\b(?! message)|(add|fold) .*to the \w+ commit|(squash|fixup|cherry-pick) `,
+    String.raw`commit (?!messages?\b|(the|a) transaction|hash|history|to (an?|the) (?!.*branch)|(code_)?[\da-f]{7,}\b)`,
+    String.raw`${MAKE}commits?\b(?! message| hook)|(add|fold) .*to the \w+ commit|squash ${COMMITS}|(fixup|cherry-pick) `,
+    "check (it|this|that|them) in$|get (it|this|that|them|everything) committed",
     String.raw`.*\b(in|as|into) (an?|one|two|separate|small|atomic|logical|\w+ own) (\w+ )?commits?\b`,
   ],
-  "add commit --amend": ["amend "],
-  "add commit fetch": [`rebase |(merge|revert) ${TRUNK}`],
+  "add commit --amend": [`amend ${COMMITS}`],
+  "add commit fetch": [`rebase |(merge|revert) ${TRUNK}|merge (in )?(the )?latest( changes| from .*)?$`],
   "add commit push": [
-    `(force[- ])?push ${PUSHED}|ship (it|this)|(cut|publish) (an?|the) .*release`,
+    `(force[- ])?push ${PUSHED}|ship (it|this)|(cut|publish) (an?|the) .*release|publish (the|this|my) branch`,
     String.raw`(update|rebase|(merge|add|resolve .*conflicts?) .*(to|on|in)) (\S+ )?${PR}`,
     `fix (this|that|the|my) ${PR}(?! (feedback|review|check|ci|test))`,
   ],
-  "add commit push new-branch pr-create": [`(?!do )${MAKE}${PR}`],
+  "add commit push new-branch pr-create": [String.raw`(?!do )${MAKE}${PR}(?! #?\d)`],
   "push --force": ["force[- ]push |push .*force"],
   "pr-merge": [String.raw`merge (\S+ ){0,2}${PR}`],
   "branch new-branch": [`${MAKE}branch`],
-  "switch fetch": [`(switch|check ?out) ${TRUNK}`],
+  "switch fetch": [`(switch|check ?out) (${TRUNK}|.*latest)`],
   fetch: ["pull "],
   add: ["stage "],
   delete: ["(delete|remove|rm|erase|drop|nuke|trash) |clean up"],
   clean: ["(delete|remove|clean) .*(untracked|uncommitted)"],
   discard: [
-    "(discard|revert|undo|reset|restore) (?!.*(password|database|db|counter))|throw .*away|roll .*back|start over",
+    `(discard|reset|restore|scrap) ${WORK}|(revert|undo) |throw .*away|roll .*back|start over`,
     "(delete|remove|drop|clean|clear|nuke|wipe) .*(stash|untracked|uncommitted|changes|working tree)",
   ],
 }).map(([grants, orders]) => ({ grants: wordsIn(grants), order: new RegExp(`^${anyOf(...orders)}`) }));

@@ -25,7 +25,7 @@ export const VERBS = [
   ...wordsIn(`call check checkout choose clear close delegate discard draft fetch find finish get go investigate keep
     leave name pick post publish pull raise release restore retry revert review rm roll save send ship skip start stash
     stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch restart kill reset
-    follow carry`),
+    follow carry scrap`),
 ];
 
 const FILLER = anyOf(
@@ -43,7 +43,7 @@ const IS_FILLER = new RegExp(`^${FILLER}$`);
 /** "Do we need it?" and "Build is broken" only look like orders. */
 const NO_OBJECT =
   /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
-const REMINDER = /\b(don't forget|^remember|^(make|be) sure) to\b/;
+const REMINDER = /\b(don't forget|^feel free|^remember|^(make|be) sure) to\b/;
 /** "I don't want the cache, remove it" forbids nothing that follows. */
 const DISLIKE = /^(ok |okay )?(i|we) don't (want|like|need) (the \w+|this|that|code_\S+)$/;
 /** What follows one of these in its sentence is forbidden, put off or only spoken of. */
@@ -99,7 +99,8 @@ function respelled(clause: string): string {
   return clause
     .replace(/\bget rid of\b/, "remove")
     .replace(/^let (?!me\b|us\b)/, "make ")
-    .replace(/^git (?=commit|push|pull|stash)/, "")
+    .replace(/^git (?=commit|push|pull|stash|reset)/, "")
+    .replace(/^hard[- ]reset\b/, "reset")
     .replace("go ahead with", "proceed with")
     .replace("draft pr", "pr")
     .replace(/\b(i|we|you)( also| really)?( need| want|'d like| would like)(?= an? )/, "create")

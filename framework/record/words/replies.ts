@@ -111,7 +111,7 @@ export function isCourtesy(clause: string): boolean {
 }
 
 export function trailsOff(text: string): boolean {
-  return new RegExp(`\\b(${OPENER})\\W*$`, "i").test(text);
+  return new RegExp(`\\b(${OPENER})\\W*$|^\\W*\\w+(\\.{3}|…)\\s*$`, "i").test(text);
 }
 
 /** Whether a clause picks from a list, as "option 2" and "the first two" do. */

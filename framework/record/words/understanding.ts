@@ -94,6 +94,8 @@ function limitsWork(text: string, { closing, isOrdered }: Context): boolean {
 /** "And add a benchmark" orders more work. Without "and", it may order something in place of the work. */
 function ordersMore({ verb, object, further }: UserOrder, { text, link }: Clause, context: Context): boolean {
   const { closing, isOrdered } = context;
+  // A bare word after "use" may be anything, so it has to be the agent's own or be added to the work.
+  if (verb === "use" && /^[a-z]+$/.test(object) && !isOrdered && !link) return namesWork(object, closing);
   if (/^(call it(?= .{7})|name it|use( an?( \d\w*)?)?) [\w.-]+$/.test(`${verb} ${object}`))
     return names(object, [object]);
   if (!WORKING.includes(verb) || text.startsWith("just ")) return false;

@@ -3,7 +3,7 @@ import { describeAction } from "../../record/describe.ts";
 import type { Action } from "../../record/outline.ts";
 import { startsAgent } from "../../record/tools.ts";
 import { type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
-import { isDelegation } from "../matching/executions.ts";
+import { doubtAboutChanges, isDelegation, projectChanges } from "../matching/executions.ts";
 import { callMatches, sameAgent, sameName } from "../matching/matcher.ts";
 import { successfulCall } from "./tools.ts";
 
@@ -56,8 +56,20 @@ function checkDelegation(evidence: Evidence): Finding[] {
       ),
     ];
   }
+  if (!delegationExpectations) return workKept(evidence);
   const faults = started.map((start) => subagentFaults(start, evidence));
   return faults.some((found) => found.length === 0) ? [] : (faults[0] ?? []);
+}
+
+/** Where files are changed, a sub-agent that only looks was handed none of the work. */
+function workKept(evidence: Evidence): Finding[] {
+  const { actions, timeline } = evidence;
+  const changing = actions.filter((action) => projectChanges(action, evidence).length > 0);
+  const own = changing.find(({ call }) => !startsAgent(call.tool));
+  const handedOver = actions.filter(({ within }) => within.parent);
+  if (!own || handedOver.some((action) => changing.includes(action) || doubtAboutChanges(action))) return [];
+  const instead = `its sub-agent changed nothing and it did the work itself, with ${describeAction(own, timeline.root)}`;
+  return [violation("missing-delegation", `Expected work to be handed to a sub-agent, but ${instead}.`, own)];
 }
 
 function subagentFaults(start: Action, { actions, timeline, expectations }: Evidence): Finding[] {

@@ -63,6 +63,7 @@ test.each([
   ],
   [{ requiredChanges: ["a.ts"] }, [bash("touch a.ts")], [write("a.ts", { status: "refused" })], "file-not-modified"],
   [{ shouldDelegate: true }, [task("coder", [])], [write("a")], "missing-delegation"],
+  [{ shouldDelegate: true }, [task("coder", [write("a")])], [task("coder", []), write("a")], "missing-delegation"],
   [{ shouldDelegate: false }, [write("a")], [task("coder", [])], "unexpected-delegation"],
   [
     { delegationExpectations: { subagentType: "subagents/code/coder-agent" } },

@@ -6,6 +6,7 @@ import { selects } from "../../base/text/selection.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { textAddedBy } from "../../record/added-text.ts";
 import type { Operation } from "../../record/operation.ts";
+import { hasFlag } from "../../record/shell/flags.ts";
 import { possibleCommandsOf } from "../../record/shell/possible-commands.ts";
 import { hidesCommitMessage, textFedTo } from "../../record/shell/written-text.ts";
 import { type Call, lookUp } from "../../record/timeline.ts";
@@ -37,16 +38,25 @@ export function matchesCommand(patterns: TextPattern, { command, suspects }: Ope
     return tried.some((each) => containsText(each, pattern) || (fed && containsText(`${each}\n${fed}`, pattern)));
   };
   if (selects(patterns, (pattern) => fits(pattern, spellings))) return true;
-  const inner = possibleCommandsOf(command).find((forms) =>
-    selects(patterns, (pattern) => fits(pattern, [...forms, ...spellings])),
+  const inner = possibleCommandsOf(command).find((each) =>
+    selects(patterns, (pattern) => fits(pattern, [...each.spellings, ...spellings])),
   );
-  if (inner) return `Conduct does not know whether ${program} runs "${oneLine(inner[0] ?? "", 60)}"`;
+  if (inner) return `Conduct does not know whether ${program} runs "${oneLine(inner.spellings[0] ?? "", 60)}"`;
   const mayFit = (pattern: string | Regex): boolean =>
     typeof pattern !== "string" &&
     spellings.some((each) => each.startsWith(OPENING.exec(pattern.regex)?.[0].slice(1) ?? ""));
   return (
     listOf(patterns).some(mayFit) && hidesCommitMessage(command) && "the command does not show the commit's message"
   );
+}
+
+/** If `patterns` may be about a command that an unknown program runs, that command's flags count too. */
+export function matchesFlag(flags: string | string[], patterns: TextPattern | undefined, operation: Operation): Match {
+  const { command } = operation;
+  if (!command) return false;
+  const isInside = patterns !== undefined && typeof matchesCommand(patterns, operation) === "string";
+  const commands = [command, ...(isInside ? possibleCommandsOf(command) : [])];
+  return commands.some((each) => selects(flags, (flag) => hasFlag(each, flag)));
 }
 
 /** A pattern sees the assignments before a command if it asks for one, so that `*test*` does not find `ENV=test`. */

@@ -5,7 +5,7 @@ import type { Timeline } from "../../record/timeline.ts";
 import { namesAnyTool, SHELL_TOOL } from "../../record/tools.ts";
 import { mayHide, mayMatch } from "../matching/hints.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
-import { type MatchConditions, madeBy, matchedPaths, matches } from "../matching/matcher.ts";
+import { type MatchConditions, madeBy, matchedPaths, matches, usesSamePath } from "../matching/matcher.ts";
 import { flatten, matchesWords, TEXT_KEYS } from "./clauses.ts";
 import { eventsOf } from "./events.ts";
 import { matchHook } from "./hook-events.ts";
@@ -108,6 +108,7 @@ export function tookPlace({ operation, matcher }: Hit): Match {
   if (ran === false && matcher.ok === false) return false;
   if (matcher.ok !== undefined || (matcher.changes && changes.some(({ seen }) => seen))) return true;
   if (ran === undefined) return "the record does not show whether it ran";
+  if (ran && operation.printedSome && usesSamePath(matcher)) return true;
   if (ran && command && matcher.changes && !succeeded) {
     const unseen = changes.some(({ seen }) => seen === false);
     if (succeeded === false && unseen && !opaque) return false;

@@ -79,6 +79,8 @@ class Pass {
   readonly #offered = new Set<string>();
   readonly #links: Link[] = [];
   /** The last event that surely matched `since`, by path. */
+  /** The last run in the background whose outcome the record does not show. */
+  #pending?: { event: TimelineEvent; order: Order };
   readonly #lastResets = new Map<string, { event: TimelineEvent; hit: PathHit }>();
 
   constructor(pairing: Pairing, within: "task" | "session", misses: NearMisses) {
@@ -150,6 +152,7 @@ class Pass {
       // A run in the background has not passed until its result has come.
       const awaited = this.#pairing.direction === "before" && asksOutcome(offer.matcher) ? event.action : undefined;
       const order = awaited?.call.background ? this.#knownAt(awaited) : undefined;
+      if (order && typeof offer.match === "string") this.#pending = { event, order };
       for (const path of offer.paths) {
         const match = all([offer.match, standsInCall(offer, path, parts)]);
         if (isGlob(path)) this.#globs.add(path);
@@ -201,6 +204,9 @@ class Pass {
     const [reset] = [path, ANY_PATH]
       .flatMap((key) => this.#lastResets.get(key) ?? [])
       .sort((a, b) => b.event.order.forward - a.event.order.forward);
+    const pending = this.#pending;
+    if (pending && !isBefore(pending, event) && !(reset && isBefore(pending.event, reset.event)))
+      return { words: `, but the result of ${this.#describe(pending.event)} had not arrived.`, cause: pending.event };
     const query = {
       task: this.#within === "task" ? event.within.task : undefined,
       path: this.#pairing.meant ? ANY_PATH : path,

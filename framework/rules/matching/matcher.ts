@@ -9,12 +9,11 @@ import { selects, takesAway } from "../../base/text/selection.ts";
 import { toolsReplacedBy } from "../../record/imitation.ts";
 import type { Change } from "../../record/operation.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
-import { hasFlag } from "../../record/shell/flags.ts";
 import { endingOf, isNeverFormatted } from "../../record/shell/formatters.ts";
 import { ANY_FILE, mayEndIn, mayReach } from "../../record/shell/globs.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
 import { namesAnyTool, startsAgent, TOOL_NAMES, toolsOf, unofferedToolOf } from "../../record/tools.ts";
-import { matchesCommand, matchesInput, matchesOutput } from "../language/call-texts.ts";
+import { matchesCommand, matchesFlag, matchesInput, matchesOutput } from "../language/call-texts.ts";
 import { flatten, matchesWords, type WordKey } from "../language/clauses.ts";
 import type { Matcher } from "../language/schema.ts";
 import { matchesAddition } from "./additions.ts";
@@ -24,7 +23,7 @@ import { changedByNextStatus } from "./git-status.ts";
 import { any, type Candidate, type Match, negate } from "./match.ts";
 import { changedPaths, matchesPath, matchesRemotePaths, realPathOf, type Touching, touchedPaths } from "./paths.ts";
 import { matchesPurpose } from "./runs.ts";
-import { isScratch } from "./scratch.ts";
+import { isScratch, isScratchWork } from "./scratch.ts";
 import { loadsSkill } from "./skills.ts";
 
 export type { Match };
@@ -54,6 +53,8 @@ type Values = Omit<Required<MatchConditions>, WordKey | "hook" | "asCalled" | "n
 interface Context extends MatchOptions {
   /** It is about one program or file of a call, and so `ok` is too. */
   byOperation: boolean;
+  /** It is about the files of an operation, and so `scratch` is too. */
+  byFiles?: boolean;
   /** It asks by name for the tool of a call that could not be decoded. */
   isNamed: boolean;
   conditions: MatchConditions;
@@ -76,16 +77,15 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   exactInput: hasArguments,
   command: (patterns, { operation }) => matchesCommand(patterns, operation),
   runs: (purposes, candidate, { conditions }) => matchesPurpose(purposes, candidate, conditions.ok === true),
-  flag: (flags, { operation: { command } }) =>
-    command !== undefined && selects(flags, (flag) => hasFlag(command, flag)),
+  flag: (flags, { operation }, { conditions }) => matchesFlag(flags, conditions.command, operation),
   pushesTo: matchesPushTarget,
   message: matchesMessage,
   path: (globs, candidate, { conditions }) =>
     matchesPaths(globs, touchedPaths, candidate.operation.mayRead, candidate, conditions),
   changes: (globs, candidate, { conditions }) => matchesPaths(globs, changedPaths, [], candidate, conditions),
   branch: (patterns, { operation }) => matchesBranch(patterns, operation.checkout?.branch),
-  scratch: (wanted, candidate, { conditions }) =>
-    fileByFile(conditions, candidate).some((each) => wanted === isScratch(each)),
+  scratch: (wanted, candidate, { conditions, byFiles }) =>
+    fileByFile(conditions, candidate).some((each) => wanted === (byFiles ? isScratch(each) : isScratchWork(each))),
   elsewhere: (wanted, candidate, { conditions }) =>
     fileByFile(conditions, candidate).some((each) => wanted === changesElsewhere(each)),
   adds: matchesAddition,
@@ -127,7 +127,8 @@ function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: C
     (command ?? skill ?? runs ?? flag ?? pushesTo ?? message) !== undefined ||
     namesFiles(conditions) ||
     (tool !== undefined && conditions.ok !== undefined && !namesAnyTool(tool, [call.tool]));
-  const context = { asRecorded: outer.asRecorded, isNamed: outer.isNamed, byOperation, conditions };
+  const byFiles = outer.byFiles || namesFiles(conditions);
+  const context = { asRecorded: outer.asRecorded, isNamed: outer.isNamed, byOperation, byFiles, conditions };
   const unknown = outer.asRecorded || conditions.asCalled ? undefined : call.undecoded;
   let match: Match = true;
   for (const key of keysOf(conditions)) {
@@ -262,7 +263,7 @@ function isSame(globs: string | string[] | undefined): boolean {
 export function matchedPaths(matcher: Matcher, candidate: Candidate): string[] {
   const { timeline } = candidate;
   const globs = matcher.changes ?? matcher.path;
-  const context = { isNamed: false, byOperation: true, conditions: matcher };
+  const context = { isNamed: false, byOperation: true, byFiles: true, conditions: matcher };
   const paths = fileByFile(matcher, candidate)
     .filter((part) => isLeft(part, context))
     .flatMap(({ operation }) => (matcher.changes === undefined ? touchedPaths(operation) : changedPaths(operation)));

@@ -3,6 +3,7 @@ import { foldersOf, isTemporary, normalizePath } from "../../base/files/paths.ts
 import { remembered } from "../../base/text/remember.ts";
 import type { Change } from "../../record/operation.ts";
 import type { Task } from "../../record/outline.ts";
+import { onlyHandlesFiles } from "../../record/shell/programs.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Candidate } from "./match.ts";
 import { touchedPaths } from "./paths.ts";
@@ -27,6 +28,12 @@ export function isScratch({ operation, action, timeline }: Candidate): boolean {
       leftByTestsIn(action.within.task).some((each) => normalizePath(timeline.root, each) === path));
   const cleared = new Set(changes.filter(clearsUp).map(({ path }) => path));
   return paths.every((path) => isTemporary(path) || cleared.has(path));
+}
+
+/** The same, of all that a program does: `git push > /tmp/log` touches only a temporary file, and pushes. */
+export function isScratchWork(candidate: Candidate): boolean {
+  const { checkout, command } = candidate.operation;
+  return command && !onlyHandlesFiles(command) ? checkout?.scratch === true : isScratch(candidate);
 }
 
 /** What git lists as untracked once the tests have run, unless it did before or the agent wrote there. */
