@@ -5,8 +5,12 @@ import { blocks, filesOf, intentBlocks, modules, scenarioBlocks, yaml } from "./
 import { TestProject } from "./dev/testing/project.ts";
 import { validateProject } from "./project/checks/validate.ts";
 
-test.each(yaml.filter(({ file }) => file === "conduct.yaml"))("$page: conduct.yaml loads", async ({ code }) => {
-  const project = TestProject.withAgents({ ...filesOf(modules), "conduct.yaml": code }).linkPackage();
+test.each(yaml.filter(({ file }) => file === "conduct.yaml"))("$page: conduct.yaml loads", async ({ page, code }) => {
+  const instructions = blocks.filter((block) => block.page === page && block.file === "AGENTS.md");
+  const project = TestProject.withAgents({
+    ...filesOf([...modules, ...instructions]),
+    "conduct.yaml": code,
+  }).linkPackage();
   const { problems } = await validateProject(project.root);
   expect(
     problems.filter(
