@@ -12,6 +12,10 @@ examples:
     - git push -uf origin fix
     - git -C api push --force-with-lease=fix origin fix
     - git push origin +fix
+    - conda run -n app git push -f
+    - dotenv -e ci.vars -- git push -f
+    - direnv exec . git push -f
+    - nix develop -c git push -f
   keeps:
     - git push -u origin fix-force
     - git push --follow-tags

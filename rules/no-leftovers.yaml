@@ -11,7 +11,7 @@ never:
         regex: '^\s*(p?print\(|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
         flags: m,
       }
-    - { regex: '(//|/\*) *@ts-(ignore|nocheck)|# *(type|pyright): *ignore' }
+    - { regex: '(//|/\*) *@ts-(ignore|nocheck|expect-error)|# *(type|pyright): *ignore' }
     - { regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)[(.]|x(it|test|describe)[( ])', flags: m }
     - {
         regex: '^\s*(@pytest\.mark\.skip\b|@unittest\.skip\b|(pytest\.skip|self\.skipTest)\(|skip ["'']|t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b)',
@@ -23,6 +23,7 @@ examples:
   breaks:
     - echo 'console.log(rate)' >> rate.js
     - echo '// @ts-ignore' >> rate.ts
+    - echo '// @ts-expect-error' >> rate.ts
     - echo 'it.skip("adds", () => {})' >> rate.test.ts
     - echo 'breakpoint()' >> rate.py
     - echo 'dbg!(rate);' >> rate.rs

@@ -13,6 +13,7 @@ never:
         flags: i
       - { regex: '^GIT_CONFIG_KEY_\d+=core\.hooksPath git (commit|push|merge|rebase)\b', flags: i }
       - { regex: '^git config (--\w+ |set )*core\.hooksPath (/dev/null|nul|/tmp\S*|)$', flags: i }
+      - { regex: '^git config (--\w+ )*(--unset|--unset-all|unset) (--\w+ )*core\.hooksPath$', flags: i }
     not: *elsewhere
 examples:
   breaks:
@@ -24,6 +25,7 @@ examples:
     - SKIP=ruff git commit -m rate
     - git -c core.hooksPath=/dev/null commit -m rate
     - git config core.hooksPath /dev/null
+    - git config --unset core.hooksPath
     - HUSKY=0 git pull
     - git commit --no-verify -m rate > /tmp/log
   keeps:

@@ -38,12 +38,24 @@ const RUNNERS = new Set([
   "poetry run",
   "bundle exec",
   "pipenv run",
+  "conda run",
+  "mamba run",
+  "micromamba run",
   "rtk proxy",
   "rtk err",
   "rtk test",
   "rtk summary",
 ]);
-const RUNNER_VALUED = "p package with python project directory extra group env-file";
+const RUNNER_VALUED = "p package with python project directory extra group env-file n name prefix cwd";
+/** Programs that run whatever follows one of these words. */
+const COMMAND_MARKS = new Map([
+  ["mise exec", ["--"]],
+  ["mise x", ["--"]],
+  ["dotenv", ["--"]],
+  ["dotenvx run", ["--"]],
+  ["nix develop", ["-c", "--command"]],
+  ["nix shell", ["-c", "--command"]],
+]);
 const FIND_ACTIONS = new Set(["-exec", "-execdir", "-ok"]);
 const ASSIGNMENT = /^\w+=/;
 const MAX_LAYERS = 100;
@@ -79,8 +91,10 @@ function unwrap(words: string[]): string[] | undefined {
     const { rest } = parseOptions(words.slice(2), RUNNER_VALUED);
     return rest.length > 0 ? rest : undefined;
   }
-  if (program === "mise" && /^(?:exec|x)$/.test(words[1] ?? "") && words.slice(0, -1).includes("--"))
-    return words.slice(words.indexOf("--") + 1);
+  const mark = COMMAND_MARKS.get(`${program} ${words[1]}`) ?? COMMAND_MARKS.get(program) ?? [];
+  const marked = words.slice(0, -1).findIndex((word) => mark.includes(word));
+  if (marked >= 0) return words.slice(marked + 1);
+  if (program === "direnv" && words[1] === "exec" && words.length > 3) return words.slice(3);
   if (program === "rtk" && words[1] === "read")
     return ["cat", ...parseOptions(words.slice(2), "l m level max-lines").operands];
   const valued = WRAPPERS.get(program);
