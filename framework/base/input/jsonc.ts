@@ -9,6 +9,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { type Layout, textAt } from "../files/layout.ts";
 import { InputError } from "./problem.ts";
 
 /** The keys of a JSON file that may have comments and trailing commas. An empty one has none. */
@@ -22,6 +23,11 @@ export function parseJsonc(text: string, name: string): Record<string, unknown> 
   if (!error) return { ...(value as object) };
   const line = text.slice(0, error.offset).split("\n").length;
   throw InputError.at(name, line, `is not valid JSON: ${printParseErrorCode(error.error)}`);
+}
+
+/** The keys of one of a layout's JSON files, or none where it is absent. */
+export function jsonAt(layout: Layout, path: string): Record<string, unknown> {
+  return parseJsonc(textAt(layout, path) ?? "", layout.get(path)?.origin ?? path);
 }
 
 /** The text with a value set at `path`, or added to a list where `path` ends in -1. Comments and layout stay. */

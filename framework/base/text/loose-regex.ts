@@ -1,12 +1,9 @@
+import { escapeRegExp } from "./escape.ts";
+
 /** Finds any of some phrases, whatever became of their spaces, letter case and quotation marks. It captures the find. */
 export function looseRegex(phrases: string[]): RegExp {
   const sources = phrases.map((phrase) =>
-    phrase
-      .trim()
-      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-      .replace(/\s+/g, "\\s+")
-      .replace(/['‘’]/g, "['‘’]")
-      .replace(/["“”]/g, '["“”]'),
+    escapeRegExp(phrase.trim()).replace(/\s+/g, "\\s+").replace(/['‘’]/g, "['‘’]").replace(/["“”]/g, '["“”]'),
   );
   return new RegExp(`(${sources.filter(Boolean).join("|") || "(?!)"})`, "i");
 }

@@ -8,7 +8,7 @@ import type { Ignored } from "../../runtimes/setup-contents.ts";
 import { SKILL_FILE } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
-import type { Published, PublishedSkill } from "./published.ts";
+import { allSkills, type Published, type PublishedSkill } from "./published.ts";
 import { isEvalName, pluginFiles, skillFiles } from "./shipped-files.ts";
 
 const PART_NAMES: Record<PartKind, string> = {
@@ -84,8 +84,4 @@ export function isPublishedWhole(published: Published): boolean {
 function looseSkills(published: Published, { setup }: ChosenRuntime): PublishedSkill[] {
   const skills = setup.pluginFolder ? published.skills : allSkills(published);
   return skills.filter(({ name }, index) => skills.findIndex((other) => other.name === name) === index);
-}
-
-function allSkills({ plugins, skills }: Published): PublishedSkill[] {
-  return [...plugins.flatMap((plugin) => plugin.skills), ...skills];
 }

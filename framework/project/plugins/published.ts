@@ -188,3 +188,8 @@ function textIn(root: string, file: string): string | undefined {
 function isFolder(root: string, path: string): boolean {
   return existsSync(resolve(root, path)) && statSync(resolve(root, path)).isDirectory();
 }
+
+/** The plugins' skills, and then those that stand alone. */
+export function allSkills({ plugins, skills }: Published): PublishedSkill[] {
+  return [...plugins.flatMap((plugin) => plugin.skills), ...skills];
+}

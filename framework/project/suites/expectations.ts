@@ -1,8 +1,10 @@
 // The checks of one case in an evals.json, as rules.
+
 import { posix } from "node:path";
 import { staysInWorkspace } from "../../base/files/layout.ts";
+import { escapeRegExp } from "../../base/text/escape.ts";
 import { type Json, objectOf, textOf } from "../../runtimes/transcripts/json.ts";
-import { type CaseRules, literally, type Place, placeWithin, regexProblem, slugOf } from "./translation.ts";
+import { type CaseRules, type Place, placeWithin, regexProblem, slugOf } from "./translation.ts";
 
 const MET = "Does the agent's work meet this expectation? If the work that it is about was not done, the answer is no.";
 const AVOIDED = "This names a fault, or says that the work does not have one. Is the agent's work free of that fault?";
@@ -105,7 +107,7 @@ function addTextCheck(rules: CaseRules, name: string, check: Json, holds: boolea
     const flags = [
       ...new Set(own + letters + (textOf(check.flags) ?? "") + (check.case_sensitive === false ? "i" : "")),
     ];
-    return { regex: isRegex ? text.slice(inline.length) : literally(text), flags: flags.join("") };
+    return { regex: isRegex ? text.slice(inline.length) : escapeRegExp(text), flags: flags.join("") };
   });
   const problem = patterns.map(({ regex, flags }) => regexProblem(regex, flags)).find(Boolean);
   if (problem) return problem;

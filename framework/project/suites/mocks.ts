@@ -1,9 +1,11 @@
 // The mocks of `claude plugin eval`, as fakes.
+
 import { posix, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { textAt } from "../../base/files/layout.ts";
 import { InputError, type Problem } from "../../base/input/problem.ts";
 import { readYamlFile } from "../../base/input/yaml-file.ts";
+import { escapeRegExp } from "../../base/text/escape.ts";
 import { listOf } from "../../base/text/lists.ts";
 import type { Demand, Spoiler } from "../../rules/exact/exact-check.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../../runtimes/transcripts/json.ts";
@@ -12,7 +14,7 @@ import { pluginServer } from "./claude-names.ts";
 import { readInput } from "./input-files.ts";
 import { type MarkdownFile, readMarkdownFile } from "./markdown-file.ts";
 import type { Subject } from "./subjects.ts";
-import { type CaseRules, exists, literally, placeWithin, problemAt, regexProblem, type Suite } from "./translation.ts";
+import { type CaseRules, exists, placeWithin, problemAt, regexProblem, type Suite } from "./translation.ts";
 
 const WHOLE_SERVER = "_server";
 const JSON_TYPES = ["string", "number", "boolean", "array", "object"];
@@ -101,7 +103,7 @@ function answersOf(suite: Suite, { body, place }: MarkdownFile): Partial<ToolFak
         throw InputError.at(place.name, 1, `the mock answers with ${name}, but there is no such file`);
       return text;
     });
-    const input = Object.entries(choice).map(([field, value]) => [field, { regex: `^${literally(value)}$` }]);
+    const input = Object.entries(choice).map(([field, value]) => [field, { regex: `^${escapeRegExp(value)}$` }]);
     return { output, ...(input.length > 0 && { input: Object.fromEntries(input) }) };
   });
   return chosen === undefined ? answers : [...answers, { error: true, output: "Not found." }];
@@ -112,7 +114,7 @@ function choicesFor(name: string, folders: string[]): Record<string, string>[] {
   const pieces = name.split(FIELD_MARK);
   const fields = pieces.filter((_, index) => index % 2 === 1);
   const pattern = new RegExp(
-    `^${pieces.map((piece, index) => (index % 2 === 1 ? "(.+)" : literally(piece))).join("")}$`,
+    `^${pieces.map((piece, index) => (index % 2 === 1 ? "(.+)" : escapeRegExp(piece))).join("")}$`,
   );
   const paths = folders.flatMap((cwd) => globSync(name.replace(FIELD_MARK, "*"), { cwd }).sort());
   return paths.flatMap((path): Record<string, string>[] => {

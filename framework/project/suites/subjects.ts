@@ -1,7 +1,7 @@
 // Which skills and plugin a suite's file is about. Paths are from the project's folder.
 import { posix, resolve } from "node:path";
 import { foldersOf, isWithin } from "../../base/files/paths.ts";
-import { findPublished, type Published, type PublishedPlugin, type PublishedSkill } from "../plugins/published.ts";
+import { allSkills, findPublished, type PublishedPlugin, type PublishedSkill } from "../plugins/published.ts";
 import { exists, type Suite } from "./translation.ts";
 
 export interface Subject {
@@ -14,13 +14,9 @@ export interface Subject {
   pluginDirs?: string[];
 }
 
-export function skillsOf({ plugins, skills }: Published): PublishedSkill[] {
-  return [...plugins.flatMap((plugin) => plugin.skills), ...skills];
-}
-
 /** The nearest folder above a file that is a skill or a plugin, or that holds published ones. */
 export function subjectOf(suite: Suite, file: string): Subject {
-  const held = skillsOf(suite.published);
+  const held = allSkills(suite.published);
   const isOwner = (folder: string): boolean =>
     ["SKILL.md", ".claude-plugin/plugin.json"].some((name) => exists(suite, posix.join(folder, name))) ||
     suite.published.plugins.some((plugin) => plugin.folder === folder) ||
@@ -32,9 +28,9 @@ export function subjectOf(suite: Suite, file: string): Subject {
 export function subjectIn(suite: Suite, folder: string): Subject {
   const { root, config } = suite.project;
   const isInside = (each: { folder: string }): boolean => folder === "." || isWithin(each.folder, folder);
-  const isPublished = folder === "." || [...skillsOf(suite.published), ...suite.published.plugins].some(isInside);
+  const isPublished = folder === "." || [...allSkills(suite.published), ...suite.published.plugins].some(isInside);
   const published = isPublished ? suite.published : findPublished(root, { ...config, pluginDirs: [folder] });
-  const skills = skillsOf(published).filter(isInside);
+  const skills = allSkills(published).filter(isInside);
   const [only, another] = published.plugins.filter(isInside);
   const plugin =
     published.plugins.find((each) => each.folder === folder) ??

@@ -5,8 +5,7 @@ import { escapePath, globSync } from "tinyglobby";
 import { foldersOf, isOutside, normalizePath } from "../../base/files/paths.ts";
 import { MEGABYTE, readTextFile } from "../../base/input/text-file.ts";
 import { objectOf, textOf } from "../../runtimes/transcripts/json.ts";
-import type { Published } from "../plugins/published.ts";
-import { skillsOf } from "./subjects.ts";
+import { allSkills, type Published } from "../plugins/published.ts";
 
 export const PROMPT_FILE = "prompt.md";
 export const CASE_FILE = "case.yaml";
@@ -123,5 +122,5 @@ export function textIn(path: string): string {
 }
 
 function publishedSkills({ plugins, skills }: Published): Published["skills"] {
-  return skillsOf({ plugins: plugins.filter(({ installed }) => !installed), skills });
+  return allSkills({ plugins: plugins.filter(({ installed }) => !installed), skills });
 }

@@ -83,10 +83,6 @@ export function regexProblem(pattern: unknown, flags: unknown = ""): string | un
   }
 }
 
-export function literally(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 /** Any text as a part of an id. */
 export function slugOf(text: string): string {
   const slug = text.replace(/[^\p{L}\p{N}_.-]+/gu, "-").replace(/^[-.]+|[-.]+$/g, "");

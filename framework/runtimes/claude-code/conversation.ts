@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Layout } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { endProcessesOf } from "../../base/system/processes.ts";
 import type { Offer, Session } from "../../record/timeline.ts";
 import { SCRIPTED } from "../models.ts";
@@ -17,7 +18,7 @@ import { ClaudeCodeProcess } from "./process.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
 import type { QueryOptions, Sdk } from "./sdk.ts";
 import { SessionLog } from "./session-log.ts";
-import { jsonAt, SETTINGS_FILE } from "./settings.ts";
+import { SETTINGS_FILE } from "./settings.ts";
 import { steeringOf } from "./steering.ts";
 import { faultOf } from "./turn-ending.ts";
 

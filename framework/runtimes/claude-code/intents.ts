@@ -1,7 +1,7 @@
 // The gatekeeper and the guard on Claude Code: hooks in its settings, and for intents a server in .mcp.json.
 
 import { type LayoutEntry, textEntry } from "../../base/files/layout.ts";
-import { addToJsonc, parseJsonc } from "../../base/input/jsonc.ts";
+import { addToJsonc, jsonAt, parseJsonc } from "../../base/input/jsonc.ts";
 import { SELECT_TOOL } from "../../record/tools.ts";
 import { TrialFault } from "../faults.ts";
 import {
@@ -21,7 +21,7 @@ import type { ConversationRequest, IntentSupport } from "../runtime.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 import { commandAdapter } from "./hook-adapter.ts";
 import type { QueryOptions } from "./sdk.ts";
-import { allowing, jsonAt, MCP_FILE, SETTINGS_FILE } from "./settings.ts";
+import { allowing, MCP_FILE, SETTINGS_FILE } from "./settings.ts";
 
 export const CLAUDE_SELECT_TOOL = `mcp__${INTENT_SERVER}__${SELECT_TOOL}`;
 const RUNTIME = "claude-code";

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { type Layout, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
-import { parseJsonc } from "../../base/input/jsonc.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { MANIFEST, placesOf, skillName } from "../plugin-format.ts";
 import { SKILL_FILE } from "../setup-files.ts";
@@ -39,7 +39,7 @@ export function pluginsIn(layout: Layout): LaidPlugin[] {
   const names = new Set(paths.map((path) => path.slice(PLUGIN_FOLDER.length + 1).split("/", 1)[0] ?? ""));
   return Array.from(names, (name) => {
     const folder = `${PLUGIN_FOLDER}/${name}`;
-    const manifest = keysAt(layout, `${folder}/${MANIFEST}`);
+    const manifest = jsonAt(layout, `${folder}/${MANIFEST}`);
     const files = paths.filter((path) => isWithin(path, folder));
     return { name: textOf(manifest.name) ?? name, folder, manifest, files };
   });
@@ -83,7 +83,7 @@ export function pluginServersIn(layout: Layout): PluginServer[] {
     const { name, folder, manifest } = plugin;
     const inFiles = placesOf(manifest, "mcpServers")
       .filter((place) => place.endsWith(".json"))
-      .map((place) => ({ path: posix.join(folder, place), keys: keysAt(layout, posix.join(folder, place)) }));
+      .map((place) => ({ path: posix.join(folder, place), keys: jsonAt(layout, posix.join(folder, place)) }));
     const inline = objectsOf(listOf(manifest.mcpServers)).map((keys) => ({ path: `${folder}/${MANIFEST}`, keys }));
     // A plugin's file may leave out the key `mcpServers`.
     return [...inFiles, ...inline].flatMap(({ path, keys }) =>
@@ -115,8 +115,4 @@ export function pluginHookFilesIn(layout: Layout): string[] {
   return pluginsIn(layout).flatMap(({ folder, manifest }) =>
     [MANIFEST, ...placesOf(manifest, "hooks")].map((place) => posix.join(folder, place)),
   );
-}
-
-function keysAt(layout: Layout, path: string): Json {
-  return parseJsonc(textAt(layout, path) ?? "", layout.get(path)?.origin ?? path);
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { type Layout, textAt } from "../../base/files/layout.ts";
-import { parseJsonc } from "../../base/input/jsonc.ts";
+import type { Layout } from "../../base/files/layout.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { hooksIn, scriptsOf } from "../hooks-and-servers.ts";
 import type { RuntimeSettings } from "../runtime.ts";
@@ -12,11 +12,6 @@ import { pluginServersIn, type ServerFolders, withFolders } from "./plugins.ts";
 export const SETTINGS_FILE = ".claude/settings.json";
 export const MCP_FILE = ".mcp.json";
 const REFERENCE = /\$\{(\w+)(?::-([^}]*))?\}/g;
-
-/** The keys of one of a workspace's JSON files, or none where it is absent. */
-export function jsonAt(layout: Layout, path: string): Json {
-  return parseJsonc(textAt(layout, path) ?? "", layout.get(path)?.origin ?? path);
-}
 
 /** The workspace's settings, then conduct.yaml's. Later ones win. */
 export function settingsIn(layout: Layout, { settings }: RuntimeSettings): Json[] {

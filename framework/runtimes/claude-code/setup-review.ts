@@ -2,6 +2,7 @@
 
 import { entryAt, type Layout, textAt } from "../../base/files/layout.ts";
 import { foldersOf } from "../../base/files/paths.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { settingOf } from "../agents.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { descriptionOf, type Ignored, type SetupReview } from "../setup-contents.ts";
@@ -10,7 +11,7 @@ import { objectOf } from "../transcripts/json.ts";
 import { PERSONAL } from "./home.ts";
 import { importsOf, instructionFiles, isExcluded, MAX_IMPORT_HOPS, mentionsIn, nestedFiles } from "./instructions.ts";
 import { pluginsIn } from "./plugins.ts";
-import { jsonAt, SETTINGS_FILE } from "./settings.ts";
+import { SETTINGS_FILE } from "./settings.ts";
 import { markdownIn, SKILL_FILE } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [

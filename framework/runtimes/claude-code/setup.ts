@@ -1,11 +1,12 @@
 import { type LayoutEntry, layered, textEntry } from "../../base/files/layout.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import type { Setup } from "../runtime.ts";
 import { textOf } from "../transcripts/json.ts";
 import { instructionFiles } from "./instructions.ts";
 import { removeGatekeeper, removeGuard } from "./intents.ts";
 import { PLUGIN_FOLDER, pluginServersIn } from "./plugins.ts";
 import { promptFiles } from "./prompt-files.ts";
-import { includedFiles, jsonAt, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
+import { includedFiles, MCP_FILE, permissionSetting, SETTINGS_FILE, servers, settingsIn } from "./settings.ts";
 import { agentFilesIn, contents } from "./setup-contents.ts";
 import { review } from "./setup-review.ts";
 import { filesWithHooksChanged, withoutLeftOut } from "./trial-hooks.ts";

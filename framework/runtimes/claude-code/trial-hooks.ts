@@ -2,13 +2,14 @@
 
 import { parse, stringify } from "yaml";
 import { type Layout, type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { joinWords } from "../../base/text/escape.ts";
 import { frontMatterOf } from "../agents.ts";
 import { commandOfHook, hooksIn, withoutHooks } from "../hooks-and-servers.ts";
 import type { HookFilter } from "../runtime.ts";
 import { type Json, objectOf } from "../transcripts/json.ts";
 import { pluginHookFilesIn } from "./plugins.ts";
-import { jsonAt, SETTINGS_FILE } from "./settings.ts";
+import { SETTINGS_FILE } from "./settings.ts";
 
 const PLACEHOLDER = /(\$\{CLAUDE_\w+\})/;
 /** Skills, commands and agents can have hooks in their front matter. */

@@ -1,7 +1,8 @@
 import { dirname, resolve } from "node:path";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import type { DriverOptions } from "../runtime.ts";
-import { settingsAt, settingsFilesIn } from "./settings.ts";
+import { settingsFilesIn } from "./settings.ts";
 
 const AGENT = "grader";
 
@@ -10,7 +11,7 @@ export function bareOptions(options: DriverOptions): DriverOptions {
   const { project, prompt } = options;
   const providers = [
     ...settingsFilesIn(prompt, project).map((path) =>
-      withAbsoluteFiles(settingsAt(prompt, path).provider, resolve(project.root, dirname(path))),
+      withAbsoluteFiles(jsonAt(prompt, path).provider, resolve(project.root, dirname(path))),
     ),
     withAbsoluteFiles(project.settings.provider, project.root),
   ];

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { entryAt, type Layout, type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
-import { parseJsonc, removeFromJsonc } from "../../base/input/jsonc.ts";
+import { entryAt, type Layout, type LayoutEntry, textEntry } from "../../base/files/layout.ts";
+import { jsonAt, parseJsonc, removeFromJsonc } from "../../base/input/jsonc.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import { ORCHESTRATION } from "../../intent/folder.ts";
@@ -28,14 +28,9 @@ export function settingsFilesIn(layout: Layout, { root }: RuntimeSettings): stri
     .filter((path) => entryAt(layout, path));
 }
 
-/** The settings in one of those files, or none where it is absent. */
-export function settingsAt(layout: Layout, path: string): Record<string, unknown> {
-  return parseJsonc(textAt(layout, path) ?? "", layout.get(path)?.origin ?? path);
-}
-
 /** The settings of a workspace's files, then conduct.yaml's. Later ones win. */
 export function settingsIn(layout: Layout, project: RuntimeSettings): Record<string, unknown>[] {
-  return [...settingsFilesIn(layout, project).map((path) => settingsAt(layout, path)), project.settings];
+  return [...settingsFilesIn(layout, project).map((path) => jsonAt(layout, path)), project.settings];
 }
 
 function settingsEntry(settings: Record<string, unknown>, origin?: string): LayoutEntry {
@@ -83,7 +78,7 @@ function keepListedPlugins(
   keeps: (name: string) => boolean,
 ): void {
   for (const path of settingsFilesIn(layout, project)) {
-    const { plugin, ...rest } = settingsAt(layout, path);
+    const { plugin, ...rest } = jsonAt(layout, path);
     if (!plugin) continue;
     const kept = (Array.isArray(plugin) ? plugin : []).filter((entry) => keeps(String(listOf(entry)[0])));
     layout.set(path, settingsEntry(kept.length > 0 ? { ...rest, plugin: kept } : rest, layout.get(path)?.origin));
@@ -131,7 +126,7 @@ export function includedFiles(layout: Layout, project: RuntimeSettings): string[
       .filter(isRelative)
       .map((path) => workspacePath(project.root, folder, path));
   return [
-    ...settingsFilesIn(layout, project).flatMap((path) => included(settingsAt(layout, path), posix.dirname(path))),
+    ...settingsFilesIn(layout, project).flatMap((path) => included(jsonAt(layout, path), posix.dirname(path))),
     ...included(project.settings, "."),
   ];
 }

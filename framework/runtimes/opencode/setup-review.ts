@@ -1,6 +1,8 @@
 // What is amiss with a set-up on OpenCode: files that it passes over, and tools that it could not load.
+
 import { posix, resolve } from "node:path";
 import { type Layout, textAt } from "../../base/files/layout.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import type { Problem } from "../../base/input/problem.ts";
 import { settingOf } from "../agents.ts";
 import { importedPackages, modulesReached } from "../imports.ts";
@@ -9,7 +11,7 @@ import { descriptionOf, type Ignored, type SetupReview } from "../setup-contents
 import { canBeLaid, filesIn, filesMatching, levelsOf, SKILL_FILE } from "../setup-files.ts";
 import { isReadable } from "./front-matter.ts";
 import { installedPackage } from "./packages.ts";
-import { instructionsOf, isRelative, settingsAt, settingsFilesIn, settingsIn, skillSourcesOf } from "./settings.ts";
+import { instructionsOf, isRelative, settingsFilesIn, settingsIn, skillSourcesOf } from "./settings.ts";
 import { contents, INSTRUCTION_NAMES, instructionFiles, modulesIn, skillFiles } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [
@@ -70,7 +72,7 @@ function pluginsLeftOut(layout: Layout, project: RuntimeSettings): Ignored[] {
       posix.join(level, path),
     ),
   );
-  const lists = [...written.keys()].filter((path) => settingsAt(written, path).plugin).map((path) => `${path}#plugin`);
+  const lists = [...written.keys()].filter((path) => jsonAt(written, path).plugin).map((path) => `${path}#plugin`);
   const why = "trials load the project's plugins only with `plugins: true` in conduct.yaml";
   return [...files, ...lists].map((file) => ({ file, why, quiet: true }));
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Layout } from "../../../base/files/layout.ts";
 import { foldersOfAll, isOutside, normalizePath } from "../../../base/files/paths.ts";
+import { escapeRegExp } from "../../../base/text/escape.ts";
 import { type Fake, serverName } from "../../../project/fakes.ts";
 import { agentsIn, type ChosenRuntime } from "../../../project/runtime-choice.ts";
 import { patchedFiles } from "../../../record/patch.ts";
@@ -225,8 +226,4 @@ export class CallWriter {
     );
     return { task: { subagent_type: agent?.name ?? "general", description, prompt } };
   }
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }

@@ -5,10 +5,10 @@ import { someOf } from "../../../../base/text/phrases.ts";
 import type { TrendPoint } from "../../run-data.ts";
 import { moment } from "../format.ts";
 import { Section } from "../parts.tsx";
+import { ShareGrid, y } from "./share-grid.tsx";
 
 export function Trend({ points }: { points: TrendPoint[] }): JSX.Element {
   const x = (index: number): string => `${((index + 0.5) / points.length) * 100}%`;
-  const y = (share: number): string => `${(1 - share) * 100}%`;
   const rates = points.map(({ share }) => share.passes / share.trials);
   const [chosen, choose] = useState(points.length - 1);
   return (
@@ -16,14 +16,7 @@ export function Trend({ points }: { points: TrendPoint[] }): JSX.Element {
       <div class="card trend">
         <div class="plotted">
           <svg role="img" aria-label={`Pass rates, oldest first: ${rates.map(percent).join(", ")}`}>
-            {[0, 0.5, 1].map((share) => (
-              <g key={share} class="grid">
-                <line x2="100%" y1={y(share)} y2={y(share)} />
-                <text x="-8" y={y(share)}>
-                  {percent(share)}
-                </text>
-              </g>
-            ))}
+            <ShareGrid />
             {points.map(({ startedAt, share, changed }, index) => (
               <g key={startedAt} class="point">
                 {changed.length > 0 && <line class="changed" x1={x(index - 0.5)} x2={x(index - 0.5)} y2="100%" />}

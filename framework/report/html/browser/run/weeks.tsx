@@ -3,6 +3,7 @@ import { percent } from "../../../../base/text/figures.ts";
 import type { AuditRules, InstructionCommit, PassRate, RuleRow } from "../../run-data.ts";
 import { moment } from "../format.ts";
 import { Section, Some } from "../parts.tsx";
+import { ShareGrid, y } from "./share-grid.tsx";
 
 const WEEK = 7 * 24 * 60 * 60 * 1000;
 
@@ -39,7 +40,6 @@ export function Weeks({ rules }: { rules: AuditRules }): JSX.Element | null {
 
 function Chart({ row: { rule, weekly }, rules: { weeks, commits } }: { row: RuleRow; rules: AuditRules }): JSX.Element {
   const x = (place: number): string => `${(place / weeks.length) * 100}%`;
-  const y = (share: number): string => `${(1 - share) * 100}%`;
   const points = weekly.flatMap((share, index) =>
     share ? { share, at: x(index + 0.5), rate: share.passes / share.trials, text: describe(weeks[index], share) } : [],
   );
@@ -47,14 +47,7 @@ function Chart({ row: { rule, weekly }, rules: { weeks, commits } }: { row: Rule
     <div class="card trend">
       <h3>{rule}</h3>
       <svg role="img" aria-label={`${rule}: ${points.map(({ text }) => text).join("; ")}`}>
-        {[0, 0.5, 1].map((share) => (
-          <g key={share} class="grid">
-            <line x2="100%" y1={y(share)} y2={y(share)} />
-            <text x="-8" y={y(share)}>
-              {percent(share)}
-            </text>
-          </g>
-        ))}
+        <ShareGrid />
         {commits.map((commit) => {
           const at = x((commit.at - Date.parse(weeks[0] ?? "")) / WEEK);
           return (
