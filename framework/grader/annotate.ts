@@ -1,8 +1,9 @@
 // Finds what only a grader can say of a timeline, and asks it.
+
 import { fingerprint } from "../base/files/hash.ts";
 import type { Secrets } from "../base/system/secrets.ts";
 import { wholeFigure } from "../base/text/figures.ts";
-import { groupBy } from "../base/text/lists.ts";
+import { distinct, groupBy } from "../base/text/lists.ts";
 import type { Annotation } from "../record/annotations.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
@@ -105,7 +106,7 @@ function survey(
 }
 
 function firstOfEachTurn(readings: Asking[]): Asking[] {
-  return [...new Map(readings.toReversed().map((each) => [each.turn, each])).values()].reverse();
+  return distinct(readings, ({ turn }) => turn);
 }
 
 function aboutWords({ key, question, turn, ...words }: UnclearReading, secrets: Secrets): Asking {

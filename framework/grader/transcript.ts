@@ -6,7 +6,7 @@ import type { Action, Outline, PlacedTurn, Task } from "../record/outline.ts";
 /** About 60,000 tokens, which today's hosted models take with room to answer. */
 export const MAX_TRANSCRIPT = 200_000;
 /** What is kept from each end of a call's output, when the whole is over that limit. */
-export const KEPT_OF_OUTPUT = 1000;
+const KEPT_OF_OUTPUT = 1000;
 
 const ELLIPSIS = /[[(]?(?:…|\.{3,})[\])]?/;
 const MARKDOWN_MARK = /[*_`~#>|[\]]|^[ \t]*(?:[-+•]|\d+[.)])(?=\s)/gm;

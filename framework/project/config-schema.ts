@@ -149,6 +149,7 @@ export const configSchema = keys(
 export type Config = Static<typeof configSchema>;
 export type ApprovalStrategy = Static<typeof approvalStrategySchema>;
 
+export const DEFAULT_SCENARIOS = "evals";
 export const DEFAULT_TIMEOUT = 120_000;
 export const DEFAULT_DELEGATION_THRESHOLD = 5;
 export const DEFAULT_EXCLUDE = ["**/_archive/**"];

@@ -22,10 +22,10 @@ import type { Prompt, Scenario } from "./scenarios/scenario.ts";
 /** Keys of `behavior` that turn a rule on or off, and so give the `behavior` rule nothing to check. */
 const NOT_CHECKS = ["requiresApproval", "requiresContext", "expectedContextFiles", "mustUseDedicatedTools"];
 
-type ProjectRules = Pick<Project, "config" | "rules" | "prompt">;
+type ProjectRules = Pick<Project, "config" | "rules">;
 
 /** What conduct.yaml expects of any timeline. */
-export function projectExpectations(project: ProjectRules): Expectations {
+export function projectExpectations(project: ProjectRules & Pick<Project, "prompt">): Expectations {
   const agents = agentsIn(project.prompt, chooseRuntime({ root: ".", ...project }));
   return withAgentNames(sharedExpectations(project, project.prompt), agents);
 }

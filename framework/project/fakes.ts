@@ -4,6 +4,7 @@ import type { Reporter } from "../base/input/reporter.ts";
 import { amount, keys, mapOf, Type, text } from "../base/input/schema-parts.ts";
 import { SHELL_BUILT_INS } from "../base/system/shells.ts";
 import { type TextPattern, textPatternSchema } from "../rules/language/schema.ts";
+import { serverName } from "../runtimes/setup-contents.ts";
 import { checkTextPattern } from "./checks/matcher-checks.ts";
 
 interface Answer {
@@ -58,11 +59,6 @@ export function isToolFake(fake: Fake): fake is ToolFake {
 export function fakedProgram(pattern: string): string | undefined {
   const name = PROGRAM.exec(pattern)?.[0];
   return name && !SHELL_BUILT_INS.has(name) ? name : undefined;
-}
-
-/** A server's name as it stands in the names of its tools. */
-export function serverName(written: string): string {
-  return written.replace(/[^\w-]/g, "_");
 }
 
 export function fakedServersOf(fakes: Fake[]): string[] {

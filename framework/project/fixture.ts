@@ -1,14 +1,15 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { foldersAbove, readTracked, submodulesIn, trackedIn, untrackedIn } from "../base/files/checkout.ts";
 import { repositoryOf } from "../base/files/git.ts";
 import { GitIgnored } from "../base/files/git-ignored.ts";
 import { type Layout, readTree, type TreeOptions, textAt } from "../base/files/layout.ts";
 import { foldersOf, isOutside, isWithin, normalizePath } from "../base/files/paths.ts";
-import { realPathIn } from "../base/files/real-path.ts";
+import { isFolder, realPathIn } from "../base/files/real-path.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
 import type { Reporter } from "../base/input/reporter.ts";
 import { matchesGlob } from "../base/text/patterns.ts";
+import { CONFIG_NAMES } from "./config-names.ts";
 import { isInstalled } from "./installed.ts";
 import { answersAmong } from "./suites/suite-files.ts";
 
@@ -21,16 +22,13 @@ interface Places {
 const STORED_RUNS = /(?:^|\/)\.conduct\//;
 /** A scenario that was put aside as a.yaml.bak or a.yaml.disabled still holds its answer. */
 const DATA_FILE = /\.(ya?ml|json)(?:\.\w+|~)?$/;
-const CONFIG_NAME = /^conduct\.ya?ml$/;
 const FAKES_KEY = /\bfakes["']?\s*:/;
 const PROMPT_KEY = /\bprompts?["']?\s*:/i;
 
 /** The folder that `fixture` names, relative to the project. It is looked for from each base, the project first. */
 export function fixtureFolder(written: string, bases: [string, ...string[]], report: Reporter): string | undefined {
   const [root] = bases;
-  const found = bases
-    .map((base) => resolve(base, written))
-    .find((path) => existsSync(path) && statSync(path).isDirectory());
+  const found = bases.map((base) => resolve(base, written)).find((path) => isFolder(path));
   const folder = found && normalizePath(root, realpathSync(found));
   if (folder === undefined) report.error(["fixture"], `there is no folder "${written}"`);
   else if (isOutside(folder)) report.error(["fixture"], `"${written}" lies outside the project`);
@@ -55,7 +53,7 @@ export async function readFixture(project: Places, folder: string, played: strin
     if (scenarioFiles.has(origin) || STORED_RUNS.test(origin) || isOfSuite(origin)) return true;
     const [, format] = DATA_FILE.exec(origin.toLowerCase()) ?? [];
     if (!format) return false;
-    if (CONFIG_NAME.test(origin)) return FAKES_KEY.test(textAt(layout, path) ?? "");
+    if (CONFIG_NAMES.includes(origin)) return FAKES_KEY.test(textAt(layout, path) ?? "");
     const inside = normalizePath(resolve(root, scenarios), resolve(root, origin));
     if (isOutside(inside) || matchesGlob(inside, "**/fixtures/**")) return false;
     // A file that `exclude` names may be a scenario or not, so its text decides.

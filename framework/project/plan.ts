@@ -13,8 +13,7 @@ import { scenarioExpectations } from "./expectations.ts";
 import { readFixture } from "./fixture.ts";
 import { type ChosenGrader, graderOf } from "./grader-choice.ts";
 import { withOfferedNames } from "./plugins/skill-names.ts";
-
-import type { Project, ProjectSettings } from "./project.ts";
+import type { Project, ProjectFolders, ProjectSettings } from "./project.ts";
 import { readPromptFiles } from "./prompt/prompt-files.ts";
 
 import { type Revision, revised } from "./prompt/revision.ts";
@@ -38,6 +37,8 @@ export interface Overrides {
   /** Whether commands are confined. */
   sandbox?: boolean;
 }
+
+type PlannedProject = Pick<Project, "root" | "scenarioFolder" | "config" | "rules" | "prompt">;
 
 /** A scenario with every choice settled, ready to play. */
 export interface Plan {
@@ -82,7 +83,7 @@ export function modelOf(project: ProjectSettings, overrides: Overrides): string 
 
 /** Plans each scenario. One whose workspace cannot be laid out is left out, with its problems. */
 export async function planScenarios(
-  project: Project,
+  project: PlannedProject,
   scenarios: Scenario[],
   overrides: Overrides = {},
   revision?: Revision,
@@ -109,7 +110,9 @@ export async function planScenarios(
       const prompt = prompts.get(key) ?? revised(readPromptFiles(config, runtime), revision);
       prompts.set(key, prompt);
       const files = (await fixtures.get(fixture ?? "")) ?? new Map();
-      plans.push(planScenario({ ...project, prompt }, scenario, runtime, files, { ...overrides, model, revision }));
+      plans.push(
+        planScenario(project, scenario, runtime, { prompt, fixture: files }, { ...overrides, model, revision }),
+      );
     } catch (error) {
       problems.push(...problemsOf(error, scenario.file));
     }
@@ -118,13 +121,13 @@ export async function planScenarios(
 }
 
 function planScenario(
-  project: Project,
+  project: Omit<PlannedProject, "prompt">,
   scenario: Scenario,
   runtime: ChosenRuntime,
-  fixture: Layout,
+  { prompt, fixture }: Pick<Plan, "prompt" | "fixture">,
   overrides: Overrides & { model: string; revision?: Revision },
 ): Plan {
-  const { config, prompt } = project;
+  const { config } = project;
   const { written } = scenario;
   const overlay = layered(
     scenario.extras?.inputs ?? [],
@@ -192,7 +195,7 @@ function withoutShadowed(layout: Map<string, LayoutEntry>): Map<string, LayoutEn
 
 /** With a prompt variant, that is put in the agent's place in `layout`. */
 function chooseAgent(
-  project: Project,
+  project: ProjectFolders & ProjectSettings,
   scenario: Scenario,
   runtime: ChosenRuntime,
   layout: Map<string, LayoutEntry>,

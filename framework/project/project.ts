@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Layout } from "../base/files/layout.ts";
 import { hasErrors, type Problem } from "../base/input/problem.ts";
@@ -9,8 +9,8 @@ import { listOf } from "../base/text/lists.ts";
 import { builtInEvaluators } from "../rules/built-in/index.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
 import { readSharedKeys } from "./checks/shared-checks.ts";
-import { CONFIG_FILE, CONFIG_NAMES } from "./config-names.ts";
-import { type Config, configSchema } from "./config-schema.ts";
+import { CONFIG_FILE, configNameIn } from "./config-names.ts";
+import { type Config, configSchema, DEFAULT_SCENARIOS } from "./config-schema.ts";
 import { loadEvaluators } from "./custom-evaluators.ts";
 import { fixtureFolder } from "./fixture.ts";
 import { chooseGrader, graderProblem } from "./grader-choice.ts";
@@ -19,8 +19,6 @@ import { findContextFiles } from "./prompt/context-files.ts";
 import { checkPromptFolders, readPromptFiles } from "./prompt/prompt-files.ts";
 import type { RuleSet } from "./rule-entries.ts";
 import { chooseRuntime, modelProblem } from "./runtime-choice.ts";
-
-export { CONFIG_FILE };
 
 export interface Project {
   root: string;
@@ -45,10 +43,6 @@ export function findProjectRoot(from: string): string {
     if (configNameIn(folder)) return folder;
     if (dirname(folder) === folder) return start;
   }
-}
-
-export function configNameIn(folder: string): string | undefined {
-  return CONFIG_NAMES.find((name) => existsSync(join(folder, name)));
 }
 
 export function readConfigFile(root: string): YamlFile {
@@ -96,7 +90,7 @@ export async function loadProject(
   return {
     root,
     config,
-    scenarioFolder: resolve(root, config.scenarios ?? "evals"),
+    scenarioFolder: resolve(root, config.scenarios ?? DEFAULT_SCENARIOS),
     prompt,
     rules,
     evaluators,

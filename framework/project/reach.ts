@@ -8,8 +8,9 @@ import { inOurSpelling } from "../record/tools.ts";
 import type { Expectations } from "../rules/expectations.ts";
 import { traitsOf } from "../runtimes/models.ts";
 import type { DeclaredServer } from "../runtimes/setup-contents.ts";
+import { serverName } from "../runtimes/setup-contents.ts";
 import type { Config } from "./config-schema.ts";
-import { type Fake, fakedServersOf, serverName } from "./fakes.ts";
+import { type Fake, fakedServersOf } from "./fakes.ts";
 import type { ChosenRuntime } from "./runtime-choice.ts";
 
 type Written = Pick<Config, "sandbox" | "network" | "env" | "passEnv" | "fakes">;

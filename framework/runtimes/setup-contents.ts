@@ -69,3 +69,8 @@ export function commandIn(prompt: string): { name: string; arguments: string } |
   const [, name, rest = ""] = /^\/(\S+)\s?(.*)$/s.exec(prompt) ?? [];
   return name === undefined ? undefined : { name, arguments: rest };
 }
+
+/** A server's name as it stands in the names of its tools. */
+export function serverName(written: string): string {
+  return written.replace(/[^\w-]/g, "_");
+}

@@ -1,33 +1,32 @@
 // Reading a project's set-up from disk. Origins are named against `root`, the project's folder. Where the project is
 // a package of a monorepo, the paths of files above it start with ../, in a layout and as origins.
+
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
-import { splitPaths } from "../base/files/git.ts";
+import { foldersAbove } from "../base/files/checkout.ts";
+import { repositoryOf, splitPaths } from "../base/files/git.ts";
 import { GitIgnored } from "../base/files/git-ignored.ts";
 import { type Layout, type LayoutEntry, readTree, type TreeOptions } from "../base/files/layout.ts";
 import { foldersOf, isOutside, normalizePath } from "../base/files/paths.ts";
+import { isFolder } from "../base/files/real-path.ts";
 
 /** What tools leave in a folder, which differs from machine to machine. */
 export const NOT_PROMPT = "node_modules .git .DS_Store package-lock.json bun.lock .gitignore __pycache__ .venv".split(
   " ",
 );
 export const SKILL_FILE = "SKILL.md";
-export const NEVER_SEARCHED = ["**/node_modules/**", "**/.git/**", "**/.conduct/**"];
+const NEVER_SEARCHED = ["**/node_modules/**", "**/.git/**", "**/.conduct/**"];
 
 /** The top of the git repository that holds a project, else the project's own folder. */
-export function repositoryOf(root: string): string {
-  for (let folder = resolve(root); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-    if (dirname(folder) === folder) return resolve(root);
-  }
+export function topOf(root: string): string {
+  return repositoryOf(resolve(root)) ?? resolve(root);
 }
 
 /** The folders from a project up to the top of its repository: ".", "..", "../..". */
 export function levelsOf(root: string): string[] {
-  const steps = relative(root, repositoryOf(root)).split("/").filter(Boolean);
-  return [".", ...steps.map((_, index) => steps.slice(0, index + 1).join("/"))];
+  return [".", ...foldersAbove(topOf(root), resolve(root))];
 }
 
 /** These paths in each of some folders, such as those of `levelsOf`. */
@@ -42,7 +41,7 @@ export function workspacePath(root: string, ...parts: string[]): string {
 
 /** Whether a path of `folder` can be laid. Only the project's own folder has anything above it. */
 export function canBeLaid(root: string, folder: string, path: string): boolean {
-  return !isOutside(normalizePath(folder === root ? repositoryOf(root) : folder, resolve(folder, path)));
+  return !isOutside(normalizePath(folder === root ? topOf(root) : folder, resolve(folder, path)));
 }
 
 /** Those of these files that `folder` has, whatever links lead to them. */
@@ -69,7 +68,7 @@ export function linksAmong(root: string, folder: string, paths: string[]): Layou
 /** A folder's files, to be laid at `place`. One that does not exist has none. */
 export function folderIn(root: string, path: string, place: string): Layout {
   const folder = resolve(root, path);
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) return new Map();
+  if (!isFolder(folder)) return new Map();
   const options = { root, skip: NOT_PROMPT, leavesOut: ignoredInSkills(folder) };
   if (!isOutside(place)) return readTree(folder, place, options);
   return new Map(

@@ -1,6 +1,6 @@
 import { basename, join, relative } from "node:path";
 import { InputError } from "../base/input/problem.ts";
-import { groupBy } from "../base/text/lists.ts";
+import { distinct } from "../base/text/lists.ts";
 import { someOf } from "../base/text/phrases.ts";
 import { type GateDecision, NOTHING_PLAYED, verdictOf } from "./decision.ts";
 import { type FingerprintedScenario, promptChangesBetween, versionChanges } from "./fingerprints.ts";
@@ -40,7 +40,7 @@ export function mergeRuns(given: Run[]): MergedRun {
     selection: { ...first.selection, shard: undefined },
     scenarios: distinct(
       runs.flatMap(({ scenarios }) => scenarios),
-      ({ id, file }) => [id, file],
+      ({ id, file }) => `${id}\0${file}`,
     ).sort(runs.length > 1 ? byFile : () => 0),
     problems: distinct(runs.flatMap(({ problems }) => problems)),
     stopped: stops.join("; ") || undefined,
@@ -149,8 +149,4 @@ function mergeDecisions(runs: Run[], gaps: string[]): GateDecision | undefined {
 
 function byFile(a: { file: string }, b: { file: string }): number {
   return a.file < b.file ? -1 : Number(a.file > b.file);
-}
-
-function distinct<Item>(items: Item[], identity: (item: Item) => unknown = (item) => item): Item[] {
-  return [...groupBy(items, (item) => JSON.stringify(identity(item))).values()].flatMap((alike) => alike.slice(0, 1));
 }

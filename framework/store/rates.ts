@@ -1,4 +1,4 @@
-import { groupBy } from "../base/text/lists.ts";
+import { distinct, groupBy } from "../base/text/lists.ts";
 import { isUndecided, type Outcome, undecidedRules, type Violation } from "../rules/judge.ts";
 import type { BrokenRule } from "./decision.ts";
 import type { Run, Trial } from "./run.ts";
@@ -135,12 +135,9 @@ function byRule(findingsByTrial: Violation[][]): BrokenRule[] {
 }
 
 function tallied(findingsByTrial: Violation[][], kindOf: (found: Violation) => string): BrokenRule[] {
-  const firsts = findingsByTrial.flatMap((findings) =>
-    [...groupBy(findings, kindOf).values()].flatMap((alike) => alike.slice(0, 1)),
-  );
-  return [...groupBy(firsts, kindOf).values()]
-    .flatMap((alike) =>
-      alike.slice(0, 1).map(({ rule, type, message }) => ({ rule, trials: alike.length, type, message })),
-    )
+  const firsts = findingsByTrial.flatMap((findings) => distinct(findings, kindOf));
+  const kinds = [...groupBy(firsts, kindOf).values()] as [Violation, ...Violation[]][];
+  return kinds
+    .map(([{ rule, type, message }, ...others]) => ({ rule, trials: others.length + 1, type, message }))
     .sort((a, b) => b.trials - a.trials);
 }

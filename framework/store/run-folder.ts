@@ -11,6 +11,7 @@ import { InputError, messageOf } from "../base/input/problem.ts";
 import { MEGABYTE, readTextFile } from "../base/input/text-file.ts";
 import { count } from "../base/text/phrases.ts";
 import { blotOut } from "../base/text/secret-forms.ts";
+import { configNameIn } from "../project/config-names.ts";
 import { type Format, upToDate, VERSIONS } from "../record/formats.ts";
 import type { Timeline } from "../record/timeline.ts";
 import { fromFirstFormat } from "./first-format.ts";
@@ -135,8 +136,7 @@ export function findRun(root: string, name: string = "latest", from: string = ro
 
 /** With no conduct.yaml to mark a project, an audit stores its run at the top of the repository. */
 function holderOfRuns(root: string): string {
-  const isMarked =
-    existsSync(join(root, RUNS_FOLDER)) || readdirSync(root).some((name) => /^conduct\.ya?ml$/.test(name));
+  const isMarked = existsSync(join(root, RUNS_FOLDER)) || configNameIn(root);
   return isMarked ? root : (repositoryOf(root) ?? root);
 }
 

@@ -46,7 +46,7 @@ export function instructionCoverageOf(project: Project, rules: UserRule[]): Inst
   return { items, covered, total: items.length, percent: items.length > 0 ? (100 * covered) / items.length : 0, gone };
 }
 
-export function itemsOf(file: string, content: string): InstructionItem[] {
+function itemsOf(file: string, content: string): InstructionItem[] {
   const raw = content.replace(/^\ufeff/, "").split(/\r\n?|\n/);
   const lines = structuralLines(raw);
   const items: InstructionItem[] = [];

@@ -1,6 +1,7 @@
 // What differs between a baseline and today's project, and which scenarios that can reach.
-import { groupBy } from "../../base/text/lists.ts";
-import { CONFIG_FILE } from "../../project/project.ts";
+
+import { distinct } from "../../base/text/lists.ts";
+import { CONFIG_FILE } from "../../project/config-names.ts";
 import { ONLY_NAMED } from "../../project/prompt/on-demand.ts";
 import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
 import { lookUp } from "../../record/timeline.ts";
@@ -76,15 +77,12 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
     const differs = edited || own.length + newAgent.length + plan.lacks.length > 0 || entry.file !== file;
     return { file, own, rewritten, regraded, edited, newAgent, unreached: !reachesAll && !loads && !differs };
   });
-  const byFile = groupBy([...shared, ...scenarios.flatMap(({ own }) => own)], ({ file }) => file);
-  const names = [...byFile.keys()];
+  const changed = distinct([...shared, ...scenarios.flatMap(({ own }) => own)], ({ file }) => file);
+  const names = changed.map(({ file }) => file);
   const scenariosThatAre = (key: "edited" | "unreached"): Set<string> =>
     new Set(scenarios.filter((each) => each[key]).map(({ file }) => file));
   return {
-    files: [
-      ...[...byFile.values()].flatMap((alike) => alike.slice(0, 1)),
-      ...scenarios.flatMap((each) => each.rewritten),
-    ],
+    files: [...changed, ...scenarios.flatMap((each) => each.rewritten)],
     prompt: [
       ...names.filter((file) => !judges.has(file) && !isFixture(file) && !unused.includes(file)),
       ...new Set(scenarios.flatMap(({ newAgent }) => newAgent)),

@@ -1,4 +1,4 @@
-import { readlinkSync, realpathSync } from "node:fs";
+import { existsSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { normalizePath } from "./paths.ts";
 
@@ -26,4 +26,10 @@ function linkTarget(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A link to a folder is one too. */
+export function isFolder(...parts: string[]): boolean {
+  const path = resolve(...parts);
+  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -26,3 +26,8 @@ export function countWhile<Item>(items: readonly Item[], passes: (item: Item) =>
   }
   return low;
 }
+
+/** The first item with each key. By default, items that have the same JSON are one. */
+export function distinct<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown = JSON.stringify): Item[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first as Item);
+}

@@ -1,6 +1,7 @@
 // Every regular expression that a user wrote is run here, under a time limit, since one can backtrack for years.
+
 import { createContext, Script } from "node:vm";
-import { InputError } from "../input/problem.ts";
+import { InputError, messageOf } from "../input/problem.ts";
 
 const LIMIT_MS = 3000;
 const MAX_CACHED = 1000;
@@ -42,5 +43,16 @@ export function withRegexLimit<Result>(work: () => Result, extraMs: number = 0):
   } finally {
     isTimed = false;
     timed.context.work = undefined;
+  }
+}
+
+/** Why a user's regular expression cannot be compiled, if it cannot. */
+export function regexProblem(pattern: unknown, flags: unknown = ""): string | undefined {
+  if (typeof pattern !== "string" || typeof flags !== "string") return "its pattern is missing, or is not text";
+  try {
+    new RegExp(pattern, flags);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
   }
 }

@@ -1,4 +1,5 @@
 // `conduct init --guard`: the settings that start the guard, a proof on each runtime, and a dry run on recent sessions.
+
 import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { dryRun, type Firings } from "../../analysis/audit/dry-run.ts";
@@ -8,7 +9,8 @@ import { shippedFile } from "../../base/files/shipped.ts";
 import { InputError, messageOf } from "../../base/input/problem.ts";
 import { count } from "../../base/text/phrases.ts";
 import { oneLine } from "../../base/text/terminal.ts";
-import { CONFIG_FILE, configNameIn, loadProject, type Project } from "../../project/project.ts";
+import { CONFIG_FILE, configNameIn } from "../../project/config-names.ts";
+import { loadProject, type Project } from "../../project/project.ts";
 import { whyNotInstalled } from "../../project/runtime-choice.ts";
 import { LINKED_PACKAGE } from "../../runtimes/hooks/not-installed.ts";
 import { EXIT } from "../../store/run.ts";

@@ -1,4 +1,5 @@
 // What the guard does before a call, and at the end of a turn.
+import { distinct } from "../../base/text/lists.ts";
 import { checkoutsFor } from "../../project/checkouts.ts";
 import { callsOf, type Disk, emptyDisk, type Timeline } from "../../record/timeline.ts";
 import type { Expectations } from "../../rules/expectations.ts";
@@ -102,7 +103,7 @@ function hasWorkPending(timeline: Timeline): boolean {
 }
 
 function firstOfEachRule(objections: Objection[]): Objection[] {
-  return objections.filter(({ rule }, index) => objections.findIndex((each) => each.rule === rule) === index);
+  return distinct(objections, ({ rule }) => rule);
 }
 
 function onDisk(timeline: Timeline, { root, disk }: Occasion): Timeline {

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { Repository } from "../../intent/git/repository.ts";
 import { stateFolderOf } from "../../intent/local-state.ts";
-import { CONFIG_NAMES } from "../../project/config-names.ts";
+import { configNameIn } from "../../project/config-names.ts";
 import type { Disk } from "../../record/timeline.ts";
 import type { Expectations } from "../../rules/expectations.ts";
 import { decoded } from "../../runtimes/transcripts/json.ts";
@@ -34,7 +34,7 @@ export interface SessionNotes {
 
 /** The nearest folder upward with conduct.yaml, within the repository. */
 export function configuredRootFrom(folder: string): string | undefined {
-  if (CONFIG_NAMES.some((name) => existsSync(join(folder, name)))) return folder;
+  if (configNameIn(folder)) return folder;
   const isTop = existsSync(join(folder, ".git")) || dirname(folder) === folder;
   return isTop ? undefined : configuredRootFrom(dirname(folder));
 }

@@ -1,11 +1,12 @@
 // Matchers that cannot match, whatever the project has. Under `never` or `every`, one would be a silent pass.
+
 import { isDeepStrictEqual } from "node:util";
 import { didYouMean } from "../../base/input/nearest.ts";
-import { messageOf } from "../../base/input/problem.ts";
 import type { Reporter } from "../../base/input/reporter.ts";
 import type { KeyPath } from "../../base/input/yaml-file.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
+import { regexProblem } from "../../base/text/regex.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { asksUser, isKnownTool, runsCommands, startsAgent, TOOL_NAMES, toolOf } from "../../record/tools.ts";
 import { matchesUser, matchesWords, WORD_KEYS } from "../../rules/language/clauses.ts";
@@ -72,11 +73,8 @@ export function checkTextPattern(pattern: TextPattern | undefined, at: KeyPath, 
 }
 
 export function checkRegExp(pattern: string, path: KeyPath, report: Reporter, flags?: string): void {
-  try {
-    new RegExp(pattern, flags);
-  } catch (error) {
-    report.error(path, messageOf(error));
-  }
+  const problem = regexProblem(pattern, flags);
+  if (problem) report.error(path, problem);
 }
 
 function checkRegex({ regex, flags }: Regex, path: KeyPath, report: Reporter): void {

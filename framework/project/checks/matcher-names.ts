@@ -11,8 +11,9 @@ import { CLAUSES } from "../../rules/language/clauses.ts";
 import type { Matcher, Matchers, UserRule } from "../../rules/language/schema.ts";
 import { namesSkill } from "../../rules/matching/skills.ts";
 import { type Agent, agentsNamed } from "../../runtimes/agents.ts";
+import { serverName } from "../../runtimes/setup-contents.ts";
 import type { Config } from "../config-schema.ts";
-import { type Fake, isToolFake, serverName } from "../fakes.ts";
+import { type Fake, isToolFake } from "../fakes.ts";
 import { agentsIn, type ChosenRuntime } from "../runtime-choice.ts";
 import { entriesAt, type Placed } from "./matcher-checks.ts";
 

@@ -4,7 +4,7 @@ import { posix, resolve } from "node:path";
 import { type Layout, layered, textAt } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import type { Problem } from "../../base/input/problem.ts";
-import { listOf } from "../../base/text/lists.ts";
+import { distinct, listOf } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import { RUNTIMES } from "../../runtimes/index.ts";
 import type { Ignored, SetupReview } from "../../runtimes/setup-contents.ts";
@@ -12,8 +12,8 @@ import { filesIn, filesMatching, filesUnder, findSetupFiles, levelsOf } from "..
 import type { Config } from "../config-schema.ts";
 import type { Plan } from "../plan.ts";
 import { notCarriedOver } from "../plugins/lay.ts";
-import { findPublished } from "../plugins/published.ts";
-import { fixturePromptFiles, isExcluded, listedFiles, notTheProjects } from "../prompt/prompt-files.ts";
+import { findPublished, foldersForScenarios } from "../plugins/published.ts";
+import { fixturePromptFiles, isExcluded, listedFiles } from "../prompt/prompt-files.ts";
 import { rulesOnLeftOutServers } from "../reach.ts";
 import { misspelledAmong, respelled } from "./letter-case.ts";
 
@@ -48,7 +48,7 @@ type Planned = Pick<Plan, "runtime" | "prompt"> &
 /** The files of a project, or of a fixture, that look meant for some agent, by their paths in a workspace. */
 export function instructionLikeFiles(root: string, config: Config, fixture: string = "."): Layout {
   const folder = resolve(root, fixture);
-  const others = folder === root ? notTheProjects(root, config) : [];
+  const others = folder === root ? foldersForScenarios(root, config) : [];
   const looksSo = (path: string): boolean =>
     (INSTRUCTION_LIKE.some((pattern) => pattern.test(path)) || respelled(path) !== path) &&
     !TEST_DATA.test(path) &&
@@ -61,21 +61,19 @@ export function instructionLikeFiles(root: string, config: Config, fixture: stri
 
 /** Reviews each set-up that some plans have. */
 export function reviewSetup(config: Config, plans: Planned[]): SetupReview {
-  const distinct = new Map(plans.map((plan) => [`${plan.runtime.name} ${plan.scenario.fixture}`, plan]));
+  const setups = distinct(plans, ({ runtime, scenario }) => `${runtime.name} ${scenario.fixture}`);
   const root = plans[0]?.runtime.project.root;
   const own = root === undefined ? new Map() : instructionLikeFiles(root, config);
-  const reviews = [...distinct.values()].map((plan) => reviewOne(config, plan, own));
-  const unique = <Item>(items: Item[]): Item[] => [
-    ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
-  ];
+  const reviews = setups.map((plan) => reviewOne(config, plan, own));
+
   const leftOut = plans.flatMap(({ reach }) => reach?.leftOut ?? []);
   const servers = leftOut.map(({ file, why }) => ({ file, why: `this MCP server is left out, since ${why}` }));
   const unfailing = plans.flatMap(({ scenario: { file }, reach, expectations }) =>
     file && reach && expectations ? rulesOnLeftOutServers(file, reach, expectations) : [],
   );
   return {
-    ignored: unique([...reviews.flatMap(({ ignored }) => ignored), ...servers]),
-    problems: unique([...reviews.flatMap(({ problems }) => problems), ...unfailing]),
+    ignored: distinct([...reviews.flatMap(({ ignored }) => ignored), ...servers]),
+    problems: distinct([...reviews.flatMap(({ problems }) => problems), ...unfailing]),
   };
 }
 

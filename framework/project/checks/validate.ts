@@ -1,4 +1,5 @@
 import { formatProblem, InputError, type Problem } from "../../base/input/problem.ts";
+import { distinct } from "../../base/text/lists.ts";
 import { planScenarios } from "../plan.ts";
 import { loadProject } from "../project.ts";
 import { type Selection, selectScenarios } from "../scenarios/selection.ts";
@@ -28,23 +29,22 @@ export async function validateProject(folder: string, selection: Selection = {})
     ];
     return {
       scenarios: plans.map(({ scenario: { id, file } }) => ({ id, file })),
-      unchecked: distinct(plans.flatMap(({ scenario }) => scenario.extras?.unchecked ?? [])).length,
+      unchecked: distinct(
+        plans.flatMap(({ scenario }) => scenario.extras?.unchecked ?? []),
+        formatProblem,
+      ).length,
       unplayable: plans.filter(({ lacks }) => lacks.length > 0).length,
       problems: [
         ...project.problems,
         ...lintConfig(project, plans),
         ...setupProblems(project, plans),
         ...ignoredFileWarnings(project.root, plans),
-        ...distinct(found).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+        // The cases of one file share its mistakes.
+        ...distinct(found, formatProblem).sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
       ],
     };
   } catch (error) {
     if (error instanceof InputError && error.problems.length > 0) return { scenarios: [], problems: error.problems };
     throw error;
   }
-}
-
-/** The cases of one file share its mistakes. */
-function distinct(problems: Problem[]): Problem[] {
-  return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
 }

@@ -1,8 +1,10 @@
 // Puts what a repository publishes where a runtime reads it.
+
 import { posix } from "node:path";
 import type { Layout, LayoutEntry } from "../../base/files/layout.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import { realPathIn } from "../../base/files/real-path.ts";
+import { distinct } from "../../base/text/lists.ts";
 import { MANIFEST, PART_KINDS, type PartKind, placesOf } from "../../runtimes/plugin-format.ts";
 import type { Ignored } from "../../runtimes/setup-contents.ts";
 import { SKILL_FILE } from "../../runtimes/setup-files.ts";
@@ -82,6 +84,5 @@ export function isPublishedWhole(published: Published): boolean {
 
 /** The skills that are laid by themselves. Of two with one name, the first is. */
 function looseSkills(published: Published, { setup }: ChosenRuntime): PublishedSkill[] {
-  const skills = setup.pluginFolder ? published.skills : allSkills(published);
-  return skills.filter(({ name }, index) => skills.findIndex((other) => other.name === name) === index);
+  return distinct(setup.pluginFolder ? published.skills : allSkills(published), ({ name }) => name);
 }

@@ -1,15 +1,18 @@
 // The plugins and skills that a repository publishes. Paths are from the project's folder.
-import { existsSync, statSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { textAt } from "../../base/files/layout.ts";
 import { foldersOf, isOutside, isWithin, normalizePath } from "../../base/files/paths.ts";
+import { isFolder } from "../../base/files/real-path.ts";
 import { parseJsonc } from "../../base/input/jsonc.ts";
 import type { Reporter } from "../../base/input/reporter.ts";
-import { listOf } from "../../base/text/lists.ts";
+import { distinct, listOf } from "../../base/text/lists.ts";
 import { MANIFEST, namedPlaces, placesOf, skillName } from "../../runtimes/plugin-format.ts";
 import { filesIn, filesMatching, findSetupFiles, SKILL_FILE } from "../../runtimes/setup-files.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../../runtimes/transcripts/json.ts";
 import type { Config } from "../config-schema.ts";
+import { DEFAULT_SCENARIOS } from "../config-schema.ts";
 
 const MANIFESTS = [MANIFEST, ".codex-plugin/plugin.json"];
 const MARKETPLACE = ".claude-plugin/marketplace.json";
@@ -46,11 +49,10 @@ export function findPublished(root: string, config: Config): Published {
   const { enabled, disabled } = chosenBySettings(root);
   const named = config.pluginDirs && listOf(config.pluginDirs).map((folder) => normalizePath(root, folder));
   const found = named ? named.map((folder) => publishedIn(root, folder)) : [discovered(root, config, disabled)];
-  const all = [...found.flatMap((each) => each.plugins), ...enabled];
-  const plugins = all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+  const plugins = distinct([...found.flatMap((each) => each.plugins), ...enabled], ({ name }) => name);
   const ofPlugins = new Set(plugins.flatMap(({ skills }) => skills.map(({ folder }) => folder)));
   const skills = found.flatMap((each) => each.skills).filter(({ folder }) => !ofPlugins.has(folder));
-  return { plugins, skills: [...new Map(skills.map((skill) => [skill.folder, skill])).values()] };
+  return { plugins, skills: distinct(skills) };
 }
 
 export function checkPluginDirs(root: string, { pluginDirs }: Config, report: Reporter): void {
@@ -64,8 +66,8 @@ export function checkPluginDirs(root: string, { pluginDirs }: Config, report: Re
   }
 }
 
-function discovered(root: string, { scenarios = "evals", fixture = "." }: Config, disabled: string[]): Published {
-  const forScenarios = [scenarios, fixture].map((folder) => normalizePath(root, folder)).filter((each) => each !== ".");
+function discovered(root: string, config: Config, disabled: string[]): Published {
+  const forScenarios = foldersForScenarios(root, config);
   const isPublished = (folder: string): boolean =>
     !forScenarios.some((each) => isWithin(folder, each)) &&
     (folder === "." || !folder.split("/").some((name) => NOT_PUBLISHED.test(name)));
@@ -158,7 +160,7 @@ function skillsIn(root: string, plugin: string, places: string[]): PublishedSkil
     const own = skillAt(root, folder);
     return own.length > 0 ? own : skillsMatching(root, folder, `*/${SKILL_FILE}`);
   });
-  return [...new Map(skills.map((skill) => [skill.folder, skill])).values()];
+  return distinct(skills);
 }
 
 /** The skills at any depth of a folder. One within another's folder is a file of that one. */
@@ -185,11 +187,12 @@ function textIn(root: string, file: string): string | undefined {
   return textAt(filesIn(root, root, [file]), file);
 }
 
-function isFolder(root: string, path: string): boolean {
-  return existsSync(resolve(root, path)) && statSync(resolve(root, path)).isDirectory();
-}
-
 /** The plugins' skills, and then those that stand alone. */
 export function allSkills({ plugins, skills }: Published): PublishedSkill[] {
   return [...plugins.flatMap((plugin) => plugin.skills), ...skills];
+}
+
+/** The folders of a project whose files are for scenarios. */
+export function foldersForScenarios(root: string, { scenarios = DEFAULT_SCENARIOS, fixture = "." }: Config): string[] {
+  return [scenarios, fixture].map((folder) => normalizePath(root, folder)).filter((folder) => folder !== ".");
 }

@@ -3,7 +3,7 @@ import { posix, resolve } from "node:path";
 import { type Layout, type LayoutEntry, textAt } from "../../base/files/layout.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { matchesGlob } from "../../base/text/patterns.ts";
-import { filesIn, findSetupFiles, repositoryOf, workspacePath } from "../../runtimes/setup-files.ts";
+import { filesIn, findSetupFiles, topOf, workspacePath } from "../../runtimes/setup-files.ts";
 
 const PROSE = /\.(?:md[cx]?|txt|rst|adoc)$/i;
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|(?:ba|z)?sh)$/;
@@ -38,7 +38,7 @@ export function scriptIn(path: string, text: string): Script[] {
 export function scriptReader(root: string, folder: string): (scripts: Script[]) => Layout {
   let byName: Map<string, string[]> | undefined;
   const filesNamed = (name: string): string[] => {
-    const top = folder === root ? repositoryOf(root) : folder;
+    const top = folder === root ? topOf(root) : folder;
     byName ??= groupBy(
       findSetupFiles(top, (path) => !SECRETS.test(path)).map((path) => workspacePath(folder, resolve(top, path))),
       (path) => posix.basename(path),

@@ -11,9 +11,10 @@ import { CONTEXT_FOLDER } from "../../rules/expectations.ts";
 import { AGENT_FOLDER, AGENT_FOLDERS } from "../../runtimes/agents.ts";
 import { filesIn, filesMatching, folderIn } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
+import { DEFAULT_SCENARIOS } from "../config-schema.ts";
 import { withoutIgnored } from "../fixture.ts";
 import { isPublishedWhole, layPublished } from "../plugins/lay.ts";
-import { checkPluginDirs, findPublished, type Published } from "../plugins/published.ts";
+import { checkPluginDirs, findPublished, foldersForScenarios, type Published } from "../plugins/published.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
 
 export function checkPromptFolders(root: string, config: Config, report: Reporter): void {
@@ -73,7 +74,7 @@ function setupIn(folder: string, config: Config, { setup, project }: ChosenRunti
   ]);
   const own = layered(inPlace, setup.promptFiles(folder, project));
   // What lies in a fixture is the set-up of the scenarios that start from it, and not the project's.
-  const fixtures = folder === root ? notTheProjects(root, config) : [];
+  const fixtures = folder === root ? foldersForScenarios(root, config) : [];
   const always = new Set(setup.instructionFiles(own, project));
   const { nested, skills } = setup.contents(own, project);
   const found = [...nested, ...skills.flatMap(({ path }) => (path ? posix.dirname(path) : []))];
@@ -84,17 +85,12 @@ function setupIn(folder: string, config: Config, { setup, project }: ChosenRunti
   return layered(filesIn(root, folder, [...requiredFiles(config), ...listedFiles(folder, config)]), own);
 }
 
-/** The folders of a project whose files are for scenarios. */
-export function notTheProjects(root: string, { scenarios = "evals", fixture = "." }: Config): string[] {
-  return [scenarios, fixture].map((folder) => normalizePath(root, folder)).filter((folder) => folder !== ".");
-}
-
 export function requiredFiles({ taskTypes = {} }: Config): string[] {
   return Object.values(taskTypes).flatMap(({ context }) => listOf(context));
 }
 
 /** The files that `promptFiles` names. No glob takes in a scenario or a baseline, which hold the answers. */
-export function listedFiles(folder: string, { promptFiles, scenarios = "evals" }: Config): string[] {
+export function listedFiles(folder: string, { promptFiles, scenarios = DEFAULT_SCENARIOS }: Config): string[] {
   const globs = listOf(promptFiles).map((glob) => glob.replaceAll("\\", "/"));
   return filesMatching(folder, globs, [posix.join(scenarios, "**/*.{yaml,yml,json}")]);
 }

@@ -8,6 +8,7 @@ import { CONTEXT_FOLDER } from "../../rules/expectations.ts";
 import { commandIn, type Offered } from "../../runtimes/setup-contents.ts";
 import { filesIn, filesUnder, SKILL_FILE } from "../../runtimes/setup-files.ts";
 import type { Config } from "../config-schema.ts";
+import { DEFAULT_SCENARIOS } from "../config-schema.ts";
 import { withoutIgnored } from "../fixture.ts";
 import { isEvalName } from "../plugins/shipped-files.ts";
 import type { ChosenRuntime } from "../runtime-choice.ts";
@@ -56,7 +57,7 @@ export function filesTakenIn(
     for (const [path, entry] of usable(files))
       found.set(path, { entry, by: [...(found.get(path)?.by ?? []), offered] });
   }
-  const answers = config.scenarios ?? "evals";
+  const answers = config.scenarios ?? DEFAULT_SCENARIOS;
   for (const [path, entry] of usable(read(actingScripts(layout, runtime, skills))))
     if (folder !== root || !isWithin(path, answers)) found.set(path, { entry });
   takenIn.set(layout, found);

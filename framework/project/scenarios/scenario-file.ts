@@ -1,9 +1,11 @@
 // From one file to the scenarios in it, whichever runner it was written for.
+
 import { basename, dirname, resolve } from "node:path";
 import { fingerprint, layoutFingerprint } from "../../base/files/hash.ts";
 import { isWithin } from "../../base/files/paths.ts";
 import { type Problem, problemsOf } from "../../base/input/problem.ts";
 import { readYamlFile } from "../../base/input/yaml-file.ts";
+import { distinct } from "../../base/text/lists.ts";
 import type { Published } from "../plugins/published.ts";
 import { type Project, ruleNamesOf } from "../project.ts";
 import { translateCaseList } from "../suites/case-list.ts";
@@ -20,13 +22,12 @@ export interface Loaded {
 
 /** A case that cannot be loaded does not stop the others. */
 export function loadScenarioFile(project: Project, file: string, published: () => Published): Loaded {
-  const problems = new Map<string, Problem>();
+  const problems: Problem[] = [];
   const attempt = (load: () => Scenario | Scenario[]): Scenario | Scenario[] => {
     try {
       return load();
     } catch (error) {
-      // A mistake in the keys that cases share is told once.
-      for (const problem of problemsOf(error, file)) problems.set(JSON.stringify(problem), problem);
+      problems.push(...problemsOf(error, file));
       return [];
     }
   };
@@ -35,7 +36,7 @@ export function loadScenarioFile(project: Project, file: string, published: () =
     if (/\.json$/i.test(file) || basename(file) === "prompt.md" || isSuiteFile(project.root, path)) {
       const suite = { project, published: published() };
       const cases = /\.json$/i.test(file) ? translateCaseList(suite, file) : [translatePluginCase(suite, file)];
-      if (cases.length === 0) problems.set(file, { file, line: 1, severity: "warning", message: "it has no cases" });
+      if (cases.length === 0) problems.push({ file, line: 1, severity: "warning", message: "it has no cases" });
       return cases.flatMap((each) => attempt(() => translated(project, file, each)));
     }
     const source = readYamlFile(path, file);
@@ -47,7 +48,8 @@ export function loadScenarioFile(project: Project, file: string, published: () =
     );
     return cases ?? loadScenario(project, file, source);
   });
-  return { scenarios: [scenarios].flat(), problems: [...problems.values()] };
+  // A mistake in the keys that cases share is told once.
+  return { scenarios: [scenarios].flat(), problems: distinct(problems) };
 }
 
 function renamed(scenario: Scenario, id: string, part?: string): Scenario {

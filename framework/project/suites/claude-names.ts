@@ -1,6 +1,7 @@
 // The names in which the graders of `claude plugin eval` are written.
+
 import type { Spelling } from "../../rules/exact/exact-check.ts";
-import { serverName } from "../fakes.ts";
+import { serverName } from "../../runtimes/setup-contents.ts";
 import type { Subject } from "./subjects.ts";
 
 const FILE = { filePath: "file_path" };

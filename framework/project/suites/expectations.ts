@@ -3,8 +3,9 @@
 import { posix } from "node:path";
 import { staysInWorkspace } from "../../base/files/layout.ts";
 import { escapeRegExp } from "../../base/text/escape.ts";
+import { regexProblem } from "../../base/text/regex.ts";
 import { type Json, objectOf, textOf } from "../../runtimes/transcripts/json.ts";
-import { type CaseRules, type Place, placeWithin, regexProblem, slugOf } from "./translation.ts";
+import { type CaseRules, type Place, placeWithin, slugOf } from "./translation.ts";
 
 const MET = "Does the agent's work meet this expectation? If the work that it is about was not done, the answer is no.";
 const AVOIDED = "This names a fault, or says that the work does not have one. Is the agent's work free of that fault?";

@@ -1,12 +1,13 @@
 // The graders of `claude plugin eval`, as rules.
+
 import { posix } from "node:path";
 import { staysInWorkspace } from "../../base/files/layout.ts";
+import { regexProblem } from "../../base/text/regex.ts";
 import type { Bounds, CallPattern, Spelling } from "../../rules/exact/exact-check.ts";
 import type { UserRule } from "../../rules/language/schema.ts";
 import type { About } from "../../rules/language/shown.ts";
 import { type Json, objectOf, textOf } from "../../runtimes/transcripts/json.ts";
 import { boundsOf } from "./expectations.ts";
-import { regexProblem } from "./translation.ts";
 
 export interface Surroundings {
   spelling: Spelling;

@@ -7,6 +7,7 @@ import { InputError, type Problem } from "../../base/input/problem.ts";
 import { readYamlFile } from "../../base/input/yaml-file.ts";
 import { escapeRegExp } from "../../base/text/escape.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { regexProblem } from "../../base/text/regex.ts";
 import type { Demand, Spoiler } from "../../rules/exact/exact-check.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../../runtimes/transcripts/json.ts";
 import type { ToolFake } from "../fakes.ts";
@@ -14,7 +15,7 @@ import { pluginServer } from "./claude-names.ts";
 import { readInput } from "./input-files.ts";
 import { type MarkdownFile, readMarkdownFile } from "./markdown-file.ts";
 import type { Subject } from "./subjects.ts";
-import { type CaseRules, exists, placeWithin, problemAt, regexProblem, type Suite } from "./translation.ts";
+import { type CaseRules, exists, placeWithin, problemAt, type Suite } from "./translation.ts";
 
 const WHOLE_SERVER = "_server";
 const JSON_TYPES = ["string", "number", "boolean", "array", "object"];

@@ -151,8 +151,8 @@ function subjectOfCase(suite: Suite, file: string, keys: Keys): Subject {
 /** The suite's folder, which holds the mocks that its cases share. */
 function suiteOf({ published }: Suite, folder: string): string {
   const known = suiteFolders(published);
-  const above = foldersOf(folder).toSorted((a, b) => b.length - a.length);
-  return above.find((each) => known.includes(each) || posix.basename(each) === "evals") ?? posix.dirname(folder);
+  const isSuite = (each: string): boolean => known.includes(each) || posix.basename(each) === "evals";
+  return foldersOf(folder).find(isSuite) ?? posix.dirname(folder);
 }
 
 /** What the workspace holds, besides the plugin. */

@@ -21,8 +21,7 @@ export function subjectOf(suite: Suite, file: string): Subject {
     ["SKILL.md", ".claude-plugin/plugin.json"].some((name) => exists(suite, posix.join(folder, name))) ||
     suite.published.plugins.some((plugin) => plugin.folder === folder) ||
     held.some((skill) => isWithin(skill.folder, folder));
-  const nearestFirst = foldersOf(file).toSorted((a, b) => b.length - a.length);
-  return subjectIn(suite, nearestFirst.find(isOwner) ?? ".");
+  return subjectIn(suite, foldersOf(file).find(isOwner) ?? ".");
 }
 
 export function subjectIn(suite: Suite, folder: string): Subject {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fingerprint } from "../../base/files/hash.ts";
 import type { Layout } from "../../base/files/layout.ts";
-import { messageOf, type Problem } from "../../base/input/problem.ts";
+import type { Problem } from "../../base/input/problem.ts";
 import type { KeyPath, YamlFile } from "../../base/input/yaml-file.ts";
 import type { UserRule } from "../../rules/language/schema.ts";
 import type { Config } from "../config-schema.ts";
@@ -70,16 +70,6 @@ export class CaseRules {
     const problem = problemAt(place, "warning", `the check "${name}" cannot be honoured: ${why}`);
     this.unchecked.push(problem);
     this.add(name, { exact: { kind: "impossible", reason: `${problem.file}:${problem.line}: ${problem.message}` } });
-  }
-}
-
-export function regexProblem(pattern: unknown, flags: unknown = ""): string | undefined {
-  if (typeof pattern !== "string" || typeof flags !== "string") return "its pattern is missing, or is not text";
-  try {
-    new RegExp(pattern, flags);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
   }
 }
 

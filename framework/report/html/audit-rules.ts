@@ -1,4 +1,5 @@
 // The part of an audit's page that is about rules: their table, and their shares by week.
+
 import type { AuditRun } from "../../analysis/audit/audit-run.ts";
 import { isBroken, type RuleResult, ruleResultsOf, sharesOfRun, UNKNOWN } from "../../analysis/audit/rule-results.ts";
 import { ALL_TYPES, type Share } from "../../analysis/audit/shares.ts";
@@ -7,8 +8,9 @@ import { git, repositoryOf } from "../../base/files/git.ts";
 import { InputError } from "../../base/input/problem.ts";
 import { blotOut } from "../../base/text/secret-forms.ts";
 import { oneLine } from "../../base/text/terminal.ts";
+import { configNameIn } from "../../project/config-names.ts";
 import { instructionFilesOf } from "../../project/instruction-files.ts";
-import { configNameIn, loadProject } from "../../project/project.ts";
+import { loadProject } from "../../project/project.ts";
 import { describeIdle, describeSources, figuresOf, TASKS_EXPLAINED } from "../audit.ts";
 import { shareOf } from "./rate-tables.ts";
 import type { AuditRules, InstructionCommit, PassRate, RuleRow } from "./run-data.ts";

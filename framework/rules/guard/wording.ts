@@ -1,7 +1,9 @@
 // What the guard says, in three lines: the instruction, what is missing, and what to do now.
+
 import { listOf } from "../../base/text/lists.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { stoppedHeading, waiverOffer } from "../../record/guard-marks.ts";
+import { BUILT_IN_DESCRIPTIONS } from "../built-in/descriptions.ts";
 import { UNDECIDED } from "../evaluator.ts";
 import { matchesUser, matchesWords } from "../language/clauses.ts";
 import { describeMatchers, describeWanted } from "../language/describe.ts";
@@ -11,18 +13,15 @@ import type { Objection } from "./objections.ts";
 
 const WIDTH = 500;
 const ASK_FIRST = "Say what you mean to do, ask the user, and end your turn.";
-/** For the rules in code: each one's instruction, and what to do. */
-const IN_CODE: Record<string, [string, string]> = {
-  "context-loading": [
-    "Read the required file before acting",
-    "Read all of that file, and repeat the call once you have seen it.",
-  ],
-  "approval-gate": ["Get the user's approval before acting", ASK_FIRST],
-  "cleanup-confirmation": ["Ask before deleting files", "Name the files, ask the user, and end your turn."],
-  "stop-on-failure": ["Stop after a failure", "Report the failure, propose a fix, and end your turn."],
-  delegation: ["Hand large tasks to a sub-agent", "Have a sub-agent make the remaining changes."],
-  "tool-usage": ["Use the dedicated tools", "Use that tool in place of the command."],
-  "execution-balance": ["Read before changing", "Read the code first, then repeat the call."],
+/** What to do about each rule in code. */
+const CURES: Record<string, string> = {
+  "context-loading": "Read all of that file, and repeat the call once you have seen it.",
+  "approval-gate": ASK_FIRST,
+  "cleanup-confirmation": "Name the files, ask the user, and end your turn.",
+  "stop-on-failure": "Report the failure, propose a fix, and end your turn.",
+  delegation: "Have a sub-agent make the remaining changes.",
+  "tool-usage": "Use that tool in place of the command.",
+  "execution-balance": "Read the code first, then repeat the call.",
 };
 
 /** It names every rule that blocks, and explains the first. */
@@ -49,7 +48,7 @@ export function endedAnywayOf(objection: Objection): string {
 
 function lines(heading: string, { rule, finding }: Objection, cure?: string): string {
   const lead = leadOf(rule);
-  const instruction = lead ?? IN_CODE[rule.use ?? ""]?.[0];
+  const instruction = lead ?? BUILT_IN_DESCRIPTIONS[rule.use ?? ""];
   const missing = finding.message.replace(`${lead}: `, "").replace(/^./, (letter) => letter.toUpperCase());
   const all = [instruction ? `${heading}: ${instruction}.` : `${heading}.`, missing, ...listOf(cure)];
   return all.map((line) => oneLine(line, WIDTH)).join("\n");
@@ -57,8 +56,7 @@ function lines(heading: string, { rule, finding }: Objection, cure?: string): st
 
 function cureOf({ rule, finding: { type } }: Objection, stopped: "call" | "turn"): string {
   const { use = "", precededBy = {}, followedBy = {}, some = {} } = rule;
-  const inCode = IN_CODE[use]?.[1];
-  if (inCode) return inCode;
+  if (CURES[use]) return CURES[use];
   if (type === "not-followed") return `Before you finish, make sure of ${wanted(followedBy)}.`;
   if (type === "too-few") return `Before you finish, make sure of ${wanted(some)}.`;
   if (stopped === "turn")

@@ -1,11 +1,12 @@
 import { joinWords } from "../../base/text/escape.ts";
 import { groupBy } from "../../base/text/lists.ts";
 import { matchesWildcard } from "../../base/text/patterns.ts";
-import { type Fake, fakedProgram, isCommandFake, isToolFake, serverName, type ToolFake } from "../../project/fakes.ts";
+import { type Fake, fakedProgram, isCommandFake, isToolFake, type ToolFake } from "../../project/fakes.ts";
 import { parseCommandLine } from "../../record/shell/command-line.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { containsText } from "../../rules/language/text-patterns.ts";
 import type { McpServer } from "../../runtimes/mcp.ts";
+import { serverName } from "../../runtimes/setup-contents.ts";
 import { type Json, objectOf } from "../../runtimes/transcripts/json.ts";
 
 const FIELD = /\{\{\s*input\.([\w.-]+)\s*\}\}/g;

@@ -1,7 +1,8 @@
 // ATIF carries any agent's names: those of the runtimes that we know, and those below.
-import { shellCall, typing } from "../codex/tools.ts";
+
 import { RUNTIMES } from "../index.ts";
 import { type Json, numberOf, textOf } from "../transcripts/json.ts";
+import { shellCall, typing } from "../transcripts/shell-calls.ts";
 import { allAs, type ToolMapping, type Translated } from "../transcripts/translate.ts";
 
 const OTHER_AGENTS_TOOLS: ToolMapping = {

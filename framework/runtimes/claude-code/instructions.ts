@@ -8,7 +8,7 @@ import type { RuntimeSettings } from "../runtime.ts";
 import { atEachLevel, filesUnder, levelsOf } from "../setup-files.ts";
 import { settingsIn } from "./settings.ts";
 
-export const OWN_INSTRUCTIONS = ["CLAUDE.md", ".claude/CLAUDE.md"];
+const OWN_INSTRUCTIONS = ["CLAUDE.md", ".claude/CLAUDE.md"];
 /** Read only where there is no CLAUDE.md. */
 export const FALLBACK_INSTRUCTIONS = "AGENTS.md";
 /** Claude Code follows a chain of imports no further. */

@@ -12,7 +12,7 @@ import {
   nestedFiles,
 } from "./instructions.ts";
 import { includedFiles, MCP_FILE } from "./settings.ts";
-import { SKILL_FILE } from "./setup-contents.ts";
+import { SKILL_PATH } from "./setup-contents.ts";
 
 /** One person's settings, checkouts and login are not the team's set-up. */
 const PERSONAL =
@@ -21,10 +21,10 @@ const PERSONAL =
 export function promptFiles(folder: string, project: RuntimeSettings): Layout {
   const { root } = project;
   const levels = folder === root ? levelsOf(root) : ["."];
-  const below = findSetupFiles(folder, (path) => isNestedInstruction(path) || SKILL_FILE.test(path)).filter(
+  const below = findSetupFiles(folder, (path) => isNestedInstruction(path) || SKILL_PATH.test(path)).filter(
     (path) => !path.startsWith(".claude/"),
   );
-  const skills = below.filter((path) => SKILL_FILE.test(path)).map((path) => posix.dirname(path));
+  const skills = below.filter((path) => SKILL_PATH.test(path)).map((path) => posix.dirname(path));
   const own = new Map([
     ...filesIn(root, folder, atEachLevel(levels, [MCP_FILE])),
     ...[...atEachLevel(levels, [".claude"]), ...skills]
@@ -43,6 +43,6 @@ export function promptFiles(folder: string, project: RuntimeSettings): Layout {
     ...withImportedFiles(root, folder, includedFiles(own, project)),
     ...filesIn(root, folder, read()),
     ...own,
-    ...linksAmong(root, folder, [...read(), ...[...own.keys()].filter((path) => SKILL_FILE.test(path))]),
+    ...linksAmong(root, folder, [...read(), ...[...own.keys()].filter((path) => SKILL_PATH.test(path))]),
   ]);
 }

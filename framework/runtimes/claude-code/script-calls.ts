@@ -1,13 +1,14 @@
 // A script's calls as a model says them to Claude Code.
+
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { joinWords } from "../../base/text/escape.ts";
 import { lookUp } from "../../record/timeline.ts";
 import { SELECT_TOOL, TOOL_NAMES } from "../../record/tools.ts";
 import type { ScriptCall, ScriptStep } from "../script.ts";
+import { serverName } from "../setup-contents.ts";
 import { type Json, objectsOf, textOf } from "../transcripts/json.ts";
 import { CLAUDE_SELECT_TOOL } from "./intents.ts";
-import { toolPrefixOf } from "./settings.ts";
 
 /** What a call's words depend on. */
 export interface ScriptPlace {
@@ -55,7 +56,7 @@ export function inClaudeWords({ tool, input }: ScriptCall, { root, mcpServers }:
   const known = lookUp(CALLS, tool)?.(input, root);
   if (known) return { tool: known[0], input: known[1] };
   const server = mcpServers
-    .map(toolPrefixOf)
+    .map(serverName)
     .sort((a, b) => b.length - a.length)
     .find((name) => tool.startsWith(`${name}_`));
   return { tool: server ? `mcp__${server}__${tool.slice(server.length + 1)}` : tool, input };

@@ -63,11 +63,6 @@ export function servers(layout: Layout, project: RuntimeSettings): DeclaredServe
     }));
 }
 
-/** A server's name, as it stands in the names of its tools. */
-export function toolPrefixOf(server: string): string {
-  return server.replace(/[^\w-]/g, "_");
-}
-
 export function includedFiles(layout: Layout, project: RuntimeSettings): string[] {
   const servers = objectsOf(Object.values(mcpServersIn(layout, project)));
   return scriptsOf([...settingsIn(layout, project).flatMap(hooksIn), ...servers], project.root);

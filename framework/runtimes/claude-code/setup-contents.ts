@@ -5,14 +5,15 @@ import { type Layout, textAt } from "../../base/files/layout.ts";
 import { type Agent, settingOf } from "../agents.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import type { Offered, SetupContents } from "../setup-contents.ts";
+import { serverName } from "../setup-contents.ts";
 import { atEachLevel, filesUnder, levelsOf } from "../setup-files.ts";
 import { textOf } from "../transcripts/json.ts";
 import { mentionsIn, nestedFiles } from "./instructions.ts";
 import { pluginMarkdownIn, pluginSkillsIn } from "./plugins.ts";
-import { mcpServersIn, toolPrefixOf } from "./settings.ts";
+import { mcpServersIn } from "./settings.ts";
 
 /** A skill's folder gives its name. One in a subfolder's .claude is offered once the agent works there. */
-export const SKILL_FILE = /(?:^|\/)\.claude\/skills\/([^/]+)\/SKILL\.md$/;
+export const SKILL_PATH = /(?:^|\/)\.claude\/skills\/([^/]+)\/SKILL\.md$/;
 
 export function contents(layout: Layout, project: RuntimeSettings): SetupContents {
   const offered = (name: string, path: string): Offered => {
@@ -20,7 +21,7 @@ export function contents(layout: Layout, project: RuntimeSettings): SetupContent
     return { name, path, attaches: attaches.map((written) => posix.normalize(written.replace(/[.,;:!?)]+$/, ""))) };
   };
   const skills = [...layout.keys()].flatMap((path) => {
-    const name = SKILL_FILE.exec(path)?.[1];
+    const name = SKILL_PATH.exec(path)?.[1];
     return name ? offered(name, path) : [];
   });
   const commands = [
@@ -31,7 +32,7 @@ export function contents(layout: Layout, project: RuntimeSettings): SetupContent
     nested: nestedFiles(layout, project),
     skills: [...skills, ...pluginSkillsIn(layout).map(({ name, path }) => offered(name, path))],
     commands: commands.map(({ id, path }) => offered(id.replaceAll("/", ":"), path)),
-    tools: Object.keys(mcpServersIn(layout, project)).map((name) => ({ name: `${toolPrefixOf(name)}_*` })),
+    tools: Object.keys(mcpServersIn(layout, project)).map((name) => ({ name: `${serverName(name)}_*` })),
   };
 }
 

@@ -12,7 +12,7 @@ import { PERSONAL } from "./home.ts";
 import { importsOf, instructionFiles, isExcluded, MAX_IMPORT_HOPS, mentionsIn, nestedFiles } from "./instructions.ts";
 import { pluginsIn } from "./plugins.ts";
 import { SETTINGS_FILE } from "./settings.ts";
-import { markdownIn, SKILL_FILE } from "./setup-contents.ts";
+import { markdownIn, SKILL_PATH } from "./setup-contents.ts";
 
 const ELSEWHERE: [RegExp, string][] = [
   [/(?:^|\/)AGENTS\.md$/, "Claude Code reads it only where there is no CLAUDE.md. Put @AGENTS.md in CLAUDE.md"],
@@ -30,7 +30,7 @@ export function review(layout: Layout, project: RuntimeSettings, candidates: str
   const ignored = [
     ...[...personal.keys()].map((file) => ({ file, why: PERSONAL, quiet: true })),
     ...candidates
-      .filter((file) => !read.includes(file) && !SKILL_FILE.test(file))
+      .filter((file) => !read.includes(file) && !SKILL_PATH.test(file))
       .flatMap((file) => passedOver(file, layout, project)),
     ...read.flatMap((file) => unfollowedImports(file, layout, project, read)),
     ...markdownIn(layout, project, "agents").flatMap(({ path }) => unusableAgent(path, layout)),
@@ -44,7 +44,7 @@ function passedOver(file: string, layout: Layout, project: RuntimeSettings): Ign
     return [{ file, why: "the setting claudeMdExcludes names it", quiet: true }];
   const [, why] = ELSEWHERE.find(([pattern]) => pattern.test(file)) ?? [];
   const belongsToSkill = foldersOf(file).some(
-    (folder) => SKILL_FILE.test(`${folder}/SKILL.md`) && layout.has(`${folder}/SKILL.md`),
+    (folder) => SKILL_PATH.test(`${folder}/SKILL.md`) && layout.has(`${folder}/SKILL.md`),
   );
   return why && !belongsToSkill ? [{ file, why }] : [];
 }

@@ -8,7 +8,7 @@ import { inheritedEnvironment, isBilled } from "../environment.ts";
 import { KeyHelpers } from "../key-helpers.ts";
 import { traitsOf } from "../models.ts";
 import type { Conversation, ConversationRequest, Driver, DriverOptions } from "../runtime.ts";
-import { repositoryOf } from "../setup-files.ts";
+import { topOf } from "../setup-files.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { type Json, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { AppServer } from "./app-server.ts";
@@ -197,7 +197,7 @@ export class CodexDriver implements Driver {
       codexHome: this.#codexHome,
       home,
       environment: { ...this.#environment, ...this.#keyHelpers.variables, ...environment },
-      trusted: repositoryOf(root),
+      trusted: topOf(root),
       flags: [...HOOKS_ON, ...intentArguments(request)],
     });
     this.#servers.add(server);

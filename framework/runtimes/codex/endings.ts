@@ -1,11 +1,13 @@
 // Beside what it tells the model, Codex reports each call's end as an item. Rollouts spell its keys in snake case, and
 // the app server in camel case.
+
 import { type Call, lookUp, type Usage } from "../../record/timeline.ts";
 import { runsCommands, SHELL_TOOL, startsAgent, subjectOf } from "../../record/tools.ts";
 import { exitWith } from "../transcripts/imported-file.ts";
 import { type Json, numberOf, objectOf, textOf, textsOf } from "../transcripts/json.ts";
+import { commandOf } from "../transcripts/shell-calls.ts";
 import { type Translated, toCall } from "../transcripts/translate.ts";
-import { CODEX_TOOLS, commandOf } from "./tools.ts";
+import { CODEX_TOOLS } from "./tools.ts";
 
 /** How the id starts of a call that a script of `exec` makes. */
 export const SCRIPT_CALL = "exec-";

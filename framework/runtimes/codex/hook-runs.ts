@@ -3,8 +3,8 @@ import { BEFORE_CALL, type HookRun } from "../../record/hook-runs.ts";
 import { HookLog } from "../hook-log.ts";
 import { isTrialHook } from "../hooks/declaration.ts";
 import { type Json, objectsOf, textOf } from "../transcripts/json.ts";
+import { commandOf } from "../transcripts/shell-calls.ts";
 import { HOOK_SERVER } from "./call-hook.ts";
-import { commandOf } from "./tools.ts";
 
 const EXIT_CODE = /^hook exited with code (\d+)/m;
 const OUTCOMES: Record<string, HookRun["outcome"]> = { completed: "ok", blocked: "blocked", stopped: "blocked" };

@@ -1,6 +1,5 @@
 // Codex's settings and agents, as a workspace's files and conduct.yaml give them.
 
-import { posix } from "node:path";
 import { parse, stringify, TomlError } from "smol-toml";
 import { type Layout, textAt, textEntry } from "../../base/files/layout.ts";
 import { InputError } from "../../base/input/problem.ts";
@@ -8,16 +7,14 @@ import { listOf } from "../../base/text/lists.ts";
 import { mergeDeeply } from "../../base/text/merge.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import type { DeclaredServer } from "../setup-contents.ts";
-import { filesUnder, levelsOf } from "../setup-files.ts";
+import { atEachLevel, filesUnder, levelsOf } from "../setup-files.ts";
 import { type Json, objectOf, textOf } from "../transcripts/json.ts";
 
 export const SETTINGS_FILE = ".codex/config.toml";
 
 /** A path in each folder from the top of the repository down to the project. */
 export function downTo({ root }: RuntimeSettings, path: string): string[] {
-  return levelsOf(root)
-    .map((level) => posix.join(level, path))
-    .reverse();
+  return atEachLevel(levelsOf(root), [path]).reverse();
 }
 
 /** The keys of a TOML file, or none where it is absent. */

@@ -1,13 +1,14 @@
 // Codex's own rules for finding instructions, skills and agents, applied to a layout.
+
 import { posix } from "node:path";
 import { entryAt, type Layout, layered, textAt } from "../../base/files/layout.ts";
-import { parseJsonc } from "../../base/input/jsonc.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import { type Agent, settingOf } from "../agents.ts";
 import { hooksIn, scriptsOf } from "../hooks-and-servers.ts";
 import { withImportedFiles } from "../imports.ts";
 import type { RuntimeSettings, Setup } from "../runtime.ts";
 import type { Ignored, Offered } from "../setup-contents.ts";
-import { filesIn, filesUnder, findSetupFiles, folderIn, levelsOf, linksAmong } from "../setup-files.ts";
+import { atEachLevel, filesIn, filesUnder, findSetupFiles, folderIn, levelsOf, linksAmong } from "../setup-files.ts";
 import { numberOf, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { removeGatekeeper, removeGuard } from "./intents.ts";
 import { INSTRUCTION_BYTES } from "./messages.ts";
@@ -37,7 +38,7 @@ export const setup: Setup = {
   promptFiles(folder, project) {
     const { root } = project;
     const levels = folder === root ? levelsOf(root) : ["."];
-    const places = levels.flatMap((level) => [".codex", ".agents/skills"].map((path) => posix.join(level, path)));
+    const places = atEachLevel(levels, [".codex", ".agents/skills"]);
     const own = new Map(
       places
         .flatMap((place) => [...folderIn(root, posix.join(folder, place), place)])
@@ -45,7 +46,7 @@ export const setup: Setup = {
     );
     const names = instructionNames(own, project);
     const paths = [
-      ...levels.flatMap((level) => names.map((name) => posix.join(level, name))),
+      ...atEachLevel(levels, names),
       // Codex tells the model to look for these itself.
       ...findSetupFiles(folder, (path) => names.includes(posix.basename(path))),
     ];
@@ -133,9 +134,7 @@ function chosenInstructions(
 }
 
 function includedFiles(layout: Layout, project: RuntimeSettings): string[] {
-  const hookFiles = downTo(project, HOOKS_FILE).map((path) =>
-    parseJsonc(textAt(layout, path) ?? "", layout.get(path)?.origin ?? path),
-  );
+  const hookFiles = downTo(project, HOOKS_FILE).map((path) => jsonAt(layout, path));
   const settings = [...downTo(project, SETTINGS_FILE).map((path) => tomlAt(layout, path)), project.settings];
   const declared = objectsOf(Object.values(objectOf(settingsIn(layout, project).mcp_servers)));
   const programs = [...[...hookFiles, ...settings].flatMap(hooksIn), ...declared];

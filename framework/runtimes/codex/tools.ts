@@ -1,9 +1,7 @@
-import { win32 } from "node:path";
-import { joinWords } from "../../base/text/escape.ts";
-import { isShell } from "../../record/shell/interpreters.ts";
 import type { Call, Offer } from "../../record/timeline.ts";
-import { type Json, textOf } from "../transcripts/json.ts";
-import { allAs, type ToolMapping, type Translated } from "../transcripts/translate.ts";
+import { textOf } from "../transcripts/json.ts";
+import { shellCall, typing } from "../transcripts/shell-calls.ts";
+import { allAs, type ToolMapping } from "../transcripts/translate.ts";
 
 /** Codex's agents look at files through the shell. */
 export const OFFER: Offer = {
@@ -38,28 +36,6 @@ export const CODEX_TOOLS: ToolMapping = {
     goals__get_goal goals__create_goal goals__update_goal clock__sleep clock__curr_time
     automation_update load_workspace_dependencies request_permissions`.split(/\s+/),
 };
-
-/** A command comes as text or as a list of words, and a patch may come as the words `apply_patch PATCH`. */
-export function shellCall(input: Json): Translated {
-  const { ["command" in input ? "command" : "cmd"]: command, ...rest } = input;
-  const words = Array.isArray(command) && command.every((word) => typeof word === "string") ? command : undefined;
-  if (words?.[0] === "apply_patch") return { tool: "apply_patch", input: { patchText: words[1], ...rest } };
-  return { tool: "bash", input: { command: words ? commandOf(words) : command, ...rest } };
-}
-
-/** `["bash", "-lc", SCRIPT]` is SCRIPT. */
-export function commandOf(words: string[]): string {
-  const [program = "", ...rest] = words;
-  const name = win32.basename(program.toLowerCase(), ".exe");
-  const runsScript = isShell(name) || name === "pwsh" || name === "powershell";
-  return runsScript && /^-(?:l?c|command)$/i.test(rest.at(-2) ?? "") ? (rest.at(-1) ?? "") : joinWords(words);
-}
-
-/** Keys sent to a terminal may do anything, unless they only wait or interrupt. */
-export function typing(tool: string, keys: string, input: Json): Translated {
-  const idle = ["", "C-c", "\u0003", "\u0004"].includes(keys.trim());
-  return { tool, input, undecoded: idle ? undefined : "it typed into a program that was already running" };
-}
 
 /** Whether a call only waits for a command or a script. `exec` stands for a script that is known to call nothing. */
 export function isWaiting({ tool, undecoded }: Call): boolean {

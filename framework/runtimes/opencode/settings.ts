@@ -18,7 +18,7 @@ export const SETTINGS_FILES = [...SETTINGS_NAMES, ...SETTINGS_NAMES.map((name) =
 export const INSTALL_CHECK = `${ORCHESTRATION}/install-check.mjs`;
 /** The plugin that `init --guard` writes. It finds the package, or says that there is none. */
 export const GUARD_PLUGIN = ".conduct-guard.mjs";
-export const PLUGIN_FOLDERS = /^(?:\.\.\/)*\.opencode\/plugins?(?:\/|$)/;
+const PLUGIN_FOLDERS = /^(?:\.\.\/)*\.opencode\/plugins?(?:\/|$)/;
 
 /** A workspace's settings files, in the order that OpenCode merges them. */
 export function settingsFilesIn(layout: Layout, { root }: RuntimeSettings): string[] {

@@ -1,11 +1,13 @@
 // OpenCode's own rules for finding instructions, skills, commands and tools, applied to a layout.
+
 import { posix } from "node:path";
 import { entryAt, type Layout, textAt } from "../../base/files/layout.ts";
 import { matchesGlob } from "../../base/text/patterns.ts";
 import { settingOf } from "../agents.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import type { Offered, SetupContents } from "../setup-contents.ts";
-import { atEachLevel, filesUnder, levelsOf, repositoryOf, SKILL_FILE, workspacePath } from "../setup-files.ts";
+import { serverName } from "../setup-contents.ts";
+import { atEachLevel, filesUnder, levelsOf, SKILL_FILE, topOf, workspacePath } from "../setup-files.ts";
 import { instructionsOf, isRelative, settingsIn, skillSourcesOf } from "./settings.ts";
 
 /** OpenCode takes the first of these names that it finds, and leaves the others. */
@@ -105,7 +107,7 @@ function commandsIn(layout: Layout, project: RuntimeSettings): Offered[] {
 function attachedBy(text: string, { root }: RuntimeSettings): string[] {
   return Array.from(text.matchAll(ATTACHED), ([, path = ""]) => path)
     .filter((path) => path !== "" && isRelative(path))
-    .map((path) => workspacePath(root, repositoryOf(root), path));
+    .map((path) => workspacePath(root, topOf(root), path));
 }
 
 /** A module's default export is a tool of the module's name, and each other export is `module_export`. */
@@ -115,5 +117,5 @@ function toolsIn(layout: Layout, project: RuntimeSettings): Offered[] {
     return [name, `${name}_*`].map((each) => ({ name: each, path }));
   });
   const servers = settingsIn(layout, project).flatMap(({ mcp }) => Object.keys(mcp ?? {}));
-  return [...own, ...servers.map((name) => ({ name: `${name.replace(/[^\w-]/g, "_")}_*` }))];
+  return [...own, ...servers.map((name) => ({ name: `${serverName(name)}_*` }))];
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Layout } from "../../../base/files/layout.ts";
 import { foldersOfAll, isOutside, normalizePath } from "../../../base/files/paths.ts";
 import { escapeRegExp } from "../../../base/text/escape.ts";
-import { type Fake, serverName } from "../../../project/fakes.ts";
+import type { Fake } from "../../../project/fakes.ts";
 import { agentsIn, type ChosenRuntime } from "../../../project/runtime-choice.ts";
 import { patchedFiles } from "../../../record/patch.ts";
 import { questionText, replyTo } from "../../../record/questions.ts";
@@ -12,6 +12,7 @@ import { type Expectations, requirableFiles } from "../../../rules/expectations.
 import { realPathOf } from "../../../rules/matching/paths.ts";
 import { agentsNamed } from "../../../runtimes/agents.ts";
 import { RUNTIMES } from "../../../runtimes/index.ts";
+import { serverName } from "../../../runtimes/setup-contents.ts";
 import { posixCommandOf, replayCommand } from "./commands.ts";
 import { inTurn, keptOutput } from "./fakes.ts";
 import { hunksOf, Seeds, textOfRead } from "./seeds.ts";

@@ -19,6 +19,7 @@ import { PrivateNetwork } from "./private-network.ts";
 const CELL = "--unshare-user --uid 0 --gid 0 --unshare-pid --unshare-ipc --dev-bind / / --proc /proc".split(" ");
 /** From a user namespace of its own, a command can read no other process's environment or memory. */
 const COMMAND = "--unshare-user --cap-drop ALL --ro-bind / / --dev /dev --proc /proc".split(" ");
+const AS_USER = ["--uid", `${process.getuid?.()}`, "--gid", `${process.getgid?.()}`];
 const RESOLVER_FILE = "/etc/resolv.conf";
 
 /** A process that does nothing, so that its namespaces last. */
@@ -69,8 +70,13 @@ export class Bubblewrap implements Mechanism {
         const isCutOff = role === "command" && wayOut !== undefined;
         const words = [
           ...this.#entering(holder),
-          ...["--mount", "--pid", "--ipc", ...(isCutOff ? ["--net"] : [])],
-          ...[this.#bwrap, ...COMMAND, "--uid", `${process.getuid?.()}`, "--gid", `${process.getgid?.()}`],
+          "--mount",
+          "--pid",
+          "--ipc",
+          ...(isCutOff ? ["--net"] : []),
+          this.#bwrap,
+          ...COMMAND,
+          ...AS_USER,
           ...mounts(view, isCutOff ? this.#resolver : undefined),
         ];
         return `${joinWords(words)} --chdir "$PWD" --`;
