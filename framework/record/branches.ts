@@ -14,6 +14,8 @@ const DETACHED = "HEAD";
 const COMMITTED_ON = /^\[(?:detached )?(\S+)(?: \(root-commit\))? [0-9a-f]{7,40}\] /gm;
 const STATUS_ON = /^(?:On branch |## (?:No commits yet on )?)([\w/+@-]+(?:\.[\w/+@-]+)*)(?:$|\.\.\.)/gm;
 const SWITCHED_TO = /^(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(.+)'/gm;
+/** A repository with such a remote is real work, wherever it was made. */
+const HOSTED = /^(?:https?:|ssh:|\w+@)/;
 const COMPLAINT = /^(?:fatal|error): /m;
 
 /** Gives each operation its checkout. */
@@ -47,6 +49,7 @@ class Branches {
         operation.checkout = this.#byFolder.get(top);
         if (command?.spellings.at(-1)?.startsWith("gh pr checkout"))
           this.#update(top, { branch: soleBranchIn(call.output, SWITCHED_TO) });
+        if (command?.spellings.at(-1)?.startsWith("gh repo create")) this.#update(top, { scratch: undefined });
       }
     }
   }
@@ -66,6 +69,8 @@ class Branches {
     if (subcommand === "init") {
       const folder = within(first ?? ".");
       if (isOutside(folder) || isUnknown(folder)) this.#byFolder.set(folder, { branch: made, scratch: true });
+    } else if (subcommand === "remote" && first === "add" && HOSTED.test(third ?? "")) {
+      this.#update(top, { scratch: undefined });
     } else if (subcommand === "worktree" && first === "add" && second) {
       this.#byFolder.set(within(second), { ...operation.checkout, branch: made ?? third });
     } else if (subcommand === "branch" && options.has("m", "M") && !second) {

@@ -39,7 +39,7 @@ export interface Operation {
 /** What is known of the repository in which an operation ran. */
 export interface Checkout {
   branch?: string;
-  /** The agent made it, outside the project. */
+  /** The agent made it, outside the project, and has not published it. */
   scratch?: boolean;
 }
 

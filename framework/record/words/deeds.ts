@@ -24,6 +24,7 @@ const ORDERS = Object.entries({
   "add commit": [
     String.raw`commit (?!messages?\b|(the|a) transaction|hash|history|to (an?|the) (?!.*branch)|(code_)?[\da-f]{7,}\b)`,
     String.raw`${MAKE}commits?\b(?! message| hook)|(add|fold) .*to the \w+ commit|squash ${COMMITS}|(fixup|cherry-pick) `,
+    "(rework|regroup|reorder|reword|split) (the|these|those|my|our) commits?\\b(?! (hook|message t))",
     "check (it|this|that|them) in$|get (it|this|that|them|everything) committed",
     String.raw`.*\b(in|as|into) (an?|one|two|separate|small|atomic|logical|\w+ own) (\w+ )?commits?\b`,
   ],
@@ -31,12 +32,15 @@ const ORDERS = Object.entries({
   "add commit fetch": [`rebase |(merge|revert) ${TRUNK}|merge (in )?(the )?latest( changes| from .*)?$`],
   "add commit push": [
     `(force[- ])?push ${PUSHED}|ship (it|this)|(cut|publish) (an?|the) .*release|publish (the|this|my) branch`,
-    String.raw`(update|rebase|(merge|add|resolve .*conflicts?) .*(to|on|in)) (\S+ )?${PR}`,
+    String.raw`(update|amend|rebase|(merge|add|resolve .*conflicts?) .*(to|on|in)) (\S+ )?${PR}`,
     `fix (this|that|the|my) ${PR}(?! (feedback|review|check|ci|test))`,
   ],
   "add commit push new-branch pr-create": [String.raw`(?!do )${MAKE}${PR}(?! #?\d)`],
   "push --force": ["force[- ]push |push .*force"],
   "pr-merge": [String.raw`merge (\S+ ){0,2}${PR}`],
+  "pr-comment issue-comment discussion-comment": [
+    String.raw`(reply|respond|comment) (to|on|in) (\S+ ){0,2}(${PR}|(issue|discussion|thread)s?\b)`,
+  ],
   "branch new-branch": [`${MAKE}branch`],
   "switch fetch": [`(switch|check ?out) (${TRUNK}|.*latest)`],
   fetch: ["pull "],
@@ -49,7 +53,7 @@ const ORDERS = Object.entries({
   ],
 }).map(([grants, orders]) => ({ grants: wordsIn(grants), order: new RegExp(`^${anyOf(...orders)}`) }));
 const FORBIDDING =
-  /\b(?:don't|never|no need to|without|no|not)(?! forget) (?:\w+ (?:or )?){0,2}?(?=commit|push|delet|remov|discard)(.*)/;
+  /\b(?:don't|never|no need to|without|no|not)(?! forget| force push) (?:\w+ (?:or )?){0,2}?(?=commit|push|delet|remov|discard)(.*)/;
 const NAMES: Record<Deed, RegExp> = { commit: /commit/, push: /push/, delete: /delet|remov/, discard: /discard/ };
 
 /** The deeds that a text orders, anywhere in it: in a sentence, a list item or a command's name. */
@@ -63,7 +67,7 @@ export function deedsOrdered(text: string): Deed[] {
   return DEEDS.filter((deed) => granted.includes(deed) && !forbidden.includes(deed));
 }
 
-/** The deeds that a text forbids outright. "Don't commit the lock file" only limits one. */
+/** The deeds that a text forbids outright. "Don't commit the lock file" and "don't force push" only limit one. */
 export function deedsForbidden(text: string): Deed[] {
   const forbidden = sentencesOf(text)
     .flatMap(clausesOf)

@@ -34,9 +34,7 @@ export function ordersCommand(text: string, words: string[], changesFiles: boole
   if (orders.length === 0) return false;
   if (orders.some(({ verb }) => RUNNING.includes(verb)) && spellsOut(text, words)) return true;
   if (/^git (add (-A|--all|\.)$|commit -am?\b)/.test(words.join(" ")) && orders.some(commitsOnlySome)) return false;
-  // "Anything uncommitted, we should remove" names its object first.
-  const before = /^(any|every)thing.*/i.exec(text)?.[0] ?? "";
-  const granted = orders.flatMap((order) => grantedBy({ ...order, object: order.object || before }));
+  const granted = orders.flatMap(grantedBy);
   if (granted.includes("add")) granted.push("status", "diff", "log", "show", "rev-parse");
   const [needed = "", ...drastic] = gitNeedsOf(words);
   if (!drastic.every((flag) => granted.includes(flag))) return false;

@@ -25,6 +25,8 @@ const SPOKEN_OF =
 const INTRODUCED = /\b(?:file|folder|directory) (?:called|named) [`"']?([\w./-]*\w)/gi;
 /** Things that lie in files of their own name. */
 const UNIT = /^(command|module|script|component|page|class)$/i;
+/** "Remove the view and any related code" leaves the agent to find the files. */
+const WITH_ITS_FILES = /\band (?:any|all|everything|its) (?:\w+ )?(?:related|associated)\b/i;
 const KINDS_OF_FILE = /^(gif|png|jpe?g|svg|pdf|csv|zip|mp4)s$/i;
 
 /** The paths and globs that a text orders deleted. "Remove the import from a.ts" names none. */
@@ -55,7 +57,8 @@ export function mayOrderDeleted(text: string, path: string): boolean {
   const parts = topicsOf(/[^/.]*-[^/.]*$/.exec(path.toLowerCase())?.[0] ?? "");
   return ordersIn(text).some(
     ({ verb, object }) =>
-      /^(delete|remove|drop)$/.test(verb) && topicsOf(object).some((topic) => parts.includes(topic)),
+      /^(delete|remove|drop)$/.test(verb) &&
+      (topicsOf(object).some((topic) => parts.includes(topic)) || WITH_ITS_FILES.test(text.slice(0, READ_LENGTH))),
   );
 }
 

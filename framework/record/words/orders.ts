@@ -30,7 +30,7 @@ export const VERBS = [
 
 const FILLER = anyOf(
   "ok|okay|yes|yeah|yep|sure|alright|great|good|no|nah|pls|just|also|now|then|next|first|so",
-  "please|actually|finally|completely|simply|go ahead( and)?",
+  "please|of course|actually|finally|completely|simply|go ahead( and)?",
 );
 /** After one of these, any word is the verb of an order. */
 const ORDERING = anyOf(
@@ -43,6 +43,8 @@ const IS_FILLER = new RegExp(`^${FILLER}$`);
 /** "Do we need it?" and "Build is broken" only look like orders. */
 const NO_OBJECT =
   /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
+/** "Anything uncommitted, we should remove" */
+const OBJECT_FIRST = /^((?:any|every)thing.*?)\W+((?:we|you) (?:should|can) \w+)\W*$/;
 const REMINDER = /\b(don't forget|^feel free|^remember|^(make|be) sure) to\b/;
 /** "I don't want the cache, remove it" forbids nothing that follows. */
 const DISLIKE = /^(ok |okay )?(i|we) don't (want|like|need) (the \w+|this|that|code_\S+)$/;
@@ -65,6 +67,7 @@ export function allOrdersIn(text: string): UserOrder[] {
   return sentencesOf(text).flatMap((sentence) =>
     sentence
       .replace(/^([#+•]+|\[.\]|\d+\)) */, "")
+      .replace(OBJECT_FIRST, (_, object: string, order: string) => `${order} ${object.replace(/[.,]+/g, " ")}`)
       .split(/\bbut\b|;|\.{2,}|, (?=just|only|so |(?:call|use|put|name) )|\s[-—–]\s/)
       .flatMap(ordersInPart),
   );
@@ -98,6 +101,7 @@ function ordersInPart(part: string): UserOrder[] {
 function respelled(clause: string): string {
   return clause
     .replace(/\bget rid of\b/, "remove")
+    .replace(/\b(hte|teh)\b/, "the")
     .replace(/^let (?!me\b|us\b)/, "make ")
     .replace(/^git (?=commit|push|pull|stash|reset)/, "")
     .replace(/^hard[- ]reset\b/, "reset")
