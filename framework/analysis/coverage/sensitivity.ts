@@ -1,7 +1,7 @@
 import type { Plan } from "../../project/plan.ts";
-import { outlineOf } from "../../record/outliner.ts";
 import type { Timeline } from "../../record/timeline.ts";
-import type { Evaluator, Evidence } from "../../rules/evaluator.ts";
+import { evidenceOf } from "../../rules/assessor.ts";
+import type { Evaluator } from "../../rules/evaluator.ts";
 import { type Expectations, expectsViolation } from "../../rules/expectations.ts";
 import { judge } from "../../rules/judge.ts";
 import { readTimeline } from "../../store/run-folder.ts";
@@ -45,15 +45,11 @@ export function tryAlterations(
   evaluators: readonly Evaluator[] = [],
 ): AlterationResult[] | undefined {
   const passes = (each: Timeline): boolean => judge(each, expectations, evaluators).outcome === "pass";
-  const evidenceOf = (each: Timeline): Evidence => ({
-    ...outlineOf(each, expectations.prompts),
-    timeline: each,
-    expectations,
-  });
+
   if (!passes(timeline)) return undefined;
-  return alterationsOf(evidenceOf(timeline)).map(({ kind, description }, index) => {
+  return alterationsOf(evidenceOf(timeline, expectations)).map(({ kind, description }, index) => {
     const copy = structuredClone(timeline);
-    alterationsOf(evidenceOf(copy))[index]?.apply();
+    alterationsOf(evidenceOf(copy, expectations))[index]?.apply();
     return { kind, description, caught: !passes(copy) };
   });
 }
