@@ -19,9 +19,14 @@ test("each case is the file's scenario, with its own keys in place", async () =>
   expect((await select("  - { id: 007, prompt: Own. }\n")).scenarios[0].fingerprint).toBe(scenarios[0].fingerprint);
 });
 
-test.each([{ patterns: ["a/2"] }, { patterns: ["a.yaml#2"] }, { tags: ["some"] }, { files: ["evals/a.yaml#2"] }])(
-  "%j takes one case",
-  async (selection) => expect((await select(THREE, selection)).scenarios.map(({ id }) => id)).toEqual(["a/2"]),
+test.each([
+  { patterns: ["a/2"] },
+  { patterns: ["a.yaml#2"] },
+  { patterns: ["../evals/a.yaml#2"], from: "evals" },
+  { tags: ["some"] },
+  { files: ["evals/a.yaml#2"] },
+])("%j takes one case", async (selection) =>
+  expect((await select(THREE, selection)).scenarios.map(({ id }) => id)).toEqual(["a/2"]),
 );
 
 test.each([

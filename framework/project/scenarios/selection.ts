@@ -1,5 +1,5 @@
 import type { Problem } from "../../base/input/problem.ts";
-import { matchesGlob } from "../../base/text/patterns.ts";
+import { matchesGlob, matchesWildcard } from "../../base/text/patterns.ts";
 import { sameName } from "../../rules/matching/matcher.ts";
 import { findPublished, type Published } from "../plugins/published.ts";
 import type { Project } from "../project.ts";
@@ -48,9 +48,9 @@ export function selectScenarios(project: Project, selection: Selection = {}): Se
   return { scenarios: tagged.filter((_, position) => !shard || position % shard.total === shard.index - 1), problems };
 }
 
-/** By ID/CASE, by its start, or as FILE#CASE. */
-function isCaseNamed({ id, file }: Scenario, typed: string): boolean {
-  const pattern = typed.replaceAll("\\", "/").replace(/^\.\//, "");
-  const globs = [`**/${pattern}`, `${pattern}/**`];
-  return id.includes("/") && (globs.some((glob) => matchesGlob(id, glob)) || matchesGlob(file, `**/${pattern}`));
+/** By ID/CASE or its start, or as FILE#CASE for a scenario whose file has been found by that. */
+function isCaseNamed({ id, file }: Scenario, pattern: string): boolean {
+  const partOf = (name: string): string => name.slice(sourceFileOf(name).length);
+  if (partOf(pattern)) return matchesWildcard(partOf(file), partOf(pattern));
+  return id.includes("/") && [`**/${pattern}`, `${pattern}/**`].some((glob) => matchesGlob(id, glob));
 }
