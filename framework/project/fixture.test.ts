@@ -46,3 +46,14 @@ test.each(["", ".claude\n", ".claude/skills/pay\n", ".claude/*\n"])(
     expect([...folderIn(root, ".claude/skills", ".").keys()]).toEqual(["pay/SKILL.md", "pay/run.sh"]);
   },
 );
+
+test("the checkout lacks the pages that lie among scenarios and eval files, unless a scenario names one", async () => {
+  const kept = ["README.md", "evals/check.sh", "evals/inputs/plan.md", "evals/spec.md", "skills/a/SKILL.md"];
+  const project = await repository("", [...kept, "evals/README.md", "evals/tax/NOTES.MD", "skills/a/evals/README.md"]);
+  project.write({
+    "evals/tax/a.yaml": "id: a\nprompt: Follow evals/spec.md and README.md.\n",
+    "skills/a/evals/evals.json": '{ "evals": [] }',
+  });
+  await git(project.root, ["add", "."]);
+  expect(await laid(project, ".")).toEqual([".gitignore", ...kept]);
+});

@@ -4,13 +4,14 @@ import { foldersAbove, readTracked, submodulesIn, trackedIn, untrackedIn } from 
 import { repositoryOf } from "../base/files/git.ts";
 import { GitIgnored } from "../base/files/git-ignored.ts";
 import { type Layout, readTree, type TreeOptions, textAt } from "../base/files/layout.ts";
-import { foldersOf, isOutside, isWithin, normalizePath } from "../base/files/paths.ts";
+import { foldersOf, foldersOfAll, isOutside, isWithin, normalizePath } from "../base/files/paths.ts";
 import { isFolder, realPathIn } from "../base/files/real-path.ts";
 import { InputError, messageOf } from "../base/input/problem.ts";
 import type { Reporter } from "../base/input/reporter.ts";
 import { matchesGlob } from "../base/text/patterns.ts";
 import { CONFIG_NAMES } from "./config-names.ts";
 import { isInstalled } from "./installed.ts";
+import { isEvalName } from "./plugins/shipped-files.ts";
 import { answersAmong } from "./suites/suite-files.ts";
 
 /** Where a project keeps what would give a scenario's answer away. */
@@ -40,7 +41,7 @@ export function isCheckout(root: string, fixture: string | undefined): boolean {
   return fixture !== undefined && normalizePath(root, fixture) === ".";
 }
 
-/** A fixture's files, less scenarios, fakes, baselines and stored runs. `played` are scenario files, wherever they lie. */
+/** A fixture's files, less scenarios, notes on them, fakes, baselines and stored runs. `played` are scenario files, wherever they lie. */
 export async function readFixture(project: Places, folder: string, played: string[]): Promise<Layout> {
   const { root } = project;
   const layout = await (isCheckout(root, folder) ? readCheckout(root) : readFolder(root, resolve(root, folder)));
@@ -59,7 +60,19 @@ export async function readFixture(project: Places, folder: string, played: strin
     // A file that `exclude` names may be a scenario or not, so its text decides.
     return format === "json" ? matchesGlob(inside, "baseline*") : PROMPT_KEY.test(textAt(layout, path) ?? "");
   };
-  return new Map([...layout].filter(([path, { origin = path }]) => !givesAnswers(path, origin)));
+  const answers = [...layout].filter(([path, { origin = path }]) => givesAnswers(path, origin)).map(([path]) => path);
+  const hidden = new Set([...answers, ...(isCheckout(root, folder) ? notesAmong(layout, answers, scenarios) : [])]);
+  return new Map([...layout].filter(([path]) => !hidden.has(path)));
+}
+
+/** A page such as evals/README.md may explain the scenarios below it. One that a scenario names is its input, and stays. */
+function notesAmong(layout: Layout, answers: string[], scenarios: string): string[] {
+  const isForEvals = (folder: string): boolean =>
+    (scenarios !== "." && isWithin(folder, scenarios)) || folder.split("/").some(isEvalName);
+  const folders = new Set([...foldersOfAll(answers)].filter(isForEvals));
+  const pages = [...layout.keys()].filter((path) => /\.mdx?$/i.test(path) && folders.has(posix.dirname(path)));
+  const said = pages.length > 0 ? answers.map((path) => textAt(layout, path)).join("\n") : "";
+  return pages.filter((path) => !said.includes(path));
 }
 
 /** A package of a monorepo also needs the ignore files and shared settings that lie directly in each folder above it. */

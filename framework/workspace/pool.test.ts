@@ -64,7 +64,7 @@ test("scenarios, baselines and stored runs are in neither the workspace nor its 
   });
   commitAll(project.root);
   const { root } = await (await workspacesOf(project.root))();
-  const kept = ["conduct.yaml", "evals/README.md", "evals/fixtures/app/prompts.yaml"];
+  const kept = ["conduct.yaml", "evals/fixtures/app/prompts.yaml"];
   expect(git(root, "log", "--all", "--name-only", "--format=").split("\n")).toEqual(kept);
   expect(git(root, "status", "--short", "--ignored")).toBe("");
 });
