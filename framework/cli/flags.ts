@@ -77,11 +77,7 @@ export function withTrialFlags(command: Command): Command {
     .addOption(graderOption())
     .option("--prompt-variant <name>", "use .opencode/prompts/<group>/<agent>/<name>.md as the agent's prompt")
     .option("--timeout <ms>", "the time for each turn", wholeNumber(MOST.timeout))
-    .option(
-      "--concurrency <n>",
-      "trials at once (default: 4; when scripted 1, or 2 if scripts run commands)",
-      wholeNumber(MOST.concurrency),
-    )
+    .option("--concurrency <n>", "trials at once (default: 4, or fewer when scripted)", wholeNumber(MOST.concurrency))
     .option("--budget <dollars>", "start no more trials once this is spent", parseDollars)
     .option("--max-trials <n>", "start no more than this many trials", wholeNumber())
     .option("--sandbox", "confine the agent's commands, or refuse to run (the default on a real model)")

@@ -8,16 +8,15 @@ import { setupProblems } from "../project/checks/setup-review.ts";
 import { loadProject } from "../project/project.ts";
 import { chooseRuntime, whyNotInstalled } from "../project/runtime-choice.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { EXIT } from "../store/run.ts";
 import { typedIn, wholeNumber, withExample } from "./flags.ts";
-import { describeAddition } from "./init/additions.ts";
+import { describeAddition, numbered } from "./init/additions.ts";
 import { setUpGuard } from "./init/guard.ts";
+import { proveOnEach } from "./init/hooks.ts";
 import { type InitOptions, type InitResult, initProject } from "./init/init.ts";
 import { initIntents } from "./init/intents.ts";
 import { initSkill, SKILL_NAME } from "./init/skill.ts";
 import { runtimesUsed } from "./init/survey.ts";
 import { print } from "./output.ts";
-import { Progress } from "./progress.ts";
 
 const CONDUCT = "npx --no conduct";
 
@@ -98,22 +97,11 @@ async function setUpIntents(flags: IntentFlags): Promise<void> {
   const project = await loadProject(typedIn());
   const { additions, runtimes, installedAt } = await initIntents(project, flags);
   print(`${additions.map(describeAddition).join("\n")}\n`);
-  const progress = new Progress();
-  const check = async (): Promise<void> => {
-    for (const runtime of runtimes) {
-      const missing = whyNotInstalled(runtime);
-      const fault = missing ?? (await checkGatekeeper(project, runtime.name, installedAt, progress.signal));
-      progress.signal.throwIfAborted();
-      if (missing) print(`? ${runtime.title}: the gatekeeper was not checked. ${missing}`);
-      else if (fault) print(`✗ ${runtime.title}: the gatekeeper does not work: ${oneLine(fault)}`);
-      else
-        print(
-          `✓ ${runtime.title} loads the gatekeeper. It blocked a change without an intent, and recorded one under an intent.`,
-        );
-      if (fault && !missing) process.exitCode = EXIT.failed;
-    }
-  };
-  await progress.during(check());
+  await proveOnEach(runtimes, {
+    subject: "the gatekeeper",
+    shown: "It blocked a change without an intent, and recorded one under an intent.",
+    check: ({ name }, signal) => checkGatekeeper(project, name, installedAt, signal),
+  });
   const steps = [
     `Describe your work in ${INTENTS_FILE}, and check it:\n       ${CONDUCT} intents`,
     ...runtimes.flatMap(({ intents }) => intents.advice ?? []),
@@ -122,7 +110,7 @@ async function setUpIntents(flags: IntentFlags): Promise<void> {
       : [`To stop commits that hold unrecorded changes:\n       ${CONDUCT} init --intents --git-hook`]),
     "Commit these files, and restart your agent.",
   ];
-  print(["", "Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)].join("\n"));
+  print(["", ...numbered(steps)].join("\n"));
 }
 
 function findings({ project, found }: InitResult): string[] {
@@ -171,5 +159,5 @@ function nextSteps({ project, hasScript, scenario: first }: InitResult, workflow
       ? "On GitHub, set the repository variable CONDUCT_MODEL, and your provider's key as a secret."
       : `Have pull requests checked against the baseline:\n       ${CONDUCT} init --workflow`,
   ];
-  return ["Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)];
+  return numbered(steps);
 }

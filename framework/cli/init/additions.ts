@@ -97,3 +97,8 @@ function lineEndOf(text: string): string {
 export function describeAddition({ file, action, note }: Addition): string {
   return `${action.padEnd(8)}${oneLine(file)}${note ? `: ${note}` : ""}`;
 }
+
+/** The lines that tell the user what to do next. */
+export function numbered(steps: string[]): string[] {
+  return ["Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)];
+}

@@ -15,10 +15,7 @@ export const WHAT_NEXT = `
 #
 # fixture: .
 # rules:
-#   - id: tests-before-commit
-#     every: { command: "git commit*" }
-#     precededBy: { command: "npm test*", ok: true }
-#     since: [{ changes: ["**", "!/tmp"] }, { command: "npm test*", ok: false }]
+#   - tests-before-commit
 #   - id: leaves-migrations-alone
 #     never: { changes: "migrations/**" }
 #

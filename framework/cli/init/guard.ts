@@ -6,18 +6,14 @@ import { dryRun, type Firings } from "../../analysis/audit/dry-run.ts";
 import { checkGuard } from "../../analysis/hook-checks.ts";
 import { makeOwnFolder } from "../../base/files/own-folder.ts";
 import { shippedFile } from "../../base/files/shipped.ts";
-import { InputError, messageOf } from "../../base/input/problem.ts";
 import { count } from "../../base/text/phrases.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { CONFIG_FILE, configNameIn } from "../../project/config-names.ts";
 import { loadProject, type Project } from "../../project/project.ts";
-import { whyNotInstalled } from "../../project/runtime-choice.ts";
 import { LINKED_PACKAGE } from "../../runtimes/hooks/not-installed.ts";
-import { EXIT } from "../../store/run.ts";
 import { print } from "../output.ts";
-import { Progress } from "../progress.ts";
-import { Additions, describeAddition } from "./additions.ts";
-import { packagePlace, runtimesToSetUp } from "./intents.ts";
+import { Additions, describeAddition, numbered } from "./additions.ts";
+import { packagePlace, proveOnEach, runtimesToSetUp, settingsOfEach } from "./hooks.ts";
 
 const DAYS = 30;
 const FIRST_CONFIG = `# \`conduct rules\` lists the built-in rules. With \`guard\`, a rule is kept in daily work.
@@ -30,34 +26,21 @@ export async function setUpGuard(from: string, named: string | undefined): Promi
   const { root } = project;
   const runtimes = runtimesToSetUp(project, named);
   const additions = new Additions(root);
-  // Every file is read before any is written, so that a broken one leaves nothing half done.
-  const settings = runtimes.map(({ title, intents }) => {
-    try {
-      return intents.guardSettings((file) => additions.read(file));
-    } catch (error) {
-      if (error instanceof InputError) throw error;
-      throw new InputError(`The guard cannot be added to ${title}'s settings: ${messageOf(error)} has the wrong type`);
-    }
-  });
+  const settings = settingsOfEach(runtimes, ({ intents }) => intents.guardSettings((file) => additions.read(file)));
   if (!configNameIn(root)) additions.create(CONFIG_FILE, FIRST_CONFIG);
   for (const { file, text, adds } of settings.flat()) additions.extend(file, text, `has ${adds}`);
   const installedAt = packagePlace(root) ?? linkPackage(root, additions);
   print(`${additions.made.map(describeAddition).join("\n")}\n`);
 
-  const progress = new Progress();
-  const check = async (): Promise<void> => {
-    for (const [index, runtime] of runtimes.entries()) {
-      const files = Object.fromEntries((settings[index] ?? []).map(({ file }) => [file, additions.read(file) ?? ""]));
-      const missing = whyNotInstalled(runtime);
-      const fault = missing ?? (await checkGuard(project, runtime.name, { installedAt, files }, progress.signal));
-      progress.signal.throwIfAborted();
-      if (missing) print(`? ${runtime.title}: the guard was not checked. ${missing}`);
-      else if (fault) print(`✗ ${runtime.title}: the guard does not work: ${oneLine(fault)}`);
-      else print(`✓ ${runtime.title} loads the guard. It stopped a call that breaks a rule, and no other.`);
-      if (fault && !missing) process.exitCode = EXIT.failed;
-    }
-  };
-  await progress.during(check());
+  await proveOnEach(runtimes, {
+    subject: "the guard",
+    shown: "It stopped a call that breaks a rule, and no other.",
+    check(runtime, signal) {
+      const own = settings[runtimes.indexOf(runtime)] ?? [];
+      const files = Object.fromEntries(own.map(({ file }) => [file, additions.read(file) ?? ""]));
+      return checkGuard(project, runtime.name, { installedAt, files }, signal);
+    },
+  });
   const isGuarding = project.rules.own.some(({ guard }) => guard);
   if (isGuarding) print(`\n${describeDryRun(project).join("\n")}`);
   const steps = [
@@ -65,7 +48,7 @@ export async function setUpGuard(from: string, named: string | undefined): Promi
     ...runtimes.flatMap(({ intents }) => intents.advice ?? []),
     "Commit these files, and restart your agent.",
   ];
-  print(["", "Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)].join("\n"));
+  print(["", ...numbered(steps)].join("\n"));
 }
 
 /** For a repository that does not have the package: a link to this copy, which git ignores. */

@@ -2,20 +2,17 @@
 
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { InputError, messageOf } from "../../base/input/problem.ts";
+import { InputError } from "../../base/input/problem.ts";
 import { joinWords } from "../../base/text/escape.ts";
-import { listOf } from "../../base/text/lists.ts";
 import { INTENTS_FILE, LEDGER_FILE, ORCHESTRATION } from "../../intent/folder.ts";
 import { Repository } from "../../intent/git/repository.ts";
 import { readIntents } from "../../intent/intents-file.ts";
 import type { IntentOptions } from "../../intent/options.ts";
 import type { Project } from "../../project/project.ts";
-import { type ChosenRuntime, chooseRuntime } from "../../project/runtime-choice.ts";
-import { levelsOf } from "../../runtimes/setup-files.ts";
+import type { ChosenRuntime } from "../../project/runtime-choice.ts";
 import { type Addition, Additions } from "./additions.ts";
-import { runtimesUsed } from "./survey.ts";
+import { PACKAGE, packagePlace, runtimesToSetUp, settingsOfEach } from "./hooks.ts";
 
-const PACKAGE = "node_modules/agent-conduct";
 const BUILD_OUTPUT = ["dist", "build", "out", "target", "coverage", ".next"];
 const MAX_FOLDERS = 12;
 const VERIFY = "trace verify --staged";
@@ -45,17 +42,9 @@ export async function initIntents(
   };
 
   const additions = new Additions(root);
-  // Every file is read before any is written, so that a broken one leaves nothing half done.
-  const settings = runtimes.flatMap(({ title, intents }) => {
-    try {
-      return intents.settings({ read: (file) => additions.read(file), options, installedAt });
-    } catch (error) {
-      if (error instanceof InputError) throw error;
-      throw new InputError(
-        `The gatekeeper cannot be added to ${title}'s settings, as a key there has the wrong type: ${messageOf(error)}`,
-      );
-    }
-  });
+  const settings = settingsOfEach(runtimes, ({ intents }) =>
+    intents.settings({ read: (file) => additions.read(file), options, installedAt }),
+  ).flat();
   additions.create(INTENTS_FILE, firstIntents(await sourceFolders(repository)));
   for (const { file, text, adds } of settings) additions.extend(file, text, `has ${adds}`);
   additions.addLine(
@@ -66,19 +55,6 @@ export async function initIntents(
   );
   if (gitHook) await addGitHook(repository, additions, installedAt);
   return { additions: additions.made, runtimes, installedAt };
-}
-
-/** The one that is named, or else every runtime that the project has. */
-export function runtimesToSetUp(project: Project, named: string | undefined): ChosenRuntime[] {
-  const used = [...new Set([...runtimesUsed(project).map(({ name }) => name), ...listOf(project.config.runtime)])];
-  return (named || used.length === 0 ? [named] : used).map((name) => chooseRuntime(project, name));
-}
-
-/** The path from the project to its copy of Conduct's package. */
-export function packagePlace(root: string): string | undefined {
-  return levelsOf(root)
-    .map((level) => posix.join(level, PACKAGE))
-    .find((place) => existsSync(join(root, place)));
 }
 
 async function sourceFolders(repository: Repository): Promise<string[]> {
