@@ -5,6 +5,7 @@ import { foldersAbove, readTracked, trackedIn, untrackedIn } from "../base/files
 import { repositoryOf } from "../base/files/git.ts";
 import { checkSize, type Layout, type LayoutEntry } from "../base/files/layout.ts";
 import { isWithin } from "../base/files/paths.ts";
+import { withoutConduct } from "./packages-of-conduct.ts";
 
 export interface Installed {
   /** The top of the user's repository. Files given as `content` name it, and must be made to name the workspace's. */
@@ -46,7 +47,11 @@ export async function readInstalled(root: string): Promise<Installed> {
     if (tracked.length === 0) reader.take(linked);
     else if (!isWithin(linked, root)) await reader.takePackage(linked, tracked);
   }
-  return { top, layout: reader.layout, places: reader.places.map((path) => relative(top, path)) };
+  return {
+    top,
+    layout: await withoutConduct(top, reader.layout),
+    places: reader.places.map((path) => relative(top, path)),
+  };
 }
 
 class InstalledReader {

@@ -19,6 +19,8 @@ export interface Runtime {
   name: string;
   /** As people spell it. */
   title: string;
+  /** The npm package that brings it. */
+  package: string;
   /** Where conduct.yaml can allow paths outside the workspace. */
   outsidePathsKey: string;
   /** What messages put after `--model`, to show how its models are named. */

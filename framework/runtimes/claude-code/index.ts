@@ -2,7 +2,7 @@ import type { Runtime } from "../runtime.ts";
 import { history } from "./history.ts";
 import { leftOutOfHome } from "./home.ts";
 import { claudeCodeImporter } from "./importer.ts";
-import { claudeCodeVersion } from "./installation.ts";
+import { claudeCodeVersion, SDK } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { cannotPlay } from "./script-calls.ts";
 import { setup } from "./setup.ts";
@@ -11,6 +11,7 @@ import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 export const claudeCode: Runtime = {
   name: "claude-code",
   title: "Claude Code",
+  package: SDK,
   exampleModel: "sonnet",
   outsidePathsKey: "runtimes.claude-code.settings.permissions.additionalDirectories",
   setup,

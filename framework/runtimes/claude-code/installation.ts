@@ -7,7 +7,7 @@ import { versionOfProgram } from "../program-version.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import type { Sdk } from "./sdk.ts";
 
-const SDK = "@anthropic-ai/claude-agent-sdk";
+export const SDK = "@anthropic-ai/claude-agent-sdk";
 
 /** The version of Claude Code itself. A `command` replaces the program that the SDK holds, and still needs the SDK. */
 export function claudeCodeVersion({ root, command }: RuntimeSettings): string {

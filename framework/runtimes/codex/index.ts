@@ -2,7 +2,7 @@ import type { Runtime } from "../runtime.ts";
 import { history } from "./history.ts";
 import { leftOutOfHome } from "./home.ts";
 import { codexImporter } from "./importer.ts";
-import { codexVersion } from "./installation.ts";
+import { codexVersion, PACKAGE } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { setup } from "./setup.ts";
 import { CODEX_TOOLS } from "./tools.ts";
@@ -11,6 +11,7 @@ import { cannotPlay } from "./unplayable.ts";
 export const codex: Runtime = {
   name: "codex",
   title: "Codex",
+  package: PACKAGE,
   exampleModel: "gpt-5.5",
   outsidePathsKey: "runtimes.codex.settings.sandbox_workspace_write.writable_roots",
   setup,

@@ -5,7 +5,7 @@ import { findPackage, findPeer } from "../peer.ts";
 import { versionOfProgram } from "../program-version.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 
-const PACKAGE = "@openai/codex";
+export const PACKAGE = "@openai/codex";
 
 export function codexVersion({ root, command }: RuntimeSettings): string {
   return command ? versionOfProgram(command, "codex") : findPeer(PACKAGE, root).version;

@@ -2,7 +2,7 @@ import type { Runtime } from "../runtime.ts";
 import { leftOutOfHome } from "./global-config.ts";
 import { history } from "./history.ts";
 import { openCodeImporter } from "./importer.ts";
-import { opencodeVersion } from "./installation.ts";
+import { opencodeVersion, PACKAGE } from "./installation.ts";
 import { intents } from "./intents.ts";
 import { LOOKING } from "./offer.ts";
 import { setup } from "./setup.ts";
@@ -11,6 +11,7 @@ import { OPENCODE_TOOLS } from "./tools.ts";
 export const openCode: Runtime = {
   name: "opencode",
   title: "OpenCode",
+  package: PACKAGE,
   sharesServer: true,
   exampleModel: "provider/model",
   outsidePathsKey: "opencode.permission.external_directory",

@@ -6,13 +6,14 @@ import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { versionOfProgram } from "../program-version.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 
+export const PACKAGE = "opencode-ai";
 const require = createRequire(import.meta.url);
 /** Until its install script has run, the package holds a short shell script in the binary's place. */
 const SMALLEST_BINARY = 1_000_000;
 
 /** The OpenCode binary of Conduct's own pinned dependency. */
 export function opencodeBinary(): string {
-  const manifest = require.resolve("opencode-ai/package.json");
+  const manifest = require.resolve(`${PACKAGE}/package.json`);
   const platform = `opencode-${process.platform}-${process.arch}`;
   // Where install scripts are not allowed to run, the binary is still in the platform's own package.
   const candidates = [join(dirname(manifest), "bin/opencode.exe")].concat(
@@ -26,7 +27,7 @@ export function opencodeBinary(): string {
 }
 
 export function opencodeVersion({ command }: RuntimeSettings): string {
-  return command ? versionOfProgram(command, "opencode") : require("opencode-ai/package.json").version;
+  return command ? versionOfProgram(command, "opencode") : require(`${PACKAGE}/package.json`).version;
 }
 
 /** The list of models that the user's own OpenCode last fetched, which is newer than the one built in. */
