@@ -2,6 +2,7 @@
 
 import { resolve } from "node:path";
 import { fingerprint, layoutFingerprint } from "../base/files/hash.ts";
+import type { Layout } from "../base/files/layout.ts";
 import { withLocalImports } from "../base/files/local-imports.ts";
 import { OWN_PACKAGE } from "../base/files/own-package.ts";
 import { normalizePath } from "../base/files/paths.ts";
@@ -11,7 +12,7 @@ import { isCheckout } from "../project/fixture.ts";
 import type { Plan } from "../project/plan.ts";
 import type { ProjectSettings } from "../project/project.ts";
 import { actingKeys, onDemandFiles } from "../project/prompt/on-demand.ts";
-import { readPromptFiles } from "../project/prompt/prompt-files.ts";
+import { readPromptFiles, requiredFiles } from "../project/prompt/prompt-files.ts";
 import { type PromptFile, promptFilesOf } from "../project/prompt/prompt-kinds.ts";
 import { withoutDailyKeys } from "../project/rule-entries.ts";
 import { type ChosenRuntime, chooseRuntime } from "../project/runtime-choice.ts";
@@ -27,7 +28,7 @@ export type RunFingerprints = Conditions & Pick<RunInfo, "scenarios" | "onDemand
 export function fingerprintsOf(planned: RunPlan): RunFingerprints {
   const { project, plans, runtimeVersions } = planned;
   const { config } = project;
-  const { runtime, files } = sharedPrompt(planned);
+  const { runtime, prompt, files } = sharedPrompt(planned);
   const fingerprints = {
     // Of the file as written, so that a new key or default changes nothing. What is for one runtime is kept apart.
     [CONFIG_FILE]: fingerprintOf({
@@ -60,7 +61,11 @@ export function fingerprintsOf(planned: RunPlan): RunFingerprints {
     fingerprints,
     evaluators: config.evaluators ? moduleFingerprints(project.root, config.evaluators) : undefined,
     providers: fingerprintOf([provider, runtime.project.baseURL]),
-    onDemand: onDemandFiles(files, [settings, actingKeys(config)]),
+    onDemand: onDemandFiles(files, {
+      settings: [settings, actingKeys(config)],
+      commands: runtime.setup.contents(prompt, runtime.project).commands,
+      required: requiredFiles(config),
+    }),
   };
 }
 
@@ -87,12 +92,16 @@ function gradingFingerprint({ grader, expectations }: Plan): string | undefined 
 }
 
 /** The prompt files that do not depend on which scenarios are selected. */
-function sharedPrompt({ project, plans, runtime: name }: RunPlan): { runtime: ChosenRuntime; files: PromptFile[] } {
+function sharedPrompt({ project, plans, runtime: name }: RunPlan): {
+  runtime: ChosenRuntime;
+  prompt: Layout;
+  files: PromptFile[];
+} {
   const runtime = chooseRuntime(project, name);
   const prompt =
     plans.find((plan) => plan.runtime.name === name && !plan.scenario.extras?.pluginDirs)?.prompt ??
     readPromptFiles(project.config, runtime);
-  return { runtime, files: promptFilesOf(project, [{ runtime, prompt, scenario: {} }]) };
+  return { runtime, prompt, files: promptFilesOf(project, [{ runtime, prompt, scenario: {} }]) };
 }
 
 /** Besides providers, a runtime's settings can hold prompts, agents and tools. */

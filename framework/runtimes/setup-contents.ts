@@ -18,6 +18,8 @@ export interface Offered {
   name: string;
   /** Absent where the settings define it. */
   path?: string;
+  /** Where they do: its text as written there, and that of each file which this includes. */
+  definition?: string[];
   /** The files that its text takes in when a prompt runs it, as `@path` does. They need not exist. */
   attaches?: string[];
 }

@@ -5,6 +5,7 @@ import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { calling, STAND_IN_MODEL, standIn } from "../../dev/testing/stand-in.ts";
 
 const FILE = "evals/baseline.json";
+const UNUSED = ["context/steps.md", "notes/goals.md", "notes/plan.md"];
 let alsoReads = false;
 const provider = await standIn(({ turns: [turn], step }) => {
   const files = turn.includes("Review") && alsoReads ? ["style"] : [];
@@ -13,11 +14,22 @@ const provider = await standIn(({ turns: [turn], step }) => {
 const project = new TestProject({
   "conduct.yaml": { model: STAND_IN_MODEL, opencode: provider.opencode },
   ".opencode/commands/review.md": "---\ndescription: Looks\n---\nReview by @notes/list.md\n",
-  ".opencode/commands/progress.md": "---\ndescription: Shows\n---\nShow @notes/state.md and @notes/later.md\n",
+  ".opencode/commands/progress.md":
+    "---\ndescription: Shows\n---\nShow @notes/state.md and @notes/later.md. Read context/steps.md\n",
+  "opencode.json": JSON.stringify({
+    command: {
+      ship: { template: "Ship by @notes/ship.md and @context/release.md" },
+      plan: { template: "{file:./plan.md}" },
+    },
+  }),
+  "plan.md": "Plan by @notes/plan.md and !`cat notes/goals.md`\n",
+  ...Object.fromEntries(UNUSED.map((file) => [file, "Old.\n"])),
+  "notes/ship.md": "Tag it.\n",
+  "context/release.md": "On Mondays.\n",
   "notes/list.md": "Look twice.\n",
   "notes/state.md": "Begun.\n",
   "context/style.md": "Be plain.\n",
-  ...scenarios({ review: { prompt: "/review" }, hello: { prompt: "Hello." } }),
+  ...scenarios({ review: { prompt: "/review" }, hello: { prompt: "Hello." }, ship: { prompt: "/ship" } }),
 });
 const gate = async (...args) => (await project.conduct("gate", "--changed", "--json", ...args)).json;
 const refusal = async (...args) => {
@@ -44,6 +56,20 @@ test("a file that only an unused command names is untested, and passes, also whe
   expect(project.read("gate.html")).toContain("<title>No regression");
 });
 
+test("the files of a command in the settings, and a context file, reach only the scenarios that use the command", async () => {
+  const edit = (files, text) => project.write(Object.fromEntries(files.map((file) => [file, text])));
+  edit(UNUSED, "New.\n");
+  expect(await gate()).toMatchObject({
+    trials: [],
+    gate: { verdict: "pass", notes: [expect.anything(), expect.stringMatching(/untested.*steps.*goals/)] },
+  });
+  edit(UNUSED, "Old.\n");
+  edit(["notes/ship.md"], "Push it.\n");
+  const { verdict, scenarios: played } = (await gate()).gate;
+  expect([verdict, played.map(({ status }) => status)]).toEqual(["pass", ["unreached", "unreached", "held"]]);
+  edit(["notes/ship.md"], "Tag it.\n");
+});
+
 test("a gate that did not pass, or left out what the change reaches, is refused", async () => {
   project.write({ "notes/list.md": "Look thrice.\n" });
   await gate("--max-trials", "1");
@@ -58,7 +84,7 @@ test("a passed gate's prompt is taken in, with the old counts and what its trial
   alsoReads = true;
   project.write({ "notes/list.md": "Look thrice.\n" });
   const passed = await gate();
-  expect(passed.gate.scenarios.map(({ status }) => status)).toEqual(["unreached", "held"]);
+  expect(passed.gate.scenarios.map(({ status }) => status)).toEqual(["unreached", "held", "unreached"]);
   project.write({ "context/style.md": "Be ornate.\n" });
   expect(await refusal()).toMatch(/other files than today's: context\/style.md/);
   project.write({ "context/style.md": "Be plain.\n" });
@@ -69,6 +95,7 @@ test("a passed gate's prompt is taken in, with the old counts and what its trial
   expect(json.baseline.scenarios).toMatchObject([
     { id: "hello", passes: 30, trials: 30, reached: [] },
     { id: "review", passes: 30, trials: 30, reached: expect.arrayContaining(["context/style.md", "notes/list.md"]) },
+    { id: "ship", reached: ["context/release.md", "notes/ship.md"] },
   ]);
   expect((await gate()).gate).toMatchObject({ verdict: "pass", changedFiles: [] });
   expect(provider.requests.length).toBe(asked);

@@ -17,7 +17,7 @@ import {
   versionChanges,
 } from "../../store/fingerprints.ts";
 import type { GateCandidate } from "./candidates.ts";
-import { type Loadable, mayLoad, reached } from "./reach.ts";
+import { type Loadable, mayLoad, reached, runsNamer } from "./reach.ts";
 
 export interface Changes {
   /** conduct.yaml, the evaluators, the prompt files, the fixtures and the edited scenarios, where they differ. */
@@ -52,6 +52,7 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
   const unused = onDemand
     .filter((each) => each.isOnlyNamed && !baseline.unknownFingerprints)
     .filter((each) => !baseline.scenarios.some((entry) => reached(entry, each)))
+    .filter((each) => !candidates.some(({ plan }) => runsNamer(plan, each)))
     .map(({ file }) => file);
   const { promptVariant, agent } = planned.settings;
   const variant =

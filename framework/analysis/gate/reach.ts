@@ -5,7 +5,8 @@ import { foldersOf, foldersOfAll, isOutside, isWithin } from "../../base/files/p
 import { groupBy } from "../../base/text/lists.ts";
 import { matchesGlob } from "../../base/text/patterns.ts";
 import type { Plan } from "../../project/plan.ts";
-import { actingKeys, namedIn, type OnDemandFile } from "../../project/prompt/on-demand.ts";
+import { namedIn } from "../../project/prompt/named-in.ts";
+import { actingKeys, type OnDemandFile } from "../../project/prompt/on-demand.ts";
 import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import { ANY_FILE, isGlob } from "../../record/shell/globs.ts";
@@ -15,6 +16,7 @@ import { requirementsOf } from "../../rules/built-in/context-loading/requirement
 import type { Evidence } from "../../rules/evaluator.ts";
 import { evidenceOf } from "../../rules/judge.ts";
 import { namesSkill } from "../../rules/matching/skills.ts";
+import { commandIn } from "../../runtimes/setup-contents.ts";
 import type { BaselineEntry } from "../../store/baseline.ts";
 import { showsAgent } from "../../store/rates.ts";
 import type { Run, Trial } from "../../store/run.ts";
@@ -48,12 +50,18 @@ export function reached({ reached: places = [] }: Reach, { file, namedBy = [] }:
 }
 
 /** Whether it did, or may have without a sign. */
-export function mayLoad({ scenario }: Plan, reach: Reach, loadable: Loadable): boolean {
+export function mayLoad(plan: Plan, reach: Reach, loadable: Loadable): boolean {
   return (
     reach.mayReachAny ||
     reached(reach, loadable) ||
-    namedIn([JSON.stringify(actingKeys(scenario.written))])(loadable.path)
+    runsNamer(plan, loadable) ||
+    namedIn([JSON.stringify(actingKeys(plan.scenario.written))])(loadable.path)
   );
+}
+
+/** A command that the settings define has no file for a baseline to list, so the prompts tell who uses it. */
+export function runsNamer({ scenario }: Plan, { namedBy = [] }: Loadable): boolean {
+  return scenario.prompts.some(({ text }) => namedBy.includes(`/${commandIn(text)?.name ?? ""}`));
 }
 
 /** What a scenario reached in a baseline that had the files `before`, and since then, among today's `files`. */
@@ -78,7 +86,7 @@ export function filesReachedBy(run: Run, trials: readonly Trial[]): Reach {
   // A skill's script may use any of its other files.
   const ranSkills = new Set(files.flatMap(([, { path, skill }]) => (skill && signs.ran.has(path) ? skill : [])));
   const found = files.filter(([file, about]) => ranSkills.has(about.skill ?? "") || isShown(file, about, signs));
-  const shown = new Set(found.map(([file]) => file));
+  const shown = new Set([...found.map(([file]) => file), ...[...signs.names].map((name) => `/${name}`)]);
   const hit = new Set(
     files.flatMap(([file, { namedBy = [] }]) => ([file, ...namedBy].some((each) => shown.has(each)) ? file : [])),
   );

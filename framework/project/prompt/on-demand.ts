@@ -1,9 +1,9 @@
 // The prompt files that reach the model only when a trial asks for them. In doubt, a file is not one of these.
 import { posix } from "node:path";
 import { fingerprint } from "../../base/files/hash.ts";
-import { foldersOf } from "../../base/files/paths.ts";
-import { matchesGlob } from "../../base/text/patterns.ts";
 import { frontMatterOf, settingOf } from "../../runtimes/agents.ts";
+import type { Offered } from "../../runtimes/setup-contents.ts";
+import { namedIn } from "./named-in.ts";
 import type { PromptFile, PromptKind } from "./prompt-kinds.ts";
 
 const ON_DEMAND: PromptKind[] = ["context", "nested", "skill", "command"];
@@ -11,6 +11,7 @@ const ON_DEMAND: PromptKind[] = ["context", "nested", "skill", "command"];
 const ACTING_KEYS = ["setup", "verify", "files"];
 /** What Markdown takes in by itself: `@path`, and the output of !`command`. */
 const INCLUSION = /(?<=^|\s)@\S+|!`[^`\n]*`/g;
+const MARKDOWN = /\.mdx?$/i;
 /** In place of `carried`, for a file that is in the prompt only because a command or a skill names it. */
 export const ONLY_NAMED = "named";
 const SAMPLE_LENGTH = { least: 20, most: 120 };
@@ -24,44 +25,112 @@ export interface OnDemandFile {
   skill?: string;
   /** A fingerprint of the part that every request may carry, such as a skill's description. Empty with no such part. */
   carried: string;
-  /** The files of the commands and skills that take it in when they are used, by their paths in the project. */
+  /** The commands and skills that bring it in when they are used: by their paths in the project, or as `/name`. */
   namedBy?: string[];
   /** One of its lines, by which to know it in what a program printed. */
   sample?: string;
 }
 
-/** By their paths in the project. `settings` is whatever else acts by itself in every trial. */
-export function onDemandFiles(files: PromptFile[], settings: unknown): Record<string, OnDemandFile> {
-  const texts = new Map(files.map((file) => [file, textOf(file)]));
+/** What else may send a prompt file to the model. */
+export interface Surroundings {
+  /** Whatever acts by itself in every trial. */
+  settings?: unknown;
+  commands?: Offered[];
+  /** The files that task types require. */
+  required?: string[];
+}
+
+/** A command, or a file of a skill. Its `file` and `path` are both `/name` where the settings define it. */
+interface Body extends Pick<PromptFile, "file" | "path"> {
+  isAlways?: boolean;
+  takesIn: Naming;
+  mentions: Naming;
+}
+
+type Naming = (file: PromptFile) => boolean;
+
+/** By their paths in the project. */
+export function onDemandFiles(files: PromptFile[], around: Surroundings = {}): Record<string, OnDemandFile> {
+  const { settings = {}, commands = [], required = [] } = around;
+  const definitions = commands.flatMap(({ definition = [] }) => definition);
+  const texts = new Map(files.map((file) => [file, textOf(file, definitions)]));
   const preloaded = [...texts].flatMap(([{ kind }, text]) =>
     kind === "agent" ? (String(settingOf(text, "skills") ?? "").match(/[\w-]+/g) ?? []) : [],
   );
-  const acting = (some: PromptFile[]): string[] => some.map((file) => actingPart(file, texts.get(file) ?? ""));
-  const bodies = files.filter(({ kind, entry }) => (kind === "command" || kind === "skill") && !("link" in entry));
-  const isBody = new Set(bodies);
-  const isNamed = namedIn([JSON.stringify(settings), ...acting(files.filter((file) => !isBody.has(file)))]);
+  const acting = [...texts].flatMap(([file, text]) => (isBody(file) ? [] : actingPart(file, text)));
+  const isNamed = naming([withoutDefinitions(JSON.stringify(settings), definitions), ...acting]);
   const isAlways = (each: PromptFile): boolean =>
-    isNamed(each.path) || isNamed(each.file) || (isInvoked(each) && preloaded.includes(each.name ?? ""));
-  const namers = bodies.map((body) => ({ body, names: namedIn(acting([body])) }));
+    isNamed(each) || (isInvoked(each) && preloaded.includes(each.name ?? ""));
+  const bodies = [
+    ...[...texts].flatMap(([file, text]) => (isBody(file) ? { ...bodyIn(file, text), isAlways: isAlways(file) } : [])),
+    ...commands.flatMap(({ name, definition }) => (definition ? bodyDefinedAs(name, definition.join("\n")) : [])),
+  ];
+  const isRequired = naming(required);
+  const context = files.filter((each) => each.kind === "context" && !isRequired(each));
+  const ofBodies = notLedTo(
+    context.filter((each) => each.namedBy || bodies.some(({ mentions }) => mentions(each))),
+    new Map([...texts].filter(([each]) => isAlways(each) || !(isBody(each) || isOnlyTakenIn(each)))),
+  );
   return Object.fromEntries(
     [...texts].flatMap(([each, text]) => {
       const { file, path, kind, name, namedBy } = each;
       if (!(namedBy || ON_DEMAND.includes(kind)) || isAlways(each)) return [];
-      const naming = namers
-        .filter(({ body, names }) => body !== each && (namedBy?.includes(body.path) || names(path) || names(file)))
-        .map(({ body }) => body);
-      if (naming.some(isAlways) || (namedBy && naming.length === 0)) return [];
+      // A context file lies in every workspace, so prose is enough to send the model there.
+      const names = (body: Body): boolean =>
+        namedBy?.includes(body.path) || body.takesIn(each) || (ofBodies.has(each) && body.mentions(each));
+      const namers = bodies.filter((body) => body.path !== path && names(body));
+      if (namers.some((body) => body.isAlways) || (namedBy && namers.length === 0)) return [];
       const described: OnDemandFile = {
         path,
         invokedAs: isInvoked(each) ? name : undefined,
         skill: kind === "skill" ? name : undefined,
-        carried: namedBy ? ONLY_NAMED : carriedPart(text, kind, isInvoked(each)),
-        namedBy: naming.length > 0 ? naming.map((body) => body.file) : undefined,
+        carried: isOnlyTakenIn(each) || ofBodies.has(each) ? ONLY_NAMED : carriedPart(text, kind, isInvoked(each)),
+        namedBy: namers.length > 0 ? namers.map((body) => body.file) : undefined,
         sample: sampleOf(text),
       };
       return [[file, described]];
     }),
   );
+}
+
+function naming(texts: string[]): Naming {
+  const isNamed = namedIn(texts);
+  return ({ path, file }) => isNamed(path) || isNamed(file);
+}
+
+function isBody({ kind, entry }: PromptFile): boolean {
+  return (kind === "command" || kind === "skill") && !("link" in entry);
+}
+
+function isOnlyTakenIn({ kind, namedBy }: PromptFile): boolean {
+  return namedBy !== undefined && kind !== "context";
+}
+
+function bodyIn(source: PromptFile, text: string): Body {
+  const { file, path } = source;
+  const prose = MARKDOWN.test(path) ? [text] : [];
+  return { file, path, takesIn: naming([actingPart(source, text)]), mentions: naming(prose) };
+}
+
+function bodyDefinedAs(name: string, text: string): Body {
+  return { file: `/${name}`, path: `/${name}`, takesIn: naming(text.match(INCLUSION) ?? []), mentions: naming([text]) };
+}
+
+/** The `files` that none of the other `texts` mentions, even by way of one of these files. */
+function notLedTo(files: PromptFile[], texts: Map<PromptFile, string>): Set<PromptFile> {
+  const left = new Set(files);
+  let leading = [...texts.keys()].filter((each) => !left.has(each));
+  while (leading.length > 0 && left.size > 0) {
+    leading = [...left].filter(naming(leading.map((each) => texts.get(each) ?? "")));
+    for (const each of leading) left.delete(each);
+  }
+  return left;
+}
+
+/** Settings, or a file that they include, less the text of the commands that they define. */
+function withoutDefinitions(text: string, definitions: string[]): string {
+  if (definitions.includes(text)) return "";
+  return definitions.reduce((rest, each) => rest.replace(JSON.stringify(each), ""), text);
 }
 
 function isInvoked({ kind, path }: PromptFile): boolean {
@@ -73,33 +142,16 @@ export function actingKeys(written: object): unknown[] {
   return Object.entries(written).flatMap(([key, value]) => (ACTING_KEYS.includes(key) ? [value] : []));
 }
 
-/** Tells whether some code or settings may mean a file: by the end of its path, by a folder, or by a glob. */
-export function namedIn(texts: string[]): (path: string) => boolean {
-  const words = new Set(texts.flatMap((text) => text.replace(/\\[nrt]/g, " ").match(/[\p{L}\p{N}_.*/-]+/gu) ?? []));
-  const paths = [...words].filter((word) => /[./]/.test(word)).map((word) => word.replace(/^[./]*\/|[./]+$/g, ""));
-  // A path may start with a variable, as in $ROOT/context/a.md, so each of its tails of two parts or more is tried.
-  const tails = new Set(
-    paths.flatMap((path) =>
-      path.split("/").flatMap((_, at, parts) => (at > 0 && at === parts.length - 1 ? [] : parts.slice(at).join("/"))),
-    ),
-  );
-  const globs = [...tails].filter((tail) => /^[^*/]+\/.*\*/.test(tail));
-  if (tails.size === 0) return () => false;
-  return (path) =>
-    path.split("/").some((_, at, parts) => tails.has(parts.slice(at).join("/"))) ||
-    foldersOf(path).some((folder) => tails.has(folder)) ||
-    globs.some((glob) => matchesGlob(path, glob));
-}
-
-function textOf({ entry }: PromptFile): string {
-  return "content" in entry ? new TextDecoder().decode(entry.content) : "link" in entry ? entry.link : "";
+function textOf({ entry, kind }: PromptFile, definitions: string[]): string {
+  const text = "content" in entry ? new TextDecoder().decode(entry.content) : "link" in entry ? entry.link : "";
+  return kind === "other" ? withoutDefinitions(text, definitions) : text;
 }
 
 /** Prose only asks the model to read a file, which a call then shows. Settings, hooks and tools read it unseen. */
 function actingPart({ path, kind, entry, namedBy }: PromptFile, text: string): string {
   if (namedBy) return "";
   if ("link" in entry) return text;
-  if (/\.mdx?$/i.test(path)) return kind === "context" ? "" : (text.match(INCLUSION) ?? []).join("\n");
+  if (MARKDOWN.test(path)) return kind === "context" ? "" : (text.match(INCLUSION) ?? []).join("\n");
   return ON_DEMAND.includes(kind) ? "" : text;
 }
 

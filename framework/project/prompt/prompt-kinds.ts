@@ -29,7 +29,10 @@ export interface PromptFile {
   name?: string;
   /** Set when only the scenarios that name this fixture have it. */
   fixture?: string;
-  /** Set when it is a prompt file only because these commands and skills name it, by their paths in a workspace. */
+  /**
+   * The commands and skills that take it in: by their paths in a workspace, or as `/name` where the settings define
+   * one. Unless it is a context file, it is a prompt file for no other reason.
+   */
   namedBy?: string[];
 }
 
@@ -50,10 +53,13 @@ export function promptFilesOf({ config }: Pick<Project, "config">, plans: Planne
     });
   });
   const byFile = new Map<string, PromptFile>();
-  // A file can be laid twice: in the context folder, and where `instructions` names it.
-  for (const each of [...new Set(lists)].flat())
-    if (!byFile.has(each.file) || (each.kind !== "context" && byFile.get(each.file)?.kind === "context"))
-      byFile.set(each.file, each);
+  // A file can be laid twice: in the context folder, and where `instructions` or a command names it.
+  for (const each of [...new Set(lists)].flat()) {
+    const first = byFile.get(each.file);
+    if (!first) byFile.set(each.file, each);
+    else if (first.kind === "context" && each.kind !== "context")
+      byFile.set(each.file, each.namedBy ? { ...first, namedBy: each.namedBy } : each);
+  }
   return [...byFile.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
 }
 
@@ -77,7 +83,7 @@ function describe(config: Config, runtime: ChosenRuntime, prompt: Layout, fixtur
     ...Array.from(own, ([path, entry]) => described(path, entry)),
     ...takenIn.map(([path, { entry, by }]) => ({
       ...described(path, entry),
-      namedBy: by?.every((offered) => offered.path) ? by.map((offered) => offered.path ?? "") : undefined,
+      namedBy: by?.map((offered) => offered.path ?? `/${offered.name}`),
     })),
   ];
 }

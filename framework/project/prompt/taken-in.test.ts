@@ -61,7 +61,7 @@ test.each([
     projectWith({ "conduct.yaml": { runtime }, [file]: text, "tools/more.sh": "cat RULES.md" }),
   );
   expect(files.map((each) => each.file)).toContain("RULES.md");
-  expect(onDemandFiles(files, [])).toEqual({});
+  expect(onDemandFiles(files)).toEqual({});
 });
 
 test("a hook's mode is a change, but not against a fingerprint that has none", async () => {
@@ -85,11 +85,27 @@ test("a file is loaded on demand when only commands and skills name it", async (
       ".claude/skills/a/SKILL.md": "---\ndescription: A\n---\n!`cat team.json`",
     }),
   );
-  const named = Object.entries(onDemandFiles(files, [])).filter(([file]) => OTHERS.includes(file));
+  const named = Object.entries(onDemandFiles(files)).filter(([file]) => OTHERS.includes(file));
   expect(named.map(([file, { namedBy }]) => [file, namedBy])).toEqual([
     ["docs/rules.md", [".claude/commands/show.md"]],
     ["team.json", [".claude/skills/a/SKILL.md"]],
   ]);
+});
+
+test.each([
+  ["a command takes it in", {}, "named"],
+  ["only its own text names it too", { "context/a.md": "# context/a.md" }, "named"],
+  ["a command only speaks of it", { ".claude/commands/show.md": "Read context/a.md first." }, "named"],
+  ["the instructions speak of it too", { "CLAUDE.md": "See a.md." }, ""],
+  [
+    "the instructions lead to it by way of an index",
+    { "CLAUDE.md": "See context/b.md", "context/b.md": "See a.md", ".claude/commands/b.md": "@context/b.md" },
+    "",
+  ],
+  ["nothing names it", { ".claude/commands/show.md": "Show." }, ""],
+])("what requests carry of a context file, when %s", async (_, more, carried) => {
+  const files = { "context/a.md": "Text.", ".claude/commands/show.md": "See @context/a.md", ...more };
+  expect(onDemandFiles(await promptOf(projectWith(files)))["context/a.md"].carried).toBe(carried);
 });
 
 test("a `!` in promptFiles excludes a file, whatever names it", async () => {

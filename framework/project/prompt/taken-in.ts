@@ -52,7 +52,8 @@ export function filesTakenIn(
   const { commands, skills } = setup.contents(layout, project);
   const found = new Map<string, TakenIn>();
   for (const offered of [...commands, ...skills]) {
-    const inline = textAt(layout, offered.path ?? "")?.match(INLINE_COMMAND) ?? [];
+    const text = offered.definition?.join("\n") ?? textAt(layout, offered.path ?? "");
+    const inline = text?.match(INLINE_COMMAND) ?? [];
     const files = layered(filesIn(root, folder, offered.attaches ?? []), read(inline.map((text) => ({ text }))));
     for (const [path, entry] of usable(files))
       found.set(path, { entry, by: [...(found.get(path)?.by ?? []), offered] });

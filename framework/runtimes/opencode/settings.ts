@@ -8,7 +8,7 @@ import { restoreIn } from "../hooks/guard-entries.ts";
 import type { HookFilter, RuntimeSettings } from "../runtime.ts";
 import type { DeclaredServer } from "../setup-contents.ts";
 import { levelsOf, workspacePath } from "../setup-files.ts";
-import { objectOf, textOf } from "../transcripts/json.ts";
+import { type Json, objectOf, textOf } from "../transcripts/json.ts";
 
 const VARIABLE = /\{env:([^}]+)\}/g;
 const SETTINGS_NAMES = ["opencode.json", "opencode.jsonc"];
@@ -30,7 +30,16 @@ export function settingsFilesIn(layout: Layout, { root }: RuntimeSettings): stri
 
 /** The settings of a workspace's files, then conduct.yaml's. Later ones win. */
 export function settingsIn(layout: Layout, project: RuntimeSettings): Record<string, unknown>[] {
-  return [...settingsFilesIn(layout, project).map((path) => jsonAt(layout, path)), project.settings];
+  return placedSettingsIn(layout, project).map(({ settings }) => settings);
+}
+
+/** The same, each with the folder from which its paths start. */
+export function placedSettingsIn(layout: Layout, project: RuntimeSettings): { settings: Json; folder: string }[] {
+  const files = settingsFilesIn(layout, project);
+  return [
+    ...files.map((path) => ({ settings: jsonAt(layout, path), folder: posix.dirname(path) })),
+    { settings: project.settings, folder: "." },
+  ];
 }
 
 function settingsEntry(settings: Record<string, unknown>, origin?: string): LayoutEntry {
@@ -121,12 +130,12 @@ export function isRelative(entry: string): boolean {
 
 /** The project's files that the settings take in as `{file:PATH}`, such as an agent's prompt. */
 export function includedFiles(layout: Layout, project: RuntimeSettings): string[] {
-  const included = (settings: object, folder: string): string[] =>
-    Array.from(JSON.stringify(settings).matchAll(/\{file:([^}]+)\}/g), ([, path = ""]) => path)
-      .filter(isRelative)
-      .map((path) => workspacePath(project.root, folder, path));
-  return [
-    ...settingsFilesIn(layout, project).flatMap((path) => included(jsonAt(layout, path), posix.dirname(path))),
-    ...included(project.settings, "."),
-  ];
+  return placedSettingsIn(layout, project).flatMap(({ settings, folder }) => includedBy(settings, folder, project));
+}
+
+/** The same for a part of the settings that lie in `folder`. */
+export function includedBy(part: unknown, folder: string, { root }: RuntimeSettings): string[] {
+  return Array.from(JSON.stringify(part).matchAll(/\{file:([^}]+)\}/g), ([, path = ""]) => path)
+    .filter(isRelative)
+    .map((path) => workspacePath(root, folder, path));
 }

@@ -8,7 +8,7 @@ import type { RuntimeSettings } from "../runtime.ts";
 import type { Offered, SetupContents } from "../setup-contents.ts";
 import { serverName } from "../setup-contents.ts";
 import { atEachLevel, filesUnder, levelsOf, SKILL_FILE, topOf, workspacePath } from "../setup-files.ts";
-import { instructionsOf, isRelative, settingsIn, skillSourcesOf } from "./settings.ts";
+import { includedBy, instructionsOf, isRelative, placedSettingsIn, settingsIn, skillSourcesOf } from "./settings.ts";
 
 /** OpenCode takes the first of these names that it finds, and leaves the others. */
 export const INSTRUCTION_NAMES = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
@@ -97,9 +97,16 @@ function commandsIn(layout: Layout, project: RuntimeSettings): Offered[] {
     const name = settingOf(text, "name");
     return { name: typeof name === "string" ? name : rest.slice(0, -3), path, attaches: attachedBy(text, project) };
   });
-  const fromSettings = settingsIn(layout, project)
-    .flatMap(({ command }) => Object.entries(command ?? {}))
-    .map(([name, command]) => ({ name, attaches: attachedBy(String(command?.template), project) }));
+  const fromSettings = placedSettingsIn(layout, project).flatMap(({ settings, folder }) =>
+    Object.entries(settings.command ?? {}).map(([name, command]) => {
+      const template = String(command?.template);
+      const definition = [
+        template,
+        ...includedBy(template, folder, project).flatMap((path) => textAt(layout, path) ?? []),
+      ];
+      return { name, definition, attaches: attachedBy(definition.join("\n"), project) };
+    }),
+  );
   return [...fromFiles, ...fromSettings];
 }
 
