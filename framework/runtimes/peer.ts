@@ -1,6 +1,7 @@
 // Runtimes that are too large to install unasked are optional peers of Conduct's package.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { OWN_PACKAGE } from "../base/files/own-package.ts";
 import { shippedFile } from "../base/files/shipped.ts";
 import { InputError } from "../base/input/problem.ts";
 
@@ -14,7 +15,7 @@ export interface InstalledPackage {
 export function findPeer(name: string, root: string): InstalledPackage {
   const found = findPackage(name, root) ?? findPackage(name, shippedFile("."));
   if (found) return found;
-  const tested = manifestIn(shippedFile(".")).peerDependencies[name];
+  const tested = OWN_PACKAGE.peerDependencies[name];
   // In Conduct's own checkout, saving it would make it a part of every install.
   const flags = realpathSync(root) === realpathSync(shippedFile(".")) ? "--no-save --save-dev" : "--save-dev";
   throw new InputError(`The package ${name} is not installed. Run: npm install ${flags} ${name}@${tested}`);
@@ -28,6 +29,6 @@ export function findPackage(name: string, from: string): InstalledPackage | unde
   return dirname(from) === from ? undefined : findPackage(name, dirname(from));
 }
 
-function manifestIn(folder: string): { version: string; peerDependencies: Record<string, string> } {
+function manifestIn(folder: string): { version: string } {
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 }

@@ -6,6 +6,7 @@ import { type Plan, planScenarios } from "../../project/plan.ts";
 import { loadProject } from "../../project/project.ts";
 import { selectScenarios } from "../../project/scenarios/selection.ts";
 import { WorkspacePool } from "../../workspace/pool.ts";
+import { measureInstalled } from "./installed-fixture.ts";
 import { atMost, type Benchmark, figure, median, secondsOf } from "./measurement.ts";
 
 const FILES = 20_000;
@@ -36,8 +37,8 @@ async function work(root: string): Promise<void> {
 }
 
 export default {
-  title: `A workspace of ${FILES.toLocaleString("en")} tracked files`,
-  async run(folder) {
+  title: `A workspace of ${FILES.toLocaleString("en")} tracked files, and one of a repository that has only Conduct installed`,
+  async run(folder, options) {
     await makeProject(join(folder, "project"));
     const project = await loadProject(join(folder, "project"));
     const { plans } = await planScenarios(project, selectScenarios(project).scenarios);
@@ -66,6 +67,7 @@ export default {
       figure("Resetting it after a trial that committed, median", median(times.same), " s"),
       atMost("Resetting, against copying", median(times.same) / copy, 0.2, "x"),
       atMost("The same, for a scenario with other files", median(times.other) / copy, 0.2, "x"),
+      ...(await measureInstalled(folder, options)),
     ];
   },
 } satisfies Benchmark;
