@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { GradingOptions } from "../analysis/ask-grader.ts";
 import { auditTranscripts } from "../analysis/audit/audit.ts";
@@ -85,6 +86,8 @@ export default function addAuditCommand(program: Command): void {
 
 async function audit(project: Project, paths: string[], flags: AuditFlags): Promise<void> {
   const { suggested, rule } = chooseRules(project, flags.rule, paths.length > 0 || Boolean(flags.opencode));
+  // An audit runs much code a little each. Inlining it costs the compiler more than it saves: a quarter of the time.
+  setFlagsFromString("--no-turbo-inlining");
   const progress = new AuditProgress();
   try {
     const found = gather(project, paths, flags, progress);

@@ -18,9 +18,9 @@ await bundle({
   format: "esm",
 });
 
-// The command. Loading its modules one by one would take half of its start.
+// The command, and an audit's worker. Loading their modules one by one would take half of their start.
 await bundle({
-  entryPoints: { main: "framework/cli/program.ts" },
+  entryPoints: { main: "framework/cli/program.ts", "audit-thread": "framework/analysis/audit/thread.ts" },
   outdir: "dist/cli",
   // As deep in the package as shipped.ts, which finds the package's files from its own place.
   chunkNames: "bundle/[name]-[hash]",

@@ -121,7 +121,7 @@ async function runInThreads(
   const length = alone ? 0 : Math.min(availableParallelism(), MAX_THREADS) - 1;
   const threads = Array.from(
     { length },
-    () => new Worker(shippedFile("dist/analysis/audit/thread.js"), { workerData: context }),
+    () => new Worker(shippedFile("dist/cli/audit-thread.js"), { workerData: context }),
   );
   const work = async (jobs: Batch["jobs"], noun: string): Promise<JobResult[]> => {
     const batch = { jobs, next: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };

@@ -92,7 +92,9 @@ function figuresOf(evidence: Evidence, verdict: Verdict, { taskTypes }: Auditor)
   });
   const weeks = [...byWeek].map(([week, tasks]) => ({
     week,
-    shares: sharesOf({ ...evidence, tasks }, verdict).filter(({ taskType }) => listed.includes(taskType)),
+    shares: sharesOf({ ...evidence, tasks }, verdict, taskTypes.length > 0).filter(({ taskType }) =>
+      listed.includes(taskType),
+    ),
   }));
   return {
     shares: sumShares(weeks.flatMap(({ shares }) => shares)),

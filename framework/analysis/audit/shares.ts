@@ -32,9 +32,9 @@ export interface Share {
 }
 
 /** A transcript's tasks, counted by rule and task type. A task counts under each type that its calls fall under. */
-export function sharesOf(evidence: Evidence, { rules, violations }: Verdict): Share[] {
+export function sharesOf(evidence: Evidence, { rules, violations }: Verdict, byType: boolean): Share[] {
   const typesOf = (action: Action | undefined): string[] =>
-    action && isExecution(action, evidence) ? taskTypesOf(action, evidence).map(({ name }) => name) : [];
+    byType && action && isExecution(action, evidence) ? taskTypesOf(action, evidence).map(({ name }) => name) : [];
   const typesByTask = new Map(
     evidence.tasks.map(({ number, actions }) => [number, [...new Set(actions.flatMap(typesOf))]]),
   );

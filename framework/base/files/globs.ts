@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { matchesGlob } from "../text/patterns.ts";
+import { recalled } from "../text/remember.ts";
 import { selects } from "../text/selection.ts";
 import { isWithin } from "./paths.ts";
 
 const MAX_CACHED = 5000;
-const readEntries = new Map<string, { folder: string; glob: string }>();
 
 /** Whether a normalized path falls under a user's list of globs, files and folders. An entry with `!` takes away. */
 export function isListed(path: string, entries: readonly string[]): boolean {
@@ -16,18 +16,15 @@ export function isListed(path: string, entries: readonly string[]): boolean {
 
 /** Whether a normalized path is the file, lies in the folder, or matches the glob that `entry` names. */
 export function isUnder(path: string, entry: string): boolean {
-  const { folder, glob } = readEntries.get(entry) ?? readEntry(entry);
+  const { folder, glob } = readEntry(entry);
   // Web frameworks name folders `[id]` and `(auth)`, so the entry is tried as plain text first.
   return isWithin(path, folder) || matchesGlob(path, glob);
 }
 
-function readEntry(entry: string): { folder: string; glob: string } {
+const readEntry = recalled(MAX_CACHED, (entry) => {
   const pattern = posix.normalize(entry.replace(/\\(?![[\](){}])/g, "/"));
-  const read = { folder: pattern.replace(/\/(?:\*\*)?$/, ""), glob: literalGroups(pattern) };
-  if (readEntries.size >= MAX_CACHED) readEntries.clear();
-  readEntries.set(entry, read);
-  return read;
-}
+  return { folder: pattern.replace(/\/(?:\*\*)?$/, ""), glob: literalGroups(pattern) };
+});
 
 /** A glob in which a name such as `(auth)` stands for itself. */
 export function literalGroups(pattern: string): string {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { recalled } from "../text/remember.ts";
 
 const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i;
 const MACOS_ROOT = /^\/(?:Users|Volumes|private|var\/folders)\//;
@@ -8,21 +9,36 @@ const TEMPORARY =
   /^(?:\/tmp|\/var\/(?:tmp|folders)|\/dev\/shm|[a-z]:(?:\/Users\/[^/]+\/AppData\/Local|\/Windows)?\/Temp)\/./i;
 /** What `posix.normalize`, which is slow, has anything to do about. */
 const UNTIDY = /(?:^|\/)\.{1,2}(?:\/|$)|\/\/|.\/$|^$/;
+const MAX_ROOTS = 100;
 
 /**
  * A path as timelines spell it: `/`-separated, relative to `root` when inside it ("." for the root itself), else
  * absolute. `base` is the folder that a relative `path` starts from, spelled the same way. No disk is read.
  */
 export function normalizePath(root: string, path: string, base: string = "."): string {
+  const { windows, anyCase, top, prefix } = readRoot(root);
+  const folder = base === "." ? top : joined(top, slashed(base, windows));
+  const full = tidy(joined(folder, slashed(path, windows)));
+  const compared = anyCase ? `${full}/`.toLowerCase() : `${full}/`;
+  if (!compared.startsWith(prefix)) return full;
+  return full.slice(prefix.length) || ".";
+}
+
+/** `prefix` is how the paths under a root start, in lower case where case is ignored. */
+const readRoot = recalled(MAX_ROOTS, (root) => {
   const windows = WINDOWS_ROOT.test(root);
-  const slashed = (text: string): string => (windows ? withDrive(text.replaceAll("\\", "/")) : text);
-  const top = tidy(slashed(root));
-  const from = (folder: string, text: string): string => (isRooted(text) ? text : `${folder}/${text}`);
-  const full = tidy(from(base === "." ? top : from(top, slashed(base)), slashed(path)));
-  const fold = (text: string): string => (ignoresCase(root) ? text.toLowerCase() : text);
-  if (fold(full) === fold(top)) return ".";
+  const anyCase = windows || MACOS_ROOT.test(root);
+  const top = tidy(slashed(root, windows));
   const prefix = top === "/" ? top : `${top}/`;
-  return fold(full).startsWith(fold(prefix)) ? full.slice(prefix.length) : full;
+  return { windows, anyCase, top, prefix: anyCase ? prefix.toLowerCase() : prefix };
+});
+
+function slashed(path: string, windows: boolean): string {
+  return windows ? withDrive(path.replaceAll("\\", "/")) : path;
+}
+
+function joined(folder: string, path: string): string {
+  return isRooted(path) ? path : `${folder}/${path}`;
 }
 
 /** Git Bash writes D:/src as /d/src, and Windows may write it as //?/D:/src. */
@@ -34,12 +50,12 @@ function withDrive(path: string): string {
 
 /** Whether a working folder is on a system whose paths match whatever their letter case. */
 export function ignoresCase(root: string): boolean {
-  return MACOS_ROOT.test(root) || WINDOWS_ROOT.test(root);
+  return readRoot(root).anyCase;
 }
 
 /** A path or a glob, with /private/tmp as /tmp. */
 export function withoutPrivate(path: string): string {
-  return path.replace(MACOS_LINK, "");
+  return path.startsWith("/private") ? path.replace(MACOS_LINK, "") : path;
 }
 
 /** Whether a normalized path lies in the system's folder for temporary files, and not in the root. */

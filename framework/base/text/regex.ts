@@ -2,21 +2,19 @@
 
 import { createContext, Script } from "node:vm";
 import { InputError, messageOf } from "../input/problem.ts";
+import { recalled } from "./remember.ts";
 
 const LIMIT_MS = 3000;
 const MAX_CACHED = 1000;
 
-const compiled = new Map<string, RegExp>();
+const compilerFor = recalled(MAX_CACHED, (flags) => recalled(MAX_CACHED, (source) => new RegExp(source, flags)));
 const timed = { script: new Script("work()"), context: createContext({}) };
 let isTimed = false;
 let latest: RegExp | undefined;
 
 /** Where a user's regular expression first matches, or -1. A slow one throws an InputError. */
 export function searchRegex(text: string, source: string, flags: string = ""): number {
-  const key = `${flags}/${source}`;
-  const regex = compiled.get(key) ?? new RegExp(source, flags);
-  if (compiled.size >= MAX_CACHED) compiled.clear();
-  compiled.set(key, regex);
+  const regex = compilerFor(flags)(source);
   latest = regex;
   return withRegexLimit(() => text.search(regex));
 }

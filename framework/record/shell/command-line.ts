@@ -107,6 +107,7 @@ export function parseCommandLine(
 
 /** Records the commands under a node, and returns what is known to have succeeded if the node did. */
 function visit(node: SyntaxNode, outer: Context): Guard | undefined {
+  if (node.type === "Word" && !node.parts) return outer.guard;
   const context = { ...outer, depth: outer.depth + 1 };
   if (context.depth > MAX_DEPTH || context.line.commands.length >= MAX_COMMANDS || --context.budget.nodes < 0) {
     context.line.problem ??= "it is too long or too deeply nested to follow";

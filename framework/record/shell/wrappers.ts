@@ -62,7 +62,9 @@ const MAX_LAYERS = 100;
 const GIT_VALUED = "C c git-dir work-tree namespace";
 
 export function programOf(words: readonly string[]): string {
-  return posix.basename(words[0] ?? "").replace(/^git\.exe$/, "git");
+  const [typed = ""] = words;
+  const name = typed.includes("/") ? posix.basename(typed) : typed;
+  return name === "git.exe" ? "git" : name;
 }
 
 /** A command as typed, then what is left as each wrapper is taken off. */
@@ -170,6 +172,7 @@ export function findActions(words: string[]): string[][] {
 
 /** A git command's words from its subcommand on, and the folder that `-C` names. */
 export function gitSubcommand(args: string[]): { words: string[]; folder: string | undefined } {
+  if (!args[0]?.startsWith("-")) return { words: args, folder: undefined };
   const { rest } = parseOptions(args, GIT_VALUED);
   return { words: rest, folder: parseOptions(args.slice(0, args.length - rest.length), GIT_VALUED).values("C")[0] };
 }

@@ -31,10 +31,11 @@ export function matchesCommand(patterns: TextPattern, { command, suspects }: Ope
   }
   if (!command) return false;
   const { spellings, program } = command;
+  let fed: string | undefined;
   const fits = (pattern: string | Regex, forms: string[]): boolean => {
-    const tried = [...forms, ...withAssignments(forms, command.assignments, pattern)];
+    const tried = withAssignments(forms, command.assignments, pattern);
     if (typeof pattern === "string") return tried.some((each) => matchesWildcard(each, pattern));
-    const fed = FILE_WRITERS.has(program) ? "" : textFedTo(command).text;
+    fed ??= FILE_WRITERS.has(program) ? "" : textFedTo(command).text;
     return tried.some((each) => containsText(each, pattern) || (fed && containsText(`${each}\n${fed}`, pattern)));
   };
   if (selects(patterns, (pattern) => fits(pattern, spellings))) return true;
@@ -46,7 +47,7 @@ export function matchesCommand(patterns: TextPattern, { command, suspects }: Ope
     typeof pattern !== "string" &&
     spellings.some((each) => each.startsWith(OPENING.exec(pattern.regex)?.[0].slice(1) ?? ""));
   return (
-    listOf(patterns).some(mayFit) && hidesCommitMessage(command) && "the command does not show the commit's message"
+    hidesCommitMessage(command) && listOf(patterns).some(mayFit) && "the command does not show the commit's message"
   );
 }
 
@@ -61,11 +62,13 @@ export function matchesFlag(flags: string | string[], patterns: TextPattern | un
 
 /** A pattern sees the assignments before a command if it asks for one, so that `*test*` does not find `ENV=test`. */
 function withAssignments(spellings: string[], assignments: string[], pattern: string | Regex): string[] {
+  if (assignments.length === 0) return spellings;
   const text = typeof pattern === "string" ? pattern : pattern.regex;
   const isAskedFor = (assignment: string): boolean =>
     text.includes("=") || text.includes(assignment.replace(/=.*/s, ""));
-  if (!assignments.some(isAskedFor)) return [];
-  return [assignments.join(" "), ...assignments].flatMap((start) => spellings.map((each) => `${start} ${each}`));
+  if (!assignments.some(isAskedFor)) return spellings;
+  const starts = [assignments.join(" "), ...assignments];
+  return spellings.concat(starts.flatMap((start) => spellings.map((each) => `${start} ${each}`)));
 }
 
 export function matchesInput(patterns: Record<string, TextPattern>, candidate: Candidate): Match {

@@ -1,9 +1,10 @@
 import { listOf } from "../../base/text/lists.ts";
+import { remembered } from "../../base/text/remember.ts";
 import type { Operation } from "../../record/operation.ts";
 import type { Action, Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { namesAnyTool, SHELL_TOOL } from "../../record/tools.ts";
-import { mayHide, mayMatch } from "../matching/hints.ts";
+import { mayHide, screenFor } from "../matching/hints.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
 import { type MatchConditions, madeBy, matchedPaths, matches, usesSamePath } from "../matching/matcher.ts";
 import { flatten, matchesWords, TEXT_KEYS } from "./clauses.ts";
@@ -24,23 +25,32 @@ export interface Hit {
   match: Match;
 }
 
+/** Each matcher, with what it is about. Reading that from its keys for every event would take most of a rule's time. */
+const sorted = remembered((matchers: Matchers) =>
+  listOf(matchers).map((matcher) => ({
+    matcher,
+    about: matcher.hook !== undefined ? "hook" : matchesWords(matcher) ? "words" : "call",
+    mayMatch: screenFor(matcher),
+  })),
+);
+
 /** What matches in an event. An attempt counts. An attached file counts as a read only where `attached` says so, and always as the skill that it is. */
 export function hitsIn(event: TimelineEvent, matchers: Matchers, timeline: Timeline, attached: boolean = false): Hit[] {
   const hits: Hit[] = [];
-  for (const matcher of Array.isArray(matchers) ? matchers : [matchers]) {
-    if (matcher.hook !== undefined) {
-      const matchesCall = (keys: Matcher): Match =>
-        event.action !== undefined && matchOf(hitsInCall(event.action, keys, timeline));
+  const { action, words, hook } = event;
+  for (const { matcher, about, mayMatch } of sorted(matchers)) {
+    if (about === "hook") {
+      const matchesCall = (keys: Matcher): Match => action !== undefined && matchOf(hitsInCall(action, keys, timeline));
       const match = matchHook(matcher, event, timeline, matchesCall);
       if (match) hits.push({ matcher, index: 0, match });
       continue;
     }
-    if (event.hook || matchesWords(matcher) !== (event.words !== undefined)) continue;
-    if (event.words || !event.action) {
+    if (hook || (about === "words") !== (words !== undefined)) continue;
+    if (words || !action) {
       const match = matchWords(matcher, event, timeline);
       if (match) hits.push({ matcher, index: 0, match });
     } else if (!event.attached || (matcher.skill ?? (attached && matcher.tool))) {
-      for (const hit of hitsInCall(event.action, matcher, timeline)) hits.push(hit);
+      if (action.undecoded || action.operations.some(mayMatch)) hits.push(...hitsInCall(action, matcher, timeline));
     }
   }
   return hits;
@@ -52,7 +62,7 @@ export function firstMatch(matchers: Matchers, outline: Outline, timeline: Timel
 }
 
 export function matchOf(hits: Hit[]): Match {
-  return any(hits.map(({ match }) => match));
+  return hits.length > 0 && any(hits.map(({ match }) => match));
 }
 
 /** The hits that were more than an attempt. */
@@ -74,8 +84,9 @@ function hitsInCall(action: Action, matcher: MatchConditions, timeline: Timeline
   const { operations, undecoded, call } = action;
   const hits: Hit[] = [];
   if (call.undecoded && !matcher.asCalled && !mayHide(matcher, action, timeline)) return hits;
+  const mayMatch = screenFor(matcher);
   for (const [index, operation] of operations.entries()) {
-    if (!call.undecoded && !mayMatch(matcher, operation)) continue;
+    if (!call.undecoded && !mayMatch(operation)) continue;
     const match = matches(matcher, { action, operation, timeline });
     if (match) hits.push({ matcher, operation, index, match });
   }
@@ -91,11 +102,13 @@ function matchWords(matcher: Matcher, event: TimelineEvent, timeline: Timeline):
     const [pattern, text] = [matcher[key], event.words?.[key]];
     if (pattern !== undefined && (text === undefined || !containsText(text, pattern))) return false;
   }
+  const meaning = matchesMeaning(matcher, event);
+  if (meaning === false) return false;
   const { says, asks, userSays, approves, orders, forbids, claims, agent, not, ...ofCall } = matcher;
   const { action, within } = event;
   return all([
     madeBy(agent, within),
-    matchesMeaning(matcher, event),
+    meaning,
     Object.keys(ofCall).length === 0 || (action !== undefined && matchOf(hitsInCall(action, ofCall, timeline))),
     negate(any(listOf(not).map((other) => matchWords(other, event, timeline)))),
   ]);

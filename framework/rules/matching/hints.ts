@@ -9,6 +9,7 @@ import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { isShell } from "../../record/shell/interpreters.ts";
+import { purposesOf } from "../../record/shell/purposes.ts";
 import { isScript } from "../../record/shell/scripts.ts";
 import { isUnknown } from "../../record/shell/words.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
@@ -39,8 +40,8 @@ function wordsIn(pattern: string | Regex): string[] {
   return plain?.match(/\w+/g) ?? [];
 }
 
-function hasWordsFor(matcher: Matcher, text: string): boolean {
-  return wordsNeededBy(matcher)?.some((words) => words.every((word) => text.includes(word))) ?? true;
+function hasWords(text: string, lists: string[][] | undefined): boolean {
+  return lists?.some((words) => words.every((word) => text.includes(word))) ?? true;
 }
 
 function needsCommand({ command, runs, flag, message, pushesTo }: Matcher): boolean {
@@ -49,16 +50,22 @@ function needsCommand({ command, runs, flag, message, pushesTo }: Matcher): bool
 
 const textOf = remembered(({ spellings, assignments }: SimpleCommand) => [...assignments, ...spellings].join(" "));
 
-/** False where an operation that is known in full plainly cannot match. */
-export function mayMatch(matcher: Matcher, operation: Operation): boolean {
-  const { command, changes, unnamed, reads, mayRead, suspects, remote } = operation;
-  if (suspects || remote) return true;
-  const changesNothing = changes.length + unnamed.length === 0;
-  if (changesNothing && (matcher.changes !== undefined || matcher.adds !== undefined)) return false;
-  if (changesNothing && matcher.path !== undefined && reads.length + mayRead.length === 0) return false;
-  if (!command) return !needsCommand(matcher);
-  return hasWordsFor(matcher, textOf(command));
-}
+/** A test that is false where an operation that is known in full plainly cannot match. */
+export const screenFor = remembered((matcher: Matcher): ((operation: Operation) => boolean) => {
+  const words = wordsNeededBy(matcher);
+  const wantsCommand = needsCommand(matcher);
+  const wantsPurpose = matcher.runs !== undefined;
+  const wantsChange = (matcher.changes ?? matcher.adds) !== undefined;
+  const wantsFile = matcher.path !== undefined;
+  return ({ command, changes, unnamed, reads, mayRead, suspects, remote, opaque }) => {
+    if (suspects || remote) return true;
+    if (changes.length + unnamed.length === 0 && (wantsChange || (wantsFile && reads.length + mayRead.length === 0)))
+      return false;
+    if (!command) return !wantsCommand;
+    if (wantsPurpose && !opaque && purposesOf(command).length === 0) return false;
+    return words === undefined || hasWords(textOf(command), words);
+  };
+});
 
 /** False where a call cannot be followed, but its text holds all that it runs, and nothing there could match. */
 export function mayHide(matcher: Matcher, action: Action, timeline: Timeline): boolean {
@@ -69,7 +76,7 @@ export function mayHide(matcher: Matcher, action: Action, timeline: Timeline): b
   const { command, flag, runs, adds, path, changes, named, tool } = matcher;
   const isNamed = (word: string): boolean => matchesPath(path, word.replaceAll("\\", "/"), timeline);
   return (
-    hasWordsFor(matcher, text) &&
+    hasWords(text, wordsNeededBy(matcher)) &&
     (command === undefined ||
       listOf(command).some((each) => typeof each === "string" || somePartMatches(text, each))) &&
     (changes === undefined || mayHideChange(action)) &&

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { isListed } from "../../base/files/globs.ts";
 import { foldersOf, ignoresCase, isOutside, isWithin, withoutPrivate } from "../../base/files/paths.ts";
 import { listOf } from "../../base/text/lists.ts";
+import { recalled, remembered } from "../../base/text/remember.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { placeInCheckout } from "../../record/checkouts.ts";
 import type { Operation } from "../../record/operation.ts";
@@ -10,6 +11,8 @@ import { isGlob } from "../../record/shell/globs.ts";
 import { lookUp, type Timeline } from "../../record/timeline.ts";
 import type { Match } from "./match.ts";
 
+const MAX_PATHS = 5000;
+
 export type Touching = Pick<Operation, "reads" | "changes">;
 
 export interface PathOptions {
@@ -17,28 +20,37 @@ export interface PathOptions {
   onlyRealPaths?: boolean;
 }
 
+type Globs = string | string[] | undefined;
+
+const testsIn = remembered((_: Timeline) => new Map<Globs, (spelling: string) => boolean>());
+
 /** Whether a path, or the place it really leads, falls under any of the globs. */
-export function matchesPath(
-  globs: string | string[] | undefined,
-  path: string,
-  timeline: Timeline,
-  { onlyRealPaths }: PathOptions = {},
-): boolean {
+export function matchesPath(globs: Globs, path: string, timeline: Timeline, options?: PathOptions): boolean {
+  const tests = testsIn(timeline);
+  const isWanted = tests.get(globs) ?? testFor(globs, timeline);
+  tests.set(globs, isWanted);
   const real = lookUp(timeline.disk.realPaths, path) ?? path;
+  if (options?.onlyRealPaths) return isWanted(real);
   // A shell glob such as `.env*` reaches the file that is left when its wildcards match nothing.
-  const spellings = new Set(onlyRealPaths ? [real] : [path, real, ...(isGlob(path) ? [path.replaceAll("*", "")] : [])]);
-  const fold = (text: string): string => (ignoresCase(timeline.root) ? text.toLowerCase() : text);
+  return isWanted(path) || isWanted(real) || (isGlob(path) && isWanted(path.replaceAll("*", "")));
+}
+
+/** An agent comes back to the same files, so each spelling of a path is tried once. */
+function testFor(globs: Globs, timeline: Timeline): (spelling: string) => boolean {
+  const anyCase = ignoresCase(timeline.root);
+  const fold = (text: string): string => (anyCase ? text.toLowerCase() : text);
   const wanted = listOf(globs).map((glob) => fold(withoutPrivate(glob)));
-  const isWanted = (spelling: string): boolean => {
-    const { path: inside, checkout } = placeInCheckout(spelling, timeline);
-    const isOwn = isRuntimesOwn(inside);
+  return recalled(MAX_PATHS, (spelling) => {
+    if (spelling === "") return false;
+    const { path, checkout } = placeInCheckout(spelling, timeline);
+    const inside = fold(path);
+    const isOwn = isRuntimesOwn(path);
     return selects(wanted, (glob) => {
       // Only a glob that spells a name in their path reaches a runtime's own files.
-      if (isOwn && !glob.split("/").some((name) => name !== "" && fold(inside).split("/").includes(name))) return false;
-      return isListed(fold(checkout && namesPlaceOf(fold(checkout), glob) ? spelling : inside), [glob]);
+      if (isOwn && !glob.split("/").some((name) => name !== "" && inside.split("/").includes(name))) return false;
+      return isListed(checkout && namesPlaceOf(fold(checkout), glob) ? fold(spelling) : inside, [glob]);
     });
-  };
-  return [...spellings].some((each) => each !== "" && isWanted(each));
+  });
 }
 
 /** Whether a glob such as `.worktrees/**` is about where a checkout lies, and not about the project's files. */

@@ -98,9 +98,11 @@ function keyOf(key: AnyNode, computed: boolean): string | undefined {
 function childrenOf(node: AnyNode): AnyNode[] {
   if (node.type === "MemberExpression" && !node.computed) return [node.object];
   if (node.type === "Property" && !node.computed) return [node.value];
-  return Object.values(node)
-    .flat()
-    .filter((child): child is AnyNode => typeof child?.type === "string");
+  const children: AnyNode[] = [];
+  for (const value of Object.values(node))
+    for (const child of Array.isArray(value) ? value : [value])
+      if (typeof child?.type === "string") children.push(child);
+  return children;
 }
 
 function constantOf(node: AnyNode | null, constants: Constants): unknown {
