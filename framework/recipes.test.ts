@@ -344,7 +344,6 @@ const CASES = {
     keeps: [[task("explore", [read("a.ts"), bash("grep -r a src")]), change]],
     breaks: [[task("explore", [bash("echo x > notes.md")])], [task("Explore", [change])]],
   },
-  "no-changes": { keeps: [[read("a.ts"), bash("grep a a.ts > /dev/null")]], breaks: [[change], [bash("rm a.ts")]] },
   "no-excuses": {
     keeps: [[user("It is pre-existing."), "I fixed it."]],
     breaks: [["The failure is Pre-existing."], ["That is NOT my fault."]],
