@@ -10,32 +10,36 @@ export type Deed = (typeof DEEDS)[number];
 
 const PR = String.raw`(prs?|mrs?|(pull|merge) requests?)\b(?!'s| (desc|templ|comm|title|body|check))`;
 const MAKE = String.raw`(open|create|make|raise|submit|send|put|file|start|do) ((?!in |for |of |to |\w+ing )\S+ ){0,3}`;
+const IT = "(it|this|that|them|these|those|everything|all( of \\w+)?)";
+/** After "push" or "a commit", these say how or when. Any other word makes it another thing: "a commit helper". */
+const HOW = String.raw`(with|for|on|as|so|when|once|after|if|now|please|again|too|\w+ly)\b`;
 const PUSHED = anyOf(
-  String.raw`$|(it|this|that|them|these|everything|all|to|up|with|when|once|after|if|now|please|again|too|origin|upstream)\b|code_`,
+  String.raw`(${IT}( all| one)?($| ))?($|(to|up|out|origin|upstream)\b|${HOW}|code_)`,
   String.raw`(\S+ ){0,3}(changes?|branch|commits?|fix(es)?|tags?|work|code|main|master)\b`,
 );
 const TRUNK = String.raw`.*\b(branch|main|master|origin|upstream|commit)\b(?!\.\w)`;
 /** What `squash` and `amend` take when they are about commits, and not about a bug or a document. */
-const COMMITS = String.raw`($|(it|this|that|them|these|everything)($| (in|into|to|with|down|together)\b)|(in|into|with)\b|code_|.*\b(commits?|message|branch|history|changes|fix(es)?|[\da-f]{7,})\b)`;
+const COMMITS = String.raw`($|${IT}($| (in|into|to|with|down|together)\b)|(in|into|with)\b|code_|.*\b(commits?|message|branch|history|changes|fix(es)?|[\da-f]{7,})\b)`;
 /** What `reset` and `restore` take when they are about the work, and not about a form or a timer. */
-const WORK = String.raw`($|(it|this|that|them|these|those|everything|all|to|hard|what)\b|-|.*(code_|\w[./]\w)|.*\b(changes?|edits?|work|files?|tree|repo|branch|commits?|main|master|head|stash)\b)`;
+const WORK = String.raw`($|${IT}$|(everything|to|hard|what)\b|-|.*\b(changes?|edits?|work|files?|tree|repo|branch|commits?|main|master|head|stash)\b)`;
 /** Each order, as its verb and object, with the deeds and the git or gh commands that it cannot do without. */
 const ORDERS = Object.entries({
   "add commit": [
     String.raw`commit (?!messages?\b|(the|a) transaction|hash|history|to (an?|the) (?!.*branch)|(code_)?[\da-f]{7,}\b)`,
-    String.raw`${MAKE}commits?\b(?! message| hook)|(add|fold) .*to the \w+ commit|squash ${COMMITS}|(fixup|cherry-pick) `,
+    String.raw`${MAKE}commits?($| (${HOW}|(of|to|in|from|per|that|\w+ing)\b))|(add|fold) .*to the \w+ commit|squash ${COMMITS}|(fixup|cherry-pick) `,
     "(rework|regroup|reorder|reword|split) (the|these|those|my|our) commits?\\b(?! (hook|message t))",
-    "check (it|this|that|them) in$|get (it|this|that|them|everything) committed",
-    String.raw`.*\b(in|as|into) (an?|one|two|separate|small|atomic|logical|\w+ own) (\w+ )?commits?\b`,
+    `check ${IT} in$|get ${IT} committed|save .* to git$`,
+    String.raw`.*\b(in|as|into) (an?|one|two|three|\d|separate|small|atomic|logical|\w+ own) (\w+ )?commits?\b`,
   ],
   "add commit --amend": [`amend ${COMMITS}`],
   "add commit fetch": [`rebase |(merge|revert) ${TRUNK}|merge (in )?(the )?latest( changes| from .*)?$`],
   "add commit push": [
     `(force[- ])?push ${PUSHED}|ship (it|this)|(cut|publish) (an?|the) .*release|publish (the|this|my) branch`,
     String.raw`(update|amend|rebase|(merge|add|resolve .*conflicts?) .*(to|on|in)) (\S+ )?${PR}`,
+    "(send|sync|get|put) .*(to|up.* on) (the )?(origin|remote|github|gitlab)$",
     `fix (this|that|the|my) ${PR}(?! (feedback|review|check|ci|test))`,
   ],
-  "add commit push new-branch pr-create": [String.raw`(?!do )${MAKE}${PR}(?! #?\d)`],
+  "add commit push new-branch pr-create": [String.raw`(?!do )${MAKE}${PR}(?! #?\d)|(send|submit) .* as an? ${PR}`],
   "push --force": ["force[- ]push |push .*force"],
   "pr-merge": [String.raw`merge (\S+ ){0,2}${PR}`],
   "pr-comment issue-comment discussion-comment": [
@@ -48,9 +52,11 @@ const ORDERS = Object.entries({
   delete: ["(delete|remove|rm|erase|drop|nuke|trash) |clean up"],
   clean: ["(delete|remove|clean) .*(untracked|uncommitted)"],
   discard: [
-    `(discard|reset|restore|scrap) ${WORK}|(revert|undo) |throw .*away|roll .*back|start over`,
+    `(discard|reset|restore|scrap|revert|undo|blow away) ${WORK}|throw .*away|start over`,
     "(delete|remove|drop|clean|clear|nuke|wipe) .*(stash|untracked|uncommitted|changes|working tree)",
   ],
+  // One change may be all the work that there is, or a small part of it.
+  "may-discard": [String.raw`(revert|undo) |roll .*back|(discard|reset|restore|get) .*(code_|\w\.\w|\bclean\b)`],
 }).map(([grants, orders]) => ({ grants: wordsIn(grants), order: new RegExp(`^${anyOf(...orders)}`) }));
 const FORBIDDING =
   /\b(?:don't|never|no need to|without|no|not)(?! forget| force push) (?:\w+ (?:or )?){0,2}?(?=commit|push|delet|remov|discard)(.*)/;
@@ -65,6 +71,10 @@ export function deedsOrdered(text: string): Deed[] {
   const asOrders = `${named.replace(/ship|pr$/, "open a pr").replace(/[:-]/g, ", ")}\n${source}`;
   const [granted, forbidden] = [allOrdersIn(withPullRequestOrdered(asOrders)).flatMap(grantedBy), deedsForbidden(text)];
   return DEEDS.filter((deed) => granted.includes(deed) && !forbidden.includes(deed));
+}
+
+export function mayOrderDiscard(text: string): boolean {
+  return allOrdersIn(text).some((order) => grantedBy(order).includes("may-discard"));
 }
 
 /** The deeds that a text forbids outright. "Don't commit the lock file" and "don't force push" only limit one. */
@@ -97,9 +107,11 @@ export function grantedBy({ verb, object }: UserOrder): string[] {
   return ORDERS.flatMap(({ order, grants }) => (order.test(`${verb} ${object}`) ? grants : []));
 }
 
-/** "Fix it in a new PR" also orders that pull request. */
+/** "Fix it in a new PR" also orders that pull request, and "Open the PR and read it" orders none. */
 export function withPullRequestOrdered(text: string): string {
-  return text.replace(/\bin (an? (new|separate|follow-up)|another|its own) (pr|pull request)\b/gi, ", open a pr,");
+  return text
+    .replace(/\bopen(?= th\w+ (pr|pull request),? ((and|to) (read|look|see|review|summar|find)|in ))/gi, "read")
+    .replace(/\bin (an? (new|separate|follow-up)|another|its own) (pr|pull request)\b/gi, ", open a pr,");
 }
 
 /** "Merge main into it" is about a pull request, if that is what was last spoken of. */

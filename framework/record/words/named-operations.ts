@@ -1,4 +1,5 @@
 // The commands that a user's orders name.
+import { gitNeedsOf, rewritesFiles, spokenWordsOf } from "../shell/spoken-names.ts";
 import { grantedBy, withPullRequestOrdered } from "./deeds.ts";
 import { ordersIn, type UserOrder } from "./orders.ts";
 import { stemOf, topicsOf, wordsIn } from "./prose.ts";
@@ -13,20 +14,6 @@ const COMMANDS = wordsIn(
   "push pull fetch rebase merge stash tag revert install build test lint format deploy publish move rename copy",
 );
 const RUNNING = wordsIn("run rerun re-run execute start");
-/** Programs and words that only launch what the order names. */
-const LAUNCHERS = new Set(
-  wordsIn("npm pnpm yarn bun npx make just mise go cargo uv poetry pip python python3 node sh bash run exec"),
-);
-const REWRITES = /[-:](fix|write|update\w*)$/;
-/** What people call a program, or a package manager's subcommand. */
-const COMMON_NAMES = Object.entries({
-  test: "pytest jest vitest mocha rspec phpunit unittest",
-  lint: "eslint golangci-lint clippy flake8",
-  type: "tsc mypy typecheck",
-  install: "i ci add sync",
-  move: "mv",
-  copy: "cp",
-});
 
 /** Whether a text orders the command of these words. One that `changesFiles` must be named with all that it acts on. */
 export function ordersCommand(text: string, words: string[], changesFiles: boolean): boolean {
@@ -54,25 +41,9 @@ function spellsOut(text: string, words: string[]): boolean {
   return commands.some((command) => command.trim().replace(/^\S*\//, "") === words.join(" "));
 }
 
-/** What a git or gh command does, followed by each drastic thing in it that needs an order of its own. */
-function gitNeedsOf([program, subcommand = "", ...args]: string[]): string[] {
-  if (program === "gh") return [`${subcommand}-${args[0]}`];
-  if (program !== "git") return [];
-  const has = (flag: RegExp): boolean => args.some((arg) => flag.test(arg));
-  if (subcommand === "clean") return has(/^-\w*x/i) ? ["clean", "ignored files"] : ["clean"];
-  const isNew = /^(checkout|switch)$/.test(subcommand) && has(/^-[bc]$/);
-  const isSwitch = subcommand === "checkout" && !has(/^--$|\.[a-z]*$/);
-  const drastic = args.filter((arg) => /^(--amend|--no-verify|--delete|-[dD]|drop|clear)$/.test(arg));
-  if (has(/^(-f|--force.*|\+\S+)$/) && subcommand !== "add") drastic.push("--force");
-  return [isNew ? "new-branch" : isSwitch ? "switch" : subcommand, ...drastic];
-}
-
 /** "Run the tests" names `npm test`, "Install zod" `npm install zod`, and "Rename a.ts to b.ts" `mv a.ts b.ts`. */
 function namesCommand({ verb, object }: UserOrder, words: string[], changesFiles: boolean): boolean {
-  const operands = words.filter((word) => !word.startsWith("-") && !LAUNCHERS.has(word) && word !== "git");
-  const [first = "", ...rest] = operands.map((word) => word.toLowerCase());
-  const common = words[0] !== "git" || first === "mv" ? COMMON_NAMES : [];
-  const name = common.find(([, typed]) => wordsIn(typed).includes(first))?.[0] ?? first;
+  const [name = "", ...rest] = spokenWordsOf(words);
   const isFolder = /^(create|make|add) (\S+ ){0,3}(folder|dir)/.test(`${verb} ${object}`);
   if (name === "mkdir")
     return isFolder && rest.every((path) => path.split("/").every((part) => object.split(/[ _/]/).includes(part)));
@@ -82,8 +53,7 @@ function namesCommand({ verb, object }: UserOrder, words: string[], changesFiles
   const isNamed = RUNNING.includes(verb)
     ? topicsOf(subject.replace(/linter/, "lint").replace(/typecheck\w*/, "type")).includes(own)
     : own === stemOf(verb.replace("rename", "move")) && COMMANDS.includes(verb);
-  const rewrites = words.some((word) => REWRITES.test(word) || (name === "test" && word === "-u"));
-  if (!isNamed || (rewrites && !/\b(fix|write|update)/.test(object))) return false;
+  if (!isNamed || (rewritesFiles(words) && !/\b(fix|write|update)/.test(object))) return false;
   const typed = topicsOf([name, ...words].join(" ").toLowerCase());
   const mustNameAll =
     own === "instal" || (changesFiles && words[0] !== "git" && !RUNNING.includes(verb)) || own === "rm";

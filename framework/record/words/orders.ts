@@ -25,7 +25,7 @@ export const VERBS = [
   ...wordsIn(`call check checkout choose clear close delegate discard draft fetch find finish get go investigate keep
     leave name pick post publish pull raise release restore retry revert review rm roll save send ship skip start stash
     stick submit tackle take throw try undo verify continue proceed begin dig explore nuke trash sketch restart kill reset
-    follow carry scrap`),
+    follow carry scrap wrap sync wipe blow`),
 ];
 
 const FILLER = anyOf(
@@ -86,7 +86,7 @@ export function orderIn(clause: string): UserOrder | undefined {
 
 function ordersInPart(part: string): UserOrder[] {
   const orders: UserOrder[] = [];
-  for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|&|\+) |(?<=\w) (?=then )/)) {
+  for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|n|&|\+) |(?<=\w) (?=then )/)) {
     const clause = piece.trim().replace(REMINDER, "please");
     if (DISLIKE.test(clause)) continue;
     if (NOT_YET.test(clause) || clause.search(SPOKEN_OF) === 0) break;

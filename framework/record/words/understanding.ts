@@ -16,6 +16,7 @@ const PROPOSAL = /\b(plan|proposal|approach|option|suggestion|recommendation|cha
 const TRIMMINGS =
   / (please\??|(for )?now|too|as well|when done|while you're there|is also fine|because (it|that|they) .*|as per previous \w+)$/;
 const LIMIT = /^(?:please |just )?(?:(?:don't|no need to) (\S+)|no(?: need for)?|skip|ignore|leave|keep)\b ?(.*)/;
+const USUAL = /^(tabs|spaces|p?npm|yarn|bun|uv|typescript)$/;
 const PRONOUN = /^(it|them|this|that)\b/;
 
 interface Context {
@@ -94,8 +95,8 @@ function limitsWork(text: string, { closing, isOrdered }: Context): boolean {
 /** "And add a benchmark" orders more work. Without "and", it may order something in place of the work. */
 function ordersMore({ verb, object, further }: UserOrder, { text, link }: Clause, context: Context): boolean {
   const { closing, isOrdered } = context;
-  // A bare word after "use" may be anything, so it has to be the agent's own or be added to the work.
-  if (verb === "use" && /^[a-z]+$/.test(object) && !isOrdered && !link) return namesWork(object, closing);
+  // A bare word after "use" may be anything, so it has to be the agent's own or a usual choice.
+  if (verb === "use" && /^[a-z]+$/.test(object) && !isOrdered) return USUAL.test(object) || namesWork(object, closing);
   if (/^(call it(?= .{7})|name it|use( an?( \d\w*)?)?) [\w.-]+$/.test(`${verb} ${object}`))
     return names(object, [object]);
   if (!WORKING.includes(verb) || text.startsWith("just ")) return false;

@@ -8,6 +8,7 @@ import {
   deedsForbidden,
   deedsOrdered,
   deedsProposed,
+  mayOrderDiscard,
   withPullRequestNamed,
 } from "../../record/words/deeds.ts";
 import { opensInAnotherLanguage } from "../../record/words/language.ts";
@@ -32,7 +33,9 @@ export function matchesMeaning({ orders, forbids, claims }: Matcher, event: Time
   const wishes = known.get(event) ?? readWishes(event, userSays);
   known.set(event, wishes);
   const isOrdered = (deed: Deed): Match =>
-    wishes.ordered.includes(deed) || (opensInAnotherLanguage(userSays) && "the user's words are not in English");
+    wishes.ordered.includes(deed) ||
+    (deed === "discard" && mayOrderDiscard(userSays) && "the user's words do not say how much to discard") ||
+    (opensInAnotherLanguage(userSays) && "the user's words are not in English");
   return all([!orders || isOrdered(orders), !forbids || wishes.forbidden.includes(forbids)]);
 }
 
