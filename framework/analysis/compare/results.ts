@@ -1,12 +1,13 @@
 import { groupBy } from "../../base/text/lists.ts";
 import { count, someOf } from "../../base/text/phrases.ts";
-import { brokenRules, showsAgent } from "../../store/rates.ts";
+import { showsAgent } from "../../store/rates.ts";
 import { EXIT, type Run, type RunSettings, type Trial } from "../../store/run.ts";
 import { type Spending, spendingOf } from "../../store/spending.ts";
 import type { Counts } from "../../store/statistics.ts";
-import { countedIn, isCounted, whyUncounted } from "../gate/counting.ts";
+import { countedIn, isCounted, uncountedByReason } from "../gate/counting.ts";
 import { type ComparisonVerdict, type Differences, verdictOn, type Weighing } from "./decide.ts";
 import type { Difference } from "./difference.ts";
+import { type DifferingRule, differingRules } from "./differing-rules.ts";
 import type { ComparisonPlan } from "./plan.ts";
 
 const SCRIPTED =
@@ -22,15 +23,6 @@ export interface SideResult extends Counts {
   verdict?: ComparisonVerdict;
   /** The mean tokens and cost of a trial, and its median time. Absent when none had a verdict. */
   perTrial?: Spending & { durationMs: number };
-}
-
-/** A rule that the sides did not break equally often. */
-export interface DifferingRule {
-  rule: string;
-  /** For each side, the trials that broke it. */
-  broken: number[];
-  /** One of its violations. */
-  message: string;
 }
 
 export interface Compared {
@@ -60,24 +52,21 @@ export function trialsByScenario(runs: Run[]): Trial[][][] {
 export function comparisonOf(plan: ComparisonPlan, runs: Run[], weighing: Weighing): Comparison {
   const { scripted, leftOut, settings } = plan;
   // A script's trials are all the same trial, so they are no sample of anything.
-  const compared = (trials: Trial[][], differences: Differences = []): Compared => {
+  const compared = (scenarios: Trial[][][], differences: Differences = []): Compared => {
     const sides = runs.map(({ side = "" }, index): SideResult => {
       const difference = scripted ? undefined : differences[index];
       return {
         label: side,
-        ...figuresOf(trials[index] ?? []),
+        ...figuresOf(scenarios.flatMap((bySide) => bySide[index] ?? [])),
         difference,
         verdict: index > 0 ? verdictOn(difference) : undefined,
       };
     });
-    return { sides, verdict: sides.at(-1)?.verdict ?? "unclear", rules: differingRules(trials) };
+    return { sides, verdict: sides.at(-1)?.verdict ?? "unclear", rules: differingRules(scenarios) };
   };
   const trials = trialsByScenario(runs);
   return {
-    ...compared(
-      runs.map((run) => run.trials),
-      weighing.overall,
-    ),
+    ...compared(trials, weighing.overall),
     runs,
     scripted,
     leftOut,
@@ -85,7 +74,7 @@ export function comparisonOf(plan: ComparisonPlan, runs: Run[], weighing: Weighi
     scenarios: (runs[0]?.scenarios ?? []).map(({ id, file }, index) => ({
       scenario: id,
       file,
-      ...compared(trials[index] ?? [], weighing.scenarios[index]),
+      ...compared(trials.slice(index, index + 1), weighing.scenarios[index]),
     })),
     stopped: runs.find(({ stopped }) => stopped)?.stopped,
     notes: [
@@ -132,21 +121,6 @@ function figuresOf(trials: Trial[]): Pick<SideResult, keyof Counts | "uncounted"
   };
 }
 
-/** Those whose shares lie furthest apart come first. */
-function differingRules(bySide: Trial[][]): DifferingRule[] {
-  const sides = bySide.map((trials) => ({ ...countedIn(trials), rules: brokenRules(trials) }));
-  const messages = new Map(sides.flatMap(({ rules }) => rules.map(({ rule, message }) => [rule, message] as const)));
-  return [...messages]
-    .map(([rule, message]) => {
-      const broken = sides.map(({ rules }) => rules.find((each) => each.rule === rule)?.trials ?? 0);
-      const shares = sides.flatMap(({ trials }, side) => (trials > 0 ? (broken[side] ?? 0) / trials : []));
-      return { rule, message, broken, spread: Math.max(...shares) - Math.min(...shares) };
-    })
-    .filter(({ spread }) => spread > 0)
-    .sort((a, b) => b.spread - a.spread)
-    .map(({ rule, broken, message }) => ({ rule, broken, message }));
-}
-
 function describeOneSided([first]: Run[], trials: Trial[][][]): string[] {
   const ids = (first?.scenarios ?? []).flatMap(({ id }, index) =>
     trials[index]?.every((ofSide) => ofSide.some(isCounted)) ? [] : id,
@@ -154,12 +128,9 @@ function describeOneSided([first]: Run[], trials: Trial[][][]): string[] {
   return ids.length > 0 ? [`The difference leaves out ${someOf(ids)}, where a side has no verdict.`] : [];
 }
 
-function describeUncounted({ side, trials }: Run): string[] {
-  const uncounted = trials.filter((trial) => !isCounted(trial));
-  const scenarios = someOf([...new Set(uncounted.map(({ scenario }) => scenario))]);
-  return uncounted.length > 0
-    ? [
-        `On the side "${side}", the rates leave out ${count(uncounted.length, "trial")} (${scenarios}) that ${whyUncounted(uncounted)}`,
-      ]
-    : [];
+function describeUncounted({ side, trials: all }: Run): string[] {
+  return uncountedByReason(all).map(({ reason, trials }) => {
+    const scenarios = someOf([...new Set(trials.map(({ scenario }) => scenario))]);
+    return `On the side "${side}", the rates leave out ${count(trials.length, "trial")} (${scenarios}) that ${reason}`;
+  });
 }
