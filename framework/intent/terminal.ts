@@ -4,8 +4,10 @@ import { oneLine } from "../base/text/terminal.ts";
 import type { Intent, TraceRecord } from "../record/intents.ts";
 import { isClosed } from "./intents-file.ts";
 import { recipientProblem } from "./ledger/recipients.ts";
-import { describeFile, isUnopened, labelsOf } from "./ledger/record.ts";
+import { describeFile, isSealedOutOfScope, isUnopened, labelsOf } from "./ledger/record.ts";
 import type { CheckedFile } from "./work-tree.ts";
+
+const OUT_OF_SCOPE = " [out of scope]";
 
 export function renderIntent(intent: Intent): string {
   const { id, name, status, owned_scope, constraints, acceptance_criteria } = intent;
@@ -30,11 +32,14 @@ export function renderRecord(record: TraceRecord): string {
   const byIntent = groupBy(record.files, (file) => file.intent_id ?? record.intent_id);
   if (byIntent.size === 0) byIntent.set(record.intent_id, []);
   const lines = [...byIntent].map(([id = "-", files]) => {
-    const named = files.map(describeFile).join("; ") || (record.sealed ? "sealed" : "no file");
+    const named =
+      files.map((file) => `${describeFile(file)}${file.out_of_scope ? OUT_OF_SCOPE : ""}`).join("; ") ||
+      (record.sealed ? `sealed${isSealedOutOfScope(record) ? OUT_OF_SCOPE : ""}` : "no file");
     const mutationClass = (!no_change && (record.mutation_class ?? labelsOf(files, "mutation_class"))) || "-";
     const columns = [timestamp, id, mutationClass, no_change ? `no change, ${no_change}: ${named}` : named];
-    const [time, intent, kind = "", what] = columns.map((column) => oneLine(column));
-    return `${time}  ${intent}  ${kind.padEnd("INTENT_EVOLUTION".length)}  ${what}${aside && colors.dim(`  (${oneLine(aside)})`)}`;
+    const [time, intent, kind = "", what = ""] = columns.map((column) => oneLine(column));
+    const marked = what.replaceAll(OUT_OF_SCOPE, (mark) => colors.red(mark));
+    return `${time}  ${intent}  ${kind.padEnd("INTENT_EVOLUTION".length)}  ${marked}${aside && colors.dim(`  (${oneLine(aside)})`)}`;
   });
   return lines.join("\n");
 }

@@ -36,15 +36,25 @@ export interface LedgerQuery {
 }
 
 /** Streams the records of the ledger at `root` in the order written. A project without a ledger has none. */
-export async function* readLedger(root: string, query: LedgerQuery = {}): AsyncGenerator<TraceRecord> {
-  const opener = query.identities?.length ? await openerFor(query.identities) : undefined;
-  for (const path of [join(root, LEDGER_FILE), ...filesSetAside(new Repository(root))])
-    yield* readPart(path, query, opener);
+export function readLedger(root: string, query: LedgerQuery = {}): AsyncGenerator<TraceRecord> {
+  return readLedgerFiles(filesOfLedger(root), LEDGER_FILE, query);
 }
 
-async function* readPart(path: string, query: LedgerQuery, opener: Opener | undefined): AsyncGenerator<TraceRecord> {
-  const { intent, file, onSealed, onProblem } = query;
-  const ledger = await openLedger(path);
+/** The ledger's own file, and those of its records that are set aside while git works. */
+export function filesOfLedger(root: string): string[] {
+  return [join(root, LEDGER_FILE), ...filesSetAside(new Repository(root))];
+}
+
+/** Streams the records of some files that make one ledger. `name` is what problems call it. */
+export async function* readLedgerFiles(paths: string[], name: string, query: LedgerQuery): AsyncGenerator<TraceRecord> {
+  const opener = query.identities?.length ? await openerFor(query.identities) : undefined;
+  for (const path of paths) yield* readPart(path, name, query, opener);
+}
+
+async function* readPart(path: string, name: string, query: LedgerQuery, opener?: Opener): AsyncGenerator<TraceRecord> {
+  const { intent, file, onSealed } = query;
+  const onProblem = (problem: Problem): void => query.onProblem?.({ ...problem, file: name });
+  const ledger = await openLedger(path, name);
   if (!ledger) return;
   try {
     const mention = ledger.size > FULLY_CHECKED ? plainPartOf(intent ?? file ?? "") : undefined;
@@ -62,7 +72,7 @@ async function* readPart(path: string, query: LedgerQuery, opener: Opener | unde
         if (file === undefined || record.files.some((each) => isUnder(each.path, file))) yield record;
       }
       line = next.value;
-      [start, length] = end > 0 ? [start + end, CHUNK] : [start, widened(length, line)];
+      [start, length] = end > 0 ? [start + end, CHUNK] : [start, widened(length, line, name)];
     }
   } finally {
     await ledger.handle.close();
@@ -151,10 +161,10 @@ function lastBreakIn(bytes: Buffer): number {
   return -1;
 }
 
-function widened(length: number, line: number): number {
+function widened(length: number, line: number, name: string = LEDGER_FILE): number {
   if (length < MAX_STRETCH) return length * 2;
   throw InputError.at(
-    LEDGER_FILE,
+    name,
     line,
     `runs on for more than the limit of ${MAX_STRETCH / MEGABYTE} MB without a record that starts a line`,
   );
@@ -165,13 +175,16 @@ async function readAt(handle: FileHandle, position: number, length: number): Pro
   return buffer.subarray(0, bytesRead);
 }
 
-async function openLedger(path: string): Promise<{ handle: FileHandle; size: number } | undefined> {
+async function openLedger(
+  path: string,
+  name: string = LEDGER_FILE,
+): Promise<{ handle: FileHandle; size: number } | undefined> {
   try {
     const stats = await stat(path);
     if (!stats.isFile()) throw new Error("it is not a file");
     return { handle: await open(path), size: stats.size };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw InputError.at(LEDGER_FILE, 1, `cannot be read: ${messageOf(error)}`);
+    throw InputError.at(name, 1, `cannot be read: ${messageOf(error)}`);
   }
 }

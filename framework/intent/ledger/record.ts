@@ -166,6 +166,11 @@ export function isUnopened({ sealed, files }: Pick<TraceRecord, "sealed" | "file
   return sealed !== undefined && files.length === 0;
 }
 
+/** Whether a record that no key has opened tells of a change out of scope, which its seal does not hide. */
+export function isSealedOutOfScope(record: TraceRecord): boolean {
+  return isUnopened(record) && Boolean(record.sealed?.files.some(({ out_of_scope }) => out_of_scope));
+}
+
 /** A file's ranges for people: "1-4, 9". */
 export function describeRanges({ ranges }: TracedFile): string {
   return ranges.map(({ start_line: start, end_line: end }) => (start === end ? start : `${start}-${end}`)).join(", ");

@@ -13,6 +13,9 @@ export interface ChartedChange {
   /** In milliseconds. Absent when the record has no time that can be read. */
   time?: number;
   intent: string;
+  /** What the intents file calls it. */
+  intentName?: string;
+  outOfScope?: boolean;
   file: string;
   class: string;
   /** Such as "lines 1-12, 40" or "deleted". */
