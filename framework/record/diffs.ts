@@ -12,6 +12,11 @@ export function unifiedDiff(path: string, before: string, after: string): string
   if (before === after) return "";
   const { hunks = [rewritten(before, after)] } =
     structuredPatch(path, path, before, after, "", "", { context: 3, maxEditLength: MAX_EDITS }) ?? {};
+  return diffOfHunks(path, hunks);
+}
+
+/** The same, from hunks that a runtime has worked out. */
+export function diffOfHunks(path: string, hunks: StructuredPatchHunk[]): string {
   const name = printable(path).replaceAll("\n", "\\n");
   const parts = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldLines > 0 ? oldStart : oldStart - 1},${oldLines} +${newLines > 0 ? newStart : newStart - 1},${newLines} @@`,

@@ -24,6 +24,17 @@ const result = (id: string, content: string, is_error = false, toolUseResult?: u
   user([{ type: "tool_result", tool_use_id: id, content, is_error }], { toolUseResult });
 const imported = (...records: object[]) => assemble([importClaudeCode(records)], undefined);
 
+test("an edit has the diff that its result holds, with every place that it changed", () => {
+  const hunk = (start) => ({ oldStart: start, oldLines: 1, newStart: start, newLines: 1, lines: ["-a(x)", "+b(x)"] });
+  const input = { file_path: "/app/a.ts", old_string: "a", new_string: "b", replace_all: true };
+  const timeline = imported(
+    user("Rename it."),
+    use("1", "Edit", input),
+    result("1", "Updated.", false, { structuredPatch: [hunk(3), hunk(40)] }),
+  );
+  expect(callsOf(timeline)[0].diff).toContain("@@ -3,1 +3,1 @@\n-a(x)\n+b(x)\n@@ -40,1 +40,1 @@\n-a(x)\n+b(x)\n");
+});
+
 test.each([
   ["Bash", "Exit code 2\nboom", true, {}, { status: "failed", exitCode: 2 }],
   ["Bash", "Exit code 2 is what it printed", false, {}, { status: "ok", exitCode: 0 }],

@@ -1,8 +1,9 @@
 import { DRIVE } from "../../record/command-effects.ts";
+import { diffOfHunks } from "../../record/diffs.ts";
 import { type Call, type LinesShown, textInput } from "../../record/timeline.ts";
 import { toolOf } from "../../record/tools.ts";
 import { exitWith } from "../transcripts/imported-file.ts";
-import { type Json, numberOf, objectOf, textOf } from "../transcripts/json.ts";
+import { type Json, numberOf, objectOf, objectsOf, textOf } from "../transcripts/json.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
@@ -68,6 +69,19 @@ function settleQuestion(call: Call, { answers }: Json): void {
   else
     call.answers =
       given.length > 0 ? given : [...call.output.matchAll(/"="([^"]*)"/g)].map(([, answer = ""]) => answer);
+}
+
+/** Gives an edit the diff that its transcript holds, in which Claude Code has spelled leading tabs as spaces. */
+export function noteEditDiff(call: Call, { structuredPatch }: Json): void {
+  if (call.status !== "ok" || toolOf(call.tool).changes !== "part") return;
+  const hunks = objectsOf(structuredPatch).map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
+    oldStart: Number(oldStart),
+    oldLines: Number(oldLines),
+    newStart: Number(newStart),
+    newLines: Number(newLines),
+    lines: Array.isArray(lines) ? lines.map(String) : [],
+  }));
+  if (hunks.length > 0) call.diff = diffOfHunks(textInput(call, "filePath") ?? "", hunks);
 }
 
 export function isUnchangedRead({ output }: Call, { type }: Json): boolean {

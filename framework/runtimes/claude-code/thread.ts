@@ -5,7 +5,14 @@ import { type Json, numberOf, objectOf, objectsOf, textOf, textsOf, timeOf } fro
 import { isFromAgent } from "../transcripts/speakers.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { BackgroundTasks } from "./background.ts";
-import { isUnchangedRead, linesShownOf, settleClaudeCall, type ToolCounts, toolCountsOf } from "./results.ts";
+import {
+  isUnchangedRead,
+  linesShownOf,
+  noteEditDiff,
+  settleClaudeCall,
+  type ToolCounts,
+  toolCountsOf,
+} from "./results.ts";
 import { rewriteIn } from "./rewrite.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
@@ -111,6 +118,8 @@ export class Thread extends SessionBuilder {
         ...details,
         toolDenialKind: results.length === 1 ? record.toolDenialKind : undefined,
       });
+      // A live trial, whose results come as `tool_use_result`, has the exact diff from the disk.
+      if (record.toolUseResult) noteEditDiff(call, details);
       call.endedAt = timeOf(record.timestamp);
       this.tasks.addResult(call, details);
       if (call.tool === "read" && call.status === "ok") this.#addRead(call, isUnchangedRead(call, details));
