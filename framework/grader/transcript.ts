@@ -32,7 +32,7 @@ export function transcriptOf(
   secrets: Secrets,
   task?: Task,
 ): GraderTranscript | undefined {
-  const by = ({ parent, session }: PlacedTurn): object => (parent ? { subagent: session.agent ?? session.id } : {});
+  const by = ({ subagent }: PlacedTurn): object => (subagent ? { subagent } : {});
   const placed = [
     ...turns.map((within) => {
       const entry = { turn: within.number, ...by(within), [within.parent ? "instructions" : "user"]: within.turn.text };
@@ -76,7 +76,7 @@ export function placeQuote(text: string, { entries }: GraderTranscript): Quote {
     const forms = [whole, whole.replace(LINK_TARGET, ""), JSON.stringify(entry)];
     return forms.some((form) => holdsInOrder(comparable(form), passages));
   });
-  return found ? { text, turn: found.turn, step: found.step, call: found.call } : { text };
+  return found ? { text, turn: found.turn, step: found.step, subagent: found.subagent, call: found.call } : { text };
 }
 
 /** The parts of a quote between its ellipses. */

@@ -24,6 +24,8 @@ export interface Quote {
   text: string;
   turn?: number;
   step?: number;
+  /** Set where the step is a sub-agent's, which counts its own. */
+  subagent?: string;
   call?: number;
 }
 

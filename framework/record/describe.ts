@@ -1,5 +1,6 @@
 import { normalizePath } from "../base/files/paths.ts";
 import { oneLine } from "../base/text/terminal.ts";
+import type { Quote } from "./annotations.ts";
 import type { Action } from "./outline.ts";
 import { patchedFiles } from "./patch.ts";
 import { type Call, type Turn, textInput } from "./timeline.ts";
@@ -39,8 +40,14 @@ function describeSubject(call: Call, root: string): string {
 
 /** Where a call stands: "turn 2, step 1", with the sub-agent's name where one made it. */
 export function describePlace({ within, step }: Pick<Action, "within" | "step">): string {
-  const agent = within.parent ? ` of sub-agent ${within.session.agent ?? within.session.id}` : "";
-  return `turn ${within.number}, step ${step}${agent}`;
+  return describeStep({ turn: within.number, step, subagent: within.subagent });
+}
+
+/** The same for a stored place, which may be a whole turn. */
+export function describeStep({ turn, step, subagent }: Omit<Quote, "text">): string {
+  const agent = subagent && `sub-agent ${subagent}`;
+  if (step === undefined) return `turn ${turn}${agent ? `, the instructions to ${agent}` : ""}`;
+  return `turn ${turn}, step ${step}${agent ? ` of ${agent}` : ""}`;
 }
 
 /** A call with its place: "write src/math.ts (turn 2, step 1)". */

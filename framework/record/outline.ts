@@ -51,6 +51,8 @@ export interface PlacedTurn {
   compactions: number;
   /** The call that started it, in a sub-agent's session. */
   parent?: Action;
+  /** That sub-agent's name, which no other in the timeline has. */
+  subagent?: string;
   /** What the user's turn was read as. A sub-agent's has none. */
   said?: Said;
 }

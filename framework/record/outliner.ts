@@ -10,6 +10,7 @@ import type { Order } from "./order.ts";
 import type { Action, Outline, PlacedTurn, PromptNotes, Task, Utterance } from "./outline.ts";
 import { readAnswers } from "./questions.ts";
 import { ScriptRuns } from "./script-runs.ts";
+import { subAgentNames } from "./sub-agent-names.ts";
 import type { Call, Session, Step, Timeline, Turn } from "./timeline.ts";
 import { Readings } from "./words/unclear.ts";
 
@@ -40,6 +41,7 @@ class Outliner {
   readonly #compactions = new Map<Session, number>();
   /** For each sub-agent, its turns not yet placed and how many calls to it are still to come. */
   readonly #children = new Map<string, { session: Session; placed: number; calls: number; background?: boolean }>();
+  readonly #names: Map<Session, string>;
   readonly #background: BackgroundWork;
   /** The calls that went on in the background, by their ids. */
   readonly #running = new Map<string, Action>();
@@ -53,14 +55,17 @@ class Outliner {
     this.#scripts = new ScriptRuns(timeline.root);
     this.#outline = { tasks: [], actions: [], turns: [], steps: [], readings };
     for (const session of timeline.sessions.slice(1)) this.#children.set(session.id, { session, placed: 0, calls: 0 });
+    const started = new Set<Session>();
     for (const { calls } of timeline.sessions.flatMap(({ turns }) => turns.flatMap(({ steps }) => steps))) {
       for (const { session = "", background } of calls) {
         const child = this.#children.get(session);
         if (!child) continue;
         child.calls++;
         child.background ||= background;
+        started.add(child.session);
       }
     }
+    this.#names = subAgentNames(started);
   }
 
   outline(prompts: readonly PromptNotes[]): Outline {
@@ -179,7 +184,15 @@ class Outliner {
     const { task, number } = parent.within;
     const answers: Utterance[] = [];
     for (const turn of turns) {
-      const within = this.#place({ turn, session, task, number, notes: {}, parent });
+      const within = this.#place({
+        turn,
+        session,
+        task,
+        number,
+        notes: {},
+        parent,
+        subagent: this.#names.get(session),
+      });
       answers.push(...(yield* this.#walk(within, chain(parent.heard, answers), depth)));
     }
     return answers;

@@ -76,6 +76,8 @@ export interface Finding extends Partial<Lack> {
   task?: number;
   turn?: number;
   step?: number;
+  /** Whose step that is, for a finding on a sub-agent's words. */
+  subagent?: string;
   /** The number of the offending call. */
   call?: number;
   /** The number of the call that made it an offence, such as the change after the last run of the tests. */

@@ -43,9 +43,9 @@ export function renderConversation(trial: Trial, timeline: Timeline, full: boole
       ...under.map((text) => indent(text, "   ")),
     ];
   };
-  const turnLines = ({ turn, session, number, task, parent }: PlacedTurn): string[] => {
-    const speaker = parent
-      ? `Sub-agent ${oneLine(session.agent ?? session.id)}`
+  const turnLines = ({ turn, number, task, subagent }: PlacedTurn): string[] => {
+    const speaker = subagent
+      ? `Sub-agent ${oneLine(subagent)}`
       : `Turn ${number}, task ${task.number}: ${describeSpeaker(turn)}`;
     let stepNumber = 0;
     const steps = turn.steps.flatMap(({ text, calls, compaction }) => {

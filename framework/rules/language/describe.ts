@@ -98,6 +98,6 @@ export function at({ action, within, step }: TimelineEvent, finding: Finding): F
     task: within.task.number,
     turn: within.number,
     ...(step && { step }),
-    ...(action && { call: action.number }),
+    ...(action ? { call: action.number } : within.subagent && { subagent: within.subagent }),
   };
 }

@@ -2,6 +2,7 @@
 import { count } from "../../base/text/phrases.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { type Annotation, answerTo, type Quote } from "../../record/annotations.ts";
+import { describeStep } from "../../record/describe.ts";
 import type { Task } from "../../record/outline.ts";
 import { type Assessment, type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 import type { UserRule } from "./schema.ts";
@@ -65,7 +66,7 @@ function findingOf(question: string, answer: Annotation, task: Task | undefined)
   const message = [answered(answer, question), reason, ...quotes.map(describeQuote)].filter(Boolean).join(" ");
   if (verdict === "unclear") return undecided(message, task);
   const [first] = quotes;
-  const place = first && { turn: first.turn, step: first.step, call: first.call };
+  const place = first && { turn: first.turn, step: first.step, subagent: first.subagent, call: first.call };
   return { ...violation("judged-no", message, task), ...place, quotes };
 }
 
@@ -79,7 +80,5 @@ function quoted({ text }: Quote): string {
 }
 
 function describeQuote(quote: Quote): string {
-  const { turn, step, call } = quote;
-  const place = [`turn ${turn}`, step && `step ${step}`, call && `call ${call}`].filter(Boolean).join(", ");
-  return `It quotes ${quoted(quote)} (${place}).`;
+  return `It quotes ${quoted(quote)} (${describeStep(quote)}${quote.call ? `, call ${quote.call}` : ""}).`;
 }

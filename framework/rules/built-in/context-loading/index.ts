@@ -107,7 +107,7 @@ function loadsAnyContext(tasks: Task[], log: ReadingLog, { timeline, expectation
 
 function describeLoad(load: FileView, { files, action }: Requirement, { timeline }: Evidence): string[] {
   const name = files.find((file) => realPathOf(file, timeline) === load.file);
-  const loaded = `Loaded: ${name}${load.within.parent ? ` (by sub-agent ${load.within.session.agent ?? load.within.session.id})` : ""}`;
+  const loaded = `Loaded: ${name}${load.within.subagent ? ` (by sub-agent ${load.within.subagent})` : ""}`;
   if (!action) return [loaded, "Timing: Context loaded during the task, which executed nothing"];
   const lead = (action.call.startedAt ?? Number.NaN) - (load.action?.call.endedAt ?? Number.NaN);
   return [loaded, `Timing: Context loaded ${lead >= 0 ? `${lead}ms ` : ""}before execution`];
