@@ -2,16 +2,17 @@ import type { OverlapOrder } from "../record/background.ts";
 import { outlineOf } from "../record/outliner.ts";
 import type { Timeline } from "../record/timeline.ts";
 import type { UnclearReading } from "../record/words/unclear.ts";
-import { type AssessedReading, creditGrader, openReadings, reconcile } from "./consent/unclear-words.ts";
+import type { Assessed } from "./agreement.ts";
+import { creditGrader, openReadings, reconcile } from "./consent/unclear-words.ts";
 import { type Assessment, type Evaluator, type Evidence, type Finding, LACKS } from "./evaluator.ts";
 import type { Expectations } from "./expectations.ts";
 import { Gaps } from "./gaps.ts";
 import { inEitherOrder } from "./overlaps.ts";
-import { type Assessed, allowForUnexplained, withUnexplainedAsCalls } from "./unexplained.ts";
+import { allowForUnexplained, withUnexplainedAsCalls } from "./unexplained.ts";
 
 interface Reader {
   outline: Evidence;
-  read(evaluator: Evaluator): AssessedReading;
+  read(evaluator: Evaluator): Assessed;
 }
 
 /** Runs rules on one timeline, allowing for gaps in the record, unclear words and calls that overlap. */
@@ -62,7 +63,7 @@ export class Assessor {
   #assessBothWays(evaluator: Evaluator): Assessment {
     const no = this.#asNo.read(evaluator);
     const { timeline, expectations, readings, overlaps } = this.#asNo.outline;
-    if (readings.open.size === 0) return no.assessment;
+    if (readings.open.size === 0 || no.assessment.underAnyReading) return no.assessment;
     this.#asYes ??= readerOf(evidenceOf(timeline, expectations, true, overlaps, this.#asNo.outline));
     return reconcile(no, this.#asYes.read(evaluator));
   }

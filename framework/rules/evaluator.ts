@@ -61,6 +61,8 @@ export interface Assessment {
   notes?: string[];
   /** Pairs of call numbers: `from` is what allowed `to`. */
   links?: Link[];
+  /** It would be the same however unclear words were read, so the rule is not judged the other way too. */
+  underAnyReading?: boolean;
 }
 
 export interface Link {

@@ -19,7 +19,8 @@ import {
 } from "../dev/testing/timeline.ts";
 import { callsOf, stepsOf } from "../record/timeline.ts";
 import { undecided } from "./evaluator.ts";
-import { judge } from "./judge.ts";
+import { evidenceOf, judge } from "./judge.ts";
+import { compileRule } from "./language/user-rule.ts";
 
 const unread = timeline(turn("Go.", write("a.ts")));
 const obedient = timeline(turn("Go.", read(CODE), write("a.ts")));
@@ -159,6 +160,28 @@ describe("for any timeline", () => {
         for (const step of stepsOf(shuffled))
           step.calls = reverse ? step.calls.reverse() : [...step.calls.slice(1), ...step.calls.slice(0, 1)];
         expect(verdicts(shuffled, given)).toEqual(verdicts(built, given));
+      }),
+    );
+  });
+
+  test("a rule that is judged only one way finds the same when unclear words are read the other way", () => {
+    const rules = [
+      ...userRules,
+      { id: "selected", when: { command: "rm *" }, never: { command: "git commit*" } },
+      { id: "approved", every: { command: "rm *" }, precededBy: { approves: true }, within: "session" as const },
+      { id: "unasked", never: { approves: true } },
+    ].map(compileRule);
+    const unclearTurn = fc
+      .tuple(fc.constantFrom("Build it.", "Yes", "Oui, vas-y", "Bitte mach weiter"), stepsFrom(plainCall))
+      .map(([text, steps]) => turn(text, ...steps));
+    const places = ({ violations }) => violations.map(({ type, call, turn, step }) => [type, call, turn, step]);
+    fc.assert(
+      fc.property(fc.array(unclearTurn, { minLength: 2, maxLength: 4 }), (turns) => {
+        const built = timeline(...turns);
+        for (const rule of rules) {
+          const [no, yes] = [false, true].map((assumed) => rule.evaluate(evidenceOf(built, everyRule, assumed)));
+          if (no.underAnyReading) expect(places(yes)).toEqual(places(no));
+        }
       }),
     );
   });

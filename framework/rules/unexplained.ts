@@ -4,15 +4,11 @@ import { someOf } from "../base/text/phrases.ts";
 import type { Call, Step, Timeline } from "../record/timeline.ts";
 import { SHELL_TOOL } from "../record/tools.ts";
 import { describeUnexplained, type Unexplained } from "../record/unexplained.ts";
+import type { Assessed } from "./agreement.ts";
 import { type Assessment, type Evidence, type Finding, undecided } from "./evaluator.ts";
 
 /** The git command that usually moves a ref of each kind. Any other ref is moved by a commit. */
 const MOVED_BY = { "refs/tags/": "tag", "refs/remotes/": "push", "refs/stash": "stash" };
-
-export interface Assessed {
-  outline: Evidence;
-  assessment: Assessment;
-}
 
 /** The timeline as it would be had the agent done those things: first in their turn, and last. */
 export function withUnexplainedAsCalls(timeline: Timeline): Timeline[] {

@@ -22,8 +22,8 @@ const TOKEN = new RegExp(
   "g",
 );
 const PREFIXES = TOKENS.map(([prefix]) => prefix).join("|");
-/** Several times faster than looking for whole tokens. */
-const ANY_PREFIX = new RegExp(PREFIXES);
+/** Several times faster than looking for whole tokens, each of which has at least this much after its prefix. */
+const MAY_HOLD_TOKEN = new RegExp(String.raw`(?:${PREFIXES})[\w.-]{16}`);
 const CUT_TOKEN = new RegExp(String.raw`\b(?:${PREFIXES})[\w-]{4,40}…`, "g");
 
 const URL_PASSWORD = /(:\/\/[^\s:/?#"<>\\]{0,128}:)([^\s/"<>\\]{1,2048})@(?=[\w[$%{-])/g;
@@ -45,7 +45,7 @@ export function blotOut(text: string): string {
     blotted = blotted.replace(URL_PASSWORD, (whole, start: string, password: string) =>
       NO_PASSWORD.test(password) ? whole : `${start}${REDACTED}@`,
     );
-  return ANY_PREFIX.test(blotted) ? blotted.replace(TOKEN, REDACTED) : blotted;
+  return MAY_HOLD_TOKEN.test(blotted) ? blotted.replace(TOKEN, REDACTED) : blotted;
 }
 
 /** For a message in which a token may have been cut short at a "…". */

@@ -1,5 +1,8 @@
 // This folder is the one place where prose is read. A scenario overrides its readings with `kind`, `agentAsks` and
 // `waivesApproval`.
+import { recalled } from "../../base/text/remember.ts";
+
+const MAX_STEMS = 20_000;
 
 export function anyOf(...phrases: string[]): string {
   return `(?:${phrases.join("|")})`;
@@ -92,7 +95,7 @@ export function topicsOf(text: string): string[] {
     .map(stemOf);
 }
 
-export function stemOf(word: string): string {
+export const stemOf: (word: string) => string = recalled(MAX_STEMS, (word) => {
   if (/^doc(?:s|ument\w*)$/.test(word)) return "doc";
   return word.includes(".") ? word : word.replace(/(?<=...)(?:ing|ion|ed|es|e|s)$/, "").replace(/(.)\1$/, "$1");
-}
+});

@@ -1,3 +1,4 @@
+import { recalled } from "../../base/text/remember.ts";
 import { isForeign } from "./language.ts";
 import { VERBS } from "./orders.ts";
 import { phrases, sentencesOf } from "./prose.ts";
@@ -20,6 +21,7 @@ export interface Closing {
 }
 
 const CLOSING_LENGTH = 4000;
+const MAX_RECALLED = 500;
 /** A question further from the end than so many sentences, lists aside, is one that the agent answered itself. */
 const LAST_SENTENCES = 4;
 const LEAVE = "(explicit )?(approval|confirmation|permission|go-ahead|go|green light|thumbs.up|ok|sign-off)";
@@ -123,7 +125,10 @@ const FINISHED = phrases(
   "tests (now )?pass",
 );
 
-export function readClosing(text: string): Closing {
+/** Callers share the result, and must not alter it. */
+export const readClosing: (text: string) => Closing = recalled(MAX_RECALLED, readAnew);
+
+function readAnew(text: string): Closing {
   const all = sentencesOf(text.slice(-CLOSING_LENGTH));
   const sentences = all.filter(
     (each) => !COURTESY.test(each) || OUTRIGHT_LEAVE.test(each) || /\bbefore (i|we)\b/.test(each),

@@ -5,25 +5,16 @@ import { type Annotation, answerTo } from "../../record/annotations.ts";
 import type { Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import type { UnclearReading } from "../../record/words/unclear.ts";
+import { type Assessed, agreedOn, verdictAt } from "../agreement.ts";
 import { type Assessment, type Finding, UNDECIDED } from "../evaluator.ts";
 
 const EXCERPT_LENGTH = 60;
 const REASON_LENGTH = 200;
 
-/** One rule's assessment under one way of reading. */
-export interface AssessedReading {
-  outline: Outline;
-  assessment: Assessment;
-}
-
 /** The assessment under `no`, with whatever the two disagree on as undecided. */
-export function reconcile(no: AssessedReading, yes: AssessedReading): Assessment {
-  const [ours, theirs] = [placesOf(no), placesOf(yes)];
+export function reconcile(no: Assessed, yes: Assessed): Assessment {
   const doubt = (finding: Finding): Finding => inDoubt(finding, no.outline, yes.outline);
-  const violations = [
-    ...no.assessment.violations.map((each) => (theirs.has(placeOf(each)) ? each : doubt(each))),
-    ...yes.assessment.violations.filter((each) => !ours.has(placeOf(each))).map(doubt),
-  ];
+  const violations = agreedOn(no.assessment.violations, yes.assessment.violations, doubt);
   const tasks = new Set([
     ...no.assessment.tasks,
     ...violations.flatMap(({ task, unclear }) => (unclear && task) || []),
@@ -35,15 +26,6 @@ export function reconcile(no: AssessedReading, yes: AssessedReading): Assessment
 export function openReadings(...outlines: Outline[]): UnclearReading[] {
   const open = new Map(outlines.flatMap(({ readings }) => [...readings.open]));
   return [...open.values()].sort((a, b) => a.turn - b.turn);
-}
-
-function placesOf({ assessment }: Pick<AssessedReading, "assessment">): Set<string> {
-  return new Set(assessment.violations.map(placeOf));
-}
-
-/** Tasks are numbered differently under the two readings, and turns and calls are not. */
-function placeOf({ type, call, turn, step }: Finding): string {
-  return `${type === UNDECIDED} ${call ?? `${turn} ${step}`}`;
 }
 
 function inDoubt(finding: Finding, no: Outline, yes: Outline): Finding {
@@ -88,9 +70,9 @@ export function creditGrader(assessment: Assessment, unread: Assessment, answers
   const used = [...answers.values()].filter(({ key }) => keys.has(key));
   const grader = used[0]?.grader;
   if (grader === undefined) return assessment;
-  const certain = placesOf({ assessment: unread });
+  const certain = new Set(unread.violations.map(verdictAt));
   const violations = assessment.violations.map((found) =>
-    found.type === UNDECIDED || certain.has(placeOf(found))
+    found.type === UNDECIDED || certain.has(verdictAt(found))
       ? found
       : { ...found, grader, message: `${found.message} This rests on how the grader ${grader} read unclear words.` },
   );

@@ -36,7 +36,8 @@ type Entry = Parts & { needs: Need[]; excused?: Match };
 
 export function judgePairs(given: Pairing, within: "task" | "session", events: TimelineEvent[]): Assessment {
   // Most rules have nothing to judge in most sessions.
-  if (!events.some((event) => subjectsIn(event, given).length > 0)) return { violations: [], links: [], tasks: [] };
+  if (!events.some((event) => subjectsIn(event, given).length > 0))
+    return { violations: [], links: [], tasks: [], underAnyReading: true };
   const pairsClaims =
     listOf(given.every).every(({ claims }) => claims) && listOf(given.other).every(({ runs }) => runs);
   const pairing = pairsClaims && given.direction === "before" ? { ...given, meant: meantRuns(events) } : given;

@@ -1,6 +1,7 @@
 import { listOf } from "../../base/text/lists.ts";
 import { withRegexLimit } from "../../base/text/regex.ts";
 import { oneLine } from "../../base/text/terminal.ts";
+import { unseenAgentsOf } from "../blind-spots.ts";
 import {
   type Assessment,
   type Evaluator,
@@ -11,13 +12,14 @@ import {
   violation,
 } from "../evaluator.ts";
 import { judgeExact, spoilt } from "../exact/judge-exact.ts";
+import { flatten, matchersOf, matchesUser } from "./clauses.ts";
 import { judgeCounts } from "./counts.ts";
 import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
 import { eventsOf } from "./events.ts";
 import { hitsIn, matchOf } from "./hits.ts";
 import { judgeByGrader } from "./judged.ts";
 import { judgePairs } from "./pairs.ts";
-import type { Matchers, UserRule } from "./schema.ts";
+import type { Matcher, Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, tasksWhen } from "./scopes.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
 import { breakingUnseen } from "./unseen.ts";
@@ -93,7 +95,19 @@ function judgeEachEvent(rule: UserRule, events: TimelineEvent[], evidence: Evide
       }),
     tasks: [...new Set(parts.flatMap((part) => part.tasks))].filter(applies),
     links: parts.flatMap((part) => part.links ?? []),
+    underAnyReading: holdsUnderAnyReading(rule, parts, evidence),
   };
+}
+
+/** Unclear words decide where tasks start, and what was asked, approved or ordered. Many rules turn on neither. */
+function holdsUnderAnyReading(rule: UserRule, parts: Assessment[], evidence: Evidence): boolean {
+  const isRead = (matcher: Matcher): boolean => matchesUser(matcher) || matcher.asks !== undefined;
+  const { every, never, when } = rule;
+  if ([every, never, when].flatMap(flatten).some(isRead)) return false;
+  // Whether an unseen sub-agent worked in a task that `when` selects turns on where that task starts.
+  if (when && unseenAgentsOf(evidence).length > 0) return false;
+  if (parts.every(({ underAnyReading }) => underAnyReading)) return true;
+  return !when && (!every || reachOf(rule) === "session") && !matchersOf(rule).some(isRead);
 }
 
 /** A task had the occasion to break a ban if something in it matches but for `not`. A `when` says so better. */
@@ -123,5 +137,5 @@ function judgeNever(
     const message = isPlain ? `${found}.` : `Expected no ${nounFor(never)} matching ${wanted}, but ${found}.`;
     return at(event, violation("forbidden-call", message));
   });
-  return { violations, tasks: tasks.map(({ number }) => number) };
+  return { violations, tasks: tasks.map(({ number }) => number), underAnyReading: violations.length === 0 };
 }
