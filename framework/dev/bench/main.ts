@@ -57,7 +57,7 @@ async function report(benchmark: Benchmark): Promise<void> {
   try {
     for (const { name, value, target } of await benchmark.run(scratch.folder, options)) {
       console.log(
-        `  ${name.padEnd(58)} ${value.padStart(12)}${target ? `   ${target.met ? "met" : "MISSED"}: ${target.text}` : ""}`,
+        `  ${name.padEnd(58)} ${value.padStart(22)}${target ? `   ${target.met ? "met" : "MISSED"}: ${target.text}` : ""}`,
       );
       if (target && !target.met) process.exitCode = 1;
     }

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+
 /** One line of a benchmark's result. */
 export interface Measurement {
   name: string;
@@ -43,6 +45,38 @@ export async function secondsOf(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();
   return (performance.now() - start) / 1000;
+}
+
+export interface Cost {
+  seconds: number;
+  /** Of the processes that the work started and waited for. Linux only. */
+  cpuSeconds: number;
+}
+
+export async function costOf(work: () => Promise<unknown>): Promise<Cost> {
+  const before = childrensCpuSeconds();
+  return { seconds: await secondsOf(work), cpuSeconds: childrensCpuSeconds() - before };
+}
+
+/** Two ways to do the same work. Their ratio is taken round by round, since a machine's speed drifts. */
+export async function inTurns(
+  rounds: number,
+  first: () => Promise<Cost>,
+  second: () => Promise<Cost>,
+): Promise<{ first: string; second: string; ratio: number; spread: Measurement }> {
+  const pairs: [Cost, Cost][] = [];
+  for (let round = 0; round < rounds; round++) pairs.push([await first(), await second()]);
+  const ratios = pairs.map(([one, other]) => other.seconds / one.seconds);
+  const usual = (side: 0 | 1, key: keyof Cost): string => median(pairs.map((pair) => pair[side][key])).toFixed(1);
+  const costs = (side: 0 | 1): string => `${usual(side, "seconds")} s (${usual(side, "cpuSeconds")} s of CPU)`;
+  const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+  return { first: costs(0), second: costs(1), ratio: median(ratios), spread: { name: "    by round", value: range } };
+}
+
+function childrensCpuSeconds(): number {
+  const fields = readFileSync("/proc/self/stat", "latin1").split(") ").at(-1)?.split(" ") ?? [];
+  const [user, system] = fields.slice(13, 15);
+  return (Number(user) + Number(system)) / 100;
 }
 
 export function median(values: number[]): number {

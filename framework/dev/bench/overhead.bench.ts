@@ -3,8 +3,8 @@ import { shippedFile } from "../../base/files/shipped.ts";
 import { RUNTIMES } from "../../runtimes/index.ts";
 import type { BareWorkload } from "../../runtimes/script.ts";
 import { whyMissing } from "../installed.ts";
-import { type Timed, timeConduct, timeNode } from "./command.ts";
-import { atMost, type Benchmark, figure, type Measurement, median } from "./measurement.ts";
+import { timeConduct, timeNode } from "./command.ts";
+import { atMost, type Benchmark, type Cost, costOf, figure, inTurns, type Measurement } from "./measurement.ts";
 import {
   AGENT,
   layProject,
@@ -68,23 +68,25 @@ async function measure({ runtime, title, workload }: Setting, rounds: number, fo
     "--no-sandbox",
     ...(workload.standIn ? ["--model", workload.standIn.model] : []),
   ];
-  const alone: Timed[] = [];
-  const conduct: Timed[] = [];
-  for (let round = 0; round < rounds; round++) {
-    alone.push(await timeNode(bare, folder));
-    conduct.push(requirePasses(await timeConduct(["run", "--json", ...flags], folder), workload.trials));
-  }
-  if (alone.some(({ code }) => code !== 0)) throw new Error(`${title} alone did not play the steps`);
-  const secondsOf = (timed: Timed[]): number => median(timed.map(({ seconds }) => seconds));
-  // Round by round, since a machine's speed drifts.
-  const ratios = conduct.map(({ seconds }, round) => seconds / (alone[round]?.seconds ?? 0));
+  let peakMegabytes = 0;
+  const alone = async (): Promise<void> => {
+    if ((await timeNode(bare, folder)).code !== 0) throw new Error(`${title} alone did not play the steps`);
+  };
+  const conduct = async (): Promise<void> => {
+    const timed = requirePasses(await timeConduct(["run", "--json", ...flags], folder), workload.trials);
+    peakMegabytes = Math.max(peakMegabytes, timed.peakMegabytes);
+  };
+  const { first, second, ratio, spread } = await inTurns(
+    rounds,
+    () => costOf(alone),
+    () => costOf(conduct),
+  );
   return [
-    figure(`${title} alone, in one warm folder`, secondsOf(alone), " s"),
-    figure("  conduct run", secondsOf(conduct), " s"),
-    atMost("  Ratio", median(ratios), TARGETS[runtime] ?? OTHERS_TARGET),
-    figure("    in the best round", Math.min(...ratios)),
-    figure("    in the worst round", Math.max(...ratios)),
-    atMost("  The harness's own peak memory", Math.max(...conduct.map((each) => each.peakMegabytes)), 200, " MB"),
+    { name: `${title} alone, in one warm folder`, value: first },
+    { name: "  conduct run", value: second },
+    atMost("  Ratio", ratio, TARGETS[runtime] ?? OTHERS_TARGET),
+    spread,
+    atMost("  The harness's own peak memory", peakMegabytes, 200, " MB"),
   ];
 }
 
@@ -93,18 +95,19 @@ async function measureConfinement(
   rounds: number,
   folder: string,
 ): Promise<Measurement[]> {
-  const time = async (flag: string): Promise<number> => {
-    const timed = await timeConduct(["run", "--json", "--runtime", runtime, "--concurrency=4", flag], folder);
-    return requirePasses(timed, workload.trials).seconds;
-  };
-  const pairs: { plain: number; confined: number }[] = [];
-  for (let round = 0; round < rounds; round++)
-    pairs.push({ plain: await time("--no-sandbox"), confined: await time("--sandbox") });
-  const ratios = pairs.map(({ plain, confined }) => confined / plain);
+  const args = ["run", "--json", "--runtime", runtime, "--concurrency=4"];
+  const play = (flag: string): Promise<Cost> =>
+    costOf(async () => requirePasses(await timeConduct([...args, flag], folder), workload.trials));
+  const { first, second, ratio, spread } = await inTurns(
+    rounds,
+    () => play("--no-sandbox"),
+    () => play("--sandbox"),
+  );
   return [
-    figure("  With a command in each trial, four at once: plain", median(pairs.map(({ plain }) => plain)), " s"),
-    figure("    confined", median(pairs.map(({ confined }) => confined)), " s"),
-    atMost("    Confined to plain", median(ratios), CONFINED_TARGETS[runtime] ?? OTHERS_CONFINED_TARGET),
+    { name: "  With a command in each trial, four at once: plain", value: first },
+    { name: "    confined", value: second },
+    atMost("    Confined to plain", ratio, CONFINED_TARGETS[runtime] ?? OTHERS_CONFINED_TARGET),
+    spread,
   ];
 }
 

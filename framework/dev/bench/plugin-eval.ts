@@ -1,11 +1,18 @@
 // `claude plugin eval`, from the package that the project installs, on a loopback stand-in.
 import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
+import { writeFileAtomically } from "../../base/files/atomic-write.ts";
 import { shippedFile } from "../../base/files/shipped.ts";
+import { timeConduct } from "./command.ts";
+import { requirePasses } from "./workload.ts";
 
 export const PEER_MODEL = "claude-sonnet-4-5";
+const PLUGIN = {
+  ".claude-plugin/plugin.json": JSON.stringify({ name: "demo" }),
+  "skills/notes/SKILL.md": "---\nname: notes\ndescription: Writes up meetings\n---\nKeep it short.\n",
+};
 
 export interface PeerCase {
   name: string;
@@ -47,4 +54,29 @@ export async function pluginEval(plugin: string, home: string, url: string, flag
     execFile(program, ["plugin", "eval", ".", ...fixed, ...flags], { cwd: plugin, env }, done).stdin?.end();
   });
   return JSON.parse(readFileSync(report, "utf8")).cases;
+}
+
+export function requireEveryCheck(cases: PeerCase[], expected: number): void {
+  const passed = cases.flatMap(({ arms }) => arms.with.flatMap((run) => run.graders)).filter((each) => each.passed);
+  if (passed.length !== expected) throw new Error(`claude plugin eval passed ${passed.length} of ${expected} checks`);
+}
+
+/** Writes the plugin `demo`, whose one skill is `notes`, with these files besides. */
+export function writePlugin(folder: string, files: Record<string, string>): string {
+  for (const [path, text] of Object.entries({ ...PLUGIN, ...files })) writeFileAtomically(join(folder, path), text);
+  return folder;
+}
+
+/** Conduct's side of a comparison with `pluginEval`. It throws unless so many trials pass. */
+export async function conductOnPlugin(
+  plugin: string,
+  home: string,
+  url: string,
+  flags: string[],
+  trials: number,
+): Promise<void> {
+  const config = { runtime: "claude-code", runtimes: { "claude-code": { baseURL: url } } };
+  writeFileAtomically(join(plugin, "conduct.yaml"), JSON.stringify(config));
+  const env = { ...standInVariables(url), HOME: home, TMPDIR: dirname(home) };
+  requirePasses(await timeConduct(["run", "--json", "--model", PEER_MODEL, ...flags], plugin, undefined, env), trials);
 }

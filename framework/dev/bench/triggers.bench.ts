@@ -1,11 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { serveLoopback } from "../../base/system/loopback.ts";
 import { type MessagesRequest, streamMessage } from "../../runtimes/messages-protocol.ts";
 import type { ScriptStep } from "../../runtimes/script.ts";
-import { timeConduct } from "./command.ts";
 import { atMost, type Benchmark, figure, type Measurement } from "./measurement.ts";
-import { PEER_MODEL, pluginEval, standInVariables } from "./plugin-eval.ts";
+import { conductOnPlugin, pluginEval, requireEveryCheck, writePlugin } from "./plugin-eval.ts";
 
 const STEPS = 8;
 const WANTED = "Write up the meeting";
@@ -15,10 +13,6 @@ const QUERIES = [
   { query: "Find the slowest test.", should_trigger: false },
   { query: "Where is the port set?", should_trigger: false },
 ];
-const PLUGIN = {
-  ".claude-plugin/plugin.json": JSON.stringify({ name: "demo" }),
-  "skills/notes/SKILL.md": "---\nname: notes\ndescription: Writes up meetings\n---\nKeep it short.\n",
-};
 
 /** It takes the skill where it should, and works on either way. Its last step is its answer. */
 function stepFor({ messages }: MessagesRequest): ScriptStep {
@@ -38,14 +32,6 @@ function asCase({ query, should_trigger }: (typeof QUERIES)[number], index: numb
   ];
 }
 
-function writePlugin(folder: string, files: Record<string, string>): string {
-  for (const [path, text] of Object.entries({ ...PLUGIN, ...files })) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
-  return folder;
-}
-
 const benchmark: Benchmark = {
   title: `Model requests for ${QUERIES.length} trigger queries, on a stand-in that works for ${STEPS} steps`,
   async run(folder: string, { trials = 3 }): Promise<Measurement[]> {
@@ -56,27 +42,11 @@ const benchmark: Benchmark = {
     });
     try {
       const theirs = writePlugin(join(folder, "peer"), Object.fromEntries(QUERIES.map(asCase)));
-      const cases = await pluginEval(theirs, join(folder, "home"), server.url, ["--runs", String(trials)]);
-      const graders = cases.flatMap(({ arms }) => arms.with.flatMap((run) => run.graders));
-      if (graders.filter(({ passed }) => passed).length !== QUERIES.length * trials)
-        throw new Error("claude plugin eval did not pass every case");
+      const [home, played] = [join(folder, "home"), QUERIES.length * trials];
+      requireEveryCheck(await pluginEval(theirs, home, server.url, ["--runs", String(trials)]), played);
       const byPeer = requests;
-
-      const ours = writePlugin(join(folder, "conduct"), {
-        "evals/trigger-evals.json": JSON.stringify(QUERIES),
-        "conduct.yaml": JSON.stringify({
-          runtime: "claude-code",
-          runtimes: { "claude-code": { baseURL: server.url } },
-        }),
-      });
-      const args = ["run", "--json", "--model", PEER_MODEL, "--repeat", String(trials)];
-      const { stdout } = await timeConduct(args, ours, undefined, {
-        ...standInVariables(server.url),
-        HOME: join(folder, "home"),
-        TMPDIR: folder,
-      });
-      if (JSON.parse(stdout).summary.pass !== QUERIES.length * trials)
-        throw new Error("Conduct did not pass every trial");
+      const ours = writePlugin(join(folder, "conduct"), { "evals/trigger-evals.json": JSON.stringify(QUERIES) });
+      await conductOnPlugin(ours, home, server.url, ["--repeat", String(trials)], played);
       return [
         figure("claude plugin eval, with no arm that lacks the plugin", byPeer),
         figure("Conduct", requests - byPeer),
