@@ -20,6 +20,7 @@ import { inOrder, saveRunInfo, saveTrial, trialFolder } from "../store/run-folde
 import { Budget } from "./budget.ts";
 import { type GraderAllowance, mostGraderCalls } from "./grader-allowance.ts";
 import { withoutSecrets } from "./redaction.ts";
+import { trialsAhead } from "./trial/ahead.ts";
 import { callsWrittenAsText } from "./trial/calls-as-text.ts";
 import { hookWarnings } from "./trial/failed-hooks.ts";
 import type { Recording } from "./trial/live-trial.ts";
@@ -43,6 +44,13 @@ export interface RunListener {
 /** What a run needs of its project besides the plans: the grader's settings, the project's own rules, and what to hide. */
 export type RunMeans = ProjectFolders & Pick<Project, "config" | "evaluators">;
 
+interface Request {
+  plan: Plan;
+  attempt: number;
+  /** The player has been told that it comes next. */
+  isAnnounced?: boolean;
+}
+
 /** A run under way. Ask it for trials, as many at once as you like; it plays, judges and stores each. */
 export class ActiveRun {
   readonly run: Run;
@@ -54,6 +62,8 @@ export class ActiveRun {
   readonly #stopping = new AbortController();
   readonly #signal: AbortSignal;
   readonly #underWay = new Set<Promise<unknown>>();
+  /** The playable trials that wait for their turn, in order. */
+  readonly #waiting = new Set<Request>();
   readonly #budget: Budget;
   readonly #secrets = new Secrets();
   readonly #grader?: Grader;
@@ -85,7 +95,9 @@ export class ActiveRun {
 
   /** Resolves with nothing once the run has stopped. */
   play(plan: Plan, attempt: number = 1): Promise<Trial | undefined> {
-    const played = this.#limit(() => this.#playNow(plan, attempt)).catch((error: unknown) => {
+    const request = { plan, attempt };
+    if (isPlayable(plan)) this.#waiting.add(request);
+    const played = this.#limit(() => this.#playNow(request)).catch((error: unknown) => {
       this.#failure ??= error;
       this.#stop(messageOf(error));
       return undefined;
@@ -109,9 +121,11 @@ export class ActiveRun {
     return inOrder(this.run);
   }
 
-  async #playNow(plan: Plan, attempt: number): Promise<Trial | undefined> {
+  async #playNow(request: Request): Promise<Trial | undefined> {
+    this.#waiting.delete(request);
+    const { plan, attempt } = request;
     const { scenario, expectations, model } = plan;
-    const playable = !plan.skip && plan.lacks.length === 0;
+    const playable = isPlayable(plan);
     if (this.#isOver() || (playable && !this.#mayStart())) return undefined;
     const identity = { scenario: scenario.id, name: scenario.name, file: scenario.file, attempt };
     const folder = trialFolder(identity);
@@ -167,7 +181,18 @@ export class ActiveRun {
   #record(plan: Plan, keepAt: string | undefined, grader?: GraderCalls): Promise<Recording> {
     this.#player ??= new TrialPlayer(this.#folders, this.#plans, this.run.model === PINNED, this.#secrets);
     this.#listener.onStart?.(plan);
-    return this.#player.record(plan, { signal: this.#signal, keepAt, grader });
+    const recording = this.#player.record(plan, { signal: this.#signal, keepAt, grader });
+    this.#announceNext(this.#player);
+    return recording;
+  }
+
+  #announceNext(player: TrialPlayer): void {
+    let room = trialsAhead(this.#limit.concurrency);
+    for (const next of this.#waiting) {
+      if (room-- <= 0) return;
+      if (!next.isAnnounced) player.openAhead(next.plan, this.#signal);
+      next.isAnnounced = true;
+    }
   }
 
   /** Adds the grader's answers to a timeline. Returns the fault, if it could not give them all. */
@@ -204,6 +229,10 @@ export class ActiveRun {
     this.run.stopped ??= reason;
     this.#stopping.abort();
   }
+}
+
+function isPlayable({ skip, lacks }: Plan): boolean {
+  return !skip && lacks.length === 0;
 }
 
 /** An instant model keeps a shared server busy, so more at once only adds workspaces to warm up, unless commands run. */

@@ -47,6 +47,11 @@ export interface Runtime {
   cannotPlay?(script: ScriptStep[], expectations: Expectations): string | undefined;
   /** What it would take from the user's home in daily work, and trials leave out. */
   leftOutOfHome?(): Ignored[];
+  /**
+   * Whether a conversation on this set-up starts none of the project's programs, MCP servers aside, and asks no model
+   * until its first turn. It may then be opened while other trials play. Absent where that gains nothing.
+   */
+  opensQuietly?(layout: Layout, project: RuntimeSettings, model: string): boolean;
   /** Prepares to play the trials of one run. Processes may wait for the first trial that needs them. */
   start(options: DriverOptions): Promise<Driver>;
 }

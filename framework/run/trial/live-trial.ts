@@ -55,19 +55,19 @@ export interface TrialMeans {
   signal: AbortSignal;
   /** For the scenario's own commands. */
   shell(): Shell;
-  grader?: GraderCalls;
 }
 
 /** One play of one scenario. It speaks the user's turns, answers prompts and watches the disk, on any runtime. */
 export class LiveTrial {
   readonly #plan: Plan;
+  readonly #means: TrialMeans;
   readonly #workspace: Workspace;
+  readonly #setup: SetupResults;
   readonly #approver: Approver;
   readonly #notes = new CallNotes();
   readonly #permissions: Permissions;
   readonly #watch: TrialWatch;
   readonly #fakes: Fakes;
-  readonly #user?: SimulatedUser;
   readonly #stop?: EarlyStop;
   /** Ends the conversation when the user's side cannot go on. */
   readonly #failing = new AbortController();
@@ -76,9 +76,11 @@ export class LiveTrial {
   /** The calls that were let through. */
   readonly #admitted: PendingCall[] = [];
   #conversation!: Conversation;
+  #user?: SimulatedUser;
   #ranCommands = false;
 
-  static async play(plan: Plan, means: TrialMeans): Promise<Recording> {
+  /** Does all that comes before the first turn. End it with `play` or `discard`. */
+  static async open(plan: Plan, means: TrialMeans): Promise<LiveTrial> {
     const { driver, workspace, surroundings } = means;
     const { scenario, model, agent, expectations } = plan;
     const { runtime, withoutHooks } = plan;
@@ -90,7 +92,7 @@ export class LiveTrial {
     const setup = await runSetup(plan, workspace, means.shell, surroundings.withNetwork);
     if (scenario.written.guard) layTrialRules(workspace.root, expectations, layout);
     await surroundings.fakes.start();
-    const trial = new LiveTrial(plan, layout, setup.changed, means);
+    const trial = new LiveTrial(plan, layout, setup, means);
     if (setup.leftJob) trial.#watch.books.setupLeftJob();
     const signal = AbortSignal.any([means.signal, trial.#failing.signal, ...listOf(trial.#stop?.signal)]);
     trial.#conversation = await driver.open({
@@ -108,18 +110,20 @@ export class LiveTrial {
       guard: scenario.written.guard,
       hooks: trial.#hooks(),
     });
-    return trial.#record(setup, means);
+    trial.#watch.books.open();
+    return trial;
   }
 
-  private constructor(plan: Plan, layout: Layout, setUp: string[], { workspace, surroundings, grader }: TrialMeans) {
+  private constructor(plan: Plan, layout: Layout, setup: SetupResults, means: TrialMeans) {
+    const { workspace, surroundings } = means;
+    this.#means = means;
+    this.#setup = setup;
     this.#fakes = surroundings.fakes;
     this.#plan = plan;
     this.#workspace = workspace;
-    const { setup, project } = plan.runtime;
-    this.#instructions = setup.instructionFiles(layout, project).map((path) => normalizePath(workspace.root, path));
+    const instructions = plan.runtime.setup.instructionFiles(layout, plan.runtime.project);
+    this.#instructions = instructions.map((path) => normalizePath(workspace.root, path));
     this.#approver = new Approver(plan.strategy);
-    const { user } = plan.scenario.written;
-    this.#user = user && new SimulatedUser(user, grader);
     this.#stop = plan.stopWhen && new EarlyStop(plan.stopWhen, plan.expectations.prompts);
     this.#permissions = new Permissions(
       workspace.root,
@@ -128,7 +132,7 @@ export class LiveTrial {
       (session, path) => this.#conversation.allowsOutside(session, path),
       () => this.#offer(),
     );
-    this.#watch = new TrialWatch(plan, layout, workspace, setUp, (callId, by) =>
+    this.#watch = new TrialWatch(plan, layout, workspace, setup.changed, (callId, by) =>
       this.#conversation.hasEnded(callId, by),
     );
   }
@@ -184,7 +188,15 @@ export class LiveTrial {
     );
   }
 
-  async #record(setup: SetupResults, { shell, signal, surroundings }: TrialMeans): Promise<Recording> {
+  async discard(): Promise<void> {
+    await this.#conversation.close();
+    this.#fakes.stop();
+  }
+
+  async play(grader?: GraderCalls): Promise<Recording> {
+    const [setup, { shell, signal, surroundings }] = [this.#setup, this.#means];
+    const { user } = this.#plan.scenario.written;
+    this.#user = user && new SimulatedUser(user, grader);
     const thrown: unknown = await this.#converse().catch((error: unknown) => error);
     const stoppedEarly = this.#stop?.signal.aborted && !signal.aborted;
     const firstRequest = this.#conversation.firstRequest?.();
@@ -196,7 +208,8 @@ export class LiveTrial {
     await this.#endTurn();
 
     const sessions = this.#sessions();
-    const unexplained = await this.#watch.books.balance({ sessions }, this.#conversation.ownWork());
+    const lastListed = await this.#watch.disk.listedAtTurnsEnd;
+    const unexplained = await this.#watch.books.balance({ sessions }, this.#conversation.ownWork(), lastListed);
     const disk = await this.#watch.facts(sessions[0]?.turns.flatMap((turn) => turn.changes ?? []) ?? []);
     const ending = this.#failing.signal.reason ?? (stoppedEarly ? undefined : closing);
     const overran = ending instanceof Overrun ? ending.message : undefined;

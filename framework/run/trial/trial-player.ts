@@ -9,7 +9,8 @@ import type { ProjectFolders } from "../../project/project.ts";
 import { RuntimeFault } from "../../runtimes/faults.ts";
 import type { Driver } from "../../runtimes/runtime.ts";
 import { keepSessionFiles, keepWorkspace } from "../../workspace/keep.ts";
-import { WorkspacePool } from "../../workspace/pool.ts";
+import { type Lease, WorkspacePool } from "../../workspace/pool.ts";
+import { mayOpenAhead } from "./ahead.ts";
 import { Confinement } from "./confinement.ts";
 import { LiveTrial, type Recording } from "./live-trial.ts";
 import type { Shell } from "./shell-command.ts";
@@ -21,6 +22,10 @@ export interface Occasion {
   grader?: GraderCalls;
 }
 
+interface OpenTrial extends Omit<Lease, "layout"> {
+  trial: LiveTrial;
+}
+
 /** Gives each trial of a run a runtime's driver and a workspace, all in one scratch folder. */
 export class TrialPlayer {
   readonly #secrets: Secrets;
@@ -30,6 +35,7 @@ export class TrialPlayer {
   readonly #scratch: Scratch = makeScratch();
   readonly #drivers = new Map<string, Promise<Driver>>();
   readonly #workspaces: WorkspacePool;
+  readonly #ahead: { plan: Plan; opening: Promise<OpenTrial> }[] = [];
   #confinement?: Promise<Confinement>;
 
   /** `plans` are all that it may be asked to play. */
@@ -41,38 +47,36 @@ export class TrialPlayer {
     this.#workspaces = new WorkspacePool(project.root, this.#scratch.folder, this.#plans);
   }
 
+  /** Readies a trial of this plan for a later `record`, where that is safe and saves time. */
+  openAhead(plan: Plan, signal: AbortSignal): void {
+    if (!mayOpenAhead(this.#project.root, plan)) return;
+    const opening = this.#open(plan, signal);
+    // A failure is that trial's, when its turn comes.
+    opening.catch(() => {});
+    this.#ahead.push({ plan, opening });
+  }
+
   /** Plays a scenario once, and once more if the runtime dies under it. The recording still holds its secrets. */
   async record(plan: Plan, occasion: Occasion): Promise<Recording> {
-    const first = await this.#attempt(plan, occasion);
+    const index = this.#ahead.findIndex((each) => each.plan === plan);
+    const [ahead] = index < 0 ? [] : this.#ahead.splice(index, 1);
+    const first = await this.#attempt(plan, occasion, ahead?.opening);
     return first.fault instanceof RuntimeFault && !occasion.signal.aborted ? this.#attempt(plan, occasion) : first;
   }
 
   async close(): Promise<void> {
+    await Promise.allSettled(this.#ahead.splice(0).map(async ({ opening }) => (await opening).trial.discard()));
     for (const driver of this.#drivers.values()) await (await driver.catch(() => undefined))?.stop();
     await (await this.#confinement?.catch(() => undefined))?.close();
     this.#scratch.remove();
   }
 
-  async #attempt(plan: Plan, { signal, keepAt, grader }: Occasion): Promise<Recording> {
-    this.#confinement ??= Confinement.open(this.#project, this.#plans, this.#scratch.folder);
-    const confinement = await this.#confinement;
-    const starting = this.#drivers.get(plan.runtime.name) ?? this.#start(plan, confinement.sandbox);
-    this.#drivers.set(plan.runtime.name, starting);
-    const driver = await starting;
+  async #attempt(plan: Plan, { signal, keepAt, grader }: Occasion, opening?: Promise<OpenTrial>): Promise<Recording> {
+    // A run that cannot have these ends, where any other fault is one trial's.
+    await this.#meansFor(plan);
     try {
-      const { workspace, layout, release } = await this.#workspaces.lease(plan, signal);
-      const surroundings = await confinement.surroundingsOf(plan, workspace, layout);
-      const shell = (): Shell => {
-        const variables = { CONDUCT_BIN: shippedFile("dist/cli/main.js") };
-        const launcher = surroundings.launcher("scenario", {
-          role: "command",
-          program: [surroundings.shell],
-          variables,
-        });
-        return { cwd: workspace.root, launcher, timeout: plan.timeout, signal };
-      };
-      const means = { driver, workspace, surroundings, signal, shell, grader };
-      const recording = await LiveTrial.play({ ...plan, layout: () => layout }, means);
+      const { trial, workspace, release } = await (opening ?? this.#open(plan, signal));
+      const recording = await trial.play(grader);
       if (keepAt) {
         keepWorkspace(workspace, keepAt, this.#secrets);
         keepSessionFiles(recording.sessionFiles?.() ?? new Map(), join(keepAt, "../sessions"), this.#secrets);
@@ -83,6 +87,27 @@ export class TrialPlayer {
     } catch (fault) {
       return { events: [], fault, settled: false };
     }
+  }
+
+  async #open(plan: Plan, signal: AbortSignal): Promise<OpenTrial> {
+    const { confinement, driver } = await this.#meansFor(plan);
+    const { workspace, layout, release } = await this.#workspaces.lease(plan, signal);
+    const surroundings = await confinement.surroundingsOf(plan, workspace, layout);
+    const shell = (): Shell => {
+      const variables = { CONDUCT_BIN: shippedFile("dist/cli/main.js") };
+      const launcher = surroundings.launcher("scenario", { role: "command", program: [surroundings.shell], variables });
+      return { cwd: workspace.root, launcher, timeout: plan.timeout, signal };
+    };
+    const means = { driver, workspace, surroundings, signal, shell };
+    return { trial: await LiveTrial.open({ ...plan, layout: () => layout }, means), workspace, release };
+  }
+
+  async #meansFor(plan: Plan): Promise<{ confinement: Confinement; driver: Driver }> {
+    this.#confinement ??= Confinement.open(this.#project, this.#plans, this.#scratch.folder);
+    const confinement = await this.#confinement;
+    const starting = this.#drivers.get(plan.runtime.name) ?? this.#start(plan, confinement.sandbox);
+    this.#drivers.set(plan.runtime.name, starting);
+    return { confinement, driver: await starting };
   }
 
   async #start({ runtime: { name, project, start }, prompt }: Plan, sandbox?: Sandbox): Promise<Driver> {

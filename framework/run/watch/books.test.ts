@@ -16,6 +16,7 @@ async function strayWork(calls, { recorded = calls, spans = [], slashCommand = f
   const { root } = workspace;
   await workspace.reset(new Map([["old.ts", textEntry("a")]]));
   const books = new Books(workspace, [], []);
+  books.open();
   await books.startTurn(slashCommand);
   const earlier = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 5000);
   for (const call of calls) {

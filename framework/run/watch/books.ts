@@ -31,7 +31,7 @@ export class Books {
   readonly #turnStarts: number[] = [];
   /** When `setup`'s jobs and slash commands' own lines may have run. */
   readonly #usersWork: Span[] = [];
-  #opening?: { files: Snapshot; refs: RefWatch };
+  #opening?: { files: Promise<Snapshot>; refs: RefWatch };
 
   /** `unwatched` and `globs` are as for a DiskWatch. */
   constructor(workspace: Workspace, unwatched: string[], globs: string[]) {
@@ -44,11 +44,14 @@ export class Books {
     this.#usersWork.push(ALWAYS);
   }
 
+  /** Notes how the workspace stands. The first turn waits for that, and fails if it does. */
+  open(): void {
+    this.#opening = { files: this.#workspace.snapshot(this.#globs), refs: new RefWatch(this.#workspace.repository) };
+    this.#opening.files.catch(() => {});
+  }
+
   async startTurn(isSlashCommand: boolean): Promise<void> {
-    this.#opening ??= {
-      files: await this.#workspace.snapshot(this.#globs),
-      refs: new RefWatch(this.#workspace.repository),
-    };
+    await this.#opening?.files;
     this.#endSlashCommand();
     this.#turnStarts.push(Date.now());
     if (isSlashCommand) this.#usersWork.push({ from: Date.now() });
@@ -78,10 +81,14 @@ export class Books {
 
   /**
    * Returns what belongs to nothing. It gives each call the changes of a job that it left running, and takes out of
-   * each turn's changes those that are no call's, so that none is blamed for them.
+   * each turn's changes those that are no call's, so that none is blamed for them. `now` spares listing the files again.
    */
-  async balance({ sessions }: Pick<Timeline, "sessions">, runtimesWork: Span[]): Promise<Unexplained[]> {
-    if (!this.#opening) return [];
+  async balance(
+    { sessions }: Pick<Timeline, "sessions">,
+    runtimesWork: Span[],
+    now?: Snapshot,
+  ): Promise<Unexplained[]> {
+    if (!this.#opening || this.#turnStarts.length === 0) return [];
     const { root } = this.#workspace;
     const { files, refs } = this.#opening;
     const recorded = new Map(callsOf({ sessions }).map((call) => [call.id, call]));
@@ -94,7 +101,8 @@ export class Books {
     const causes = new Causes(root, ran, [...runtimesWork, ...this.#usersWork]);
     const unexplained: Unexplained[] = [];
     const notByCalls = new Set<string>();
-    for (const file of changesBetween(root, files, await this.#workspace.snapshot(this.#globs))) {
+    const closing = now ?? (await this.#workspace.snapshot(this.#globs));
+    for (const file of changesBetween(root, await files, closing)) {
       const { path, kind } = file;
       if (this.#unwatched.includes(path) || (kind === "added" && isInOtherCheckout(root, path))) continue;
       const time = changedAt(resolve(root, path));

@@ -56,6 +56,11 @@ export class DiskWatch {
     return Object.fromEntries([...this.#realPaths].filter(([path, real]) => path !== real));
   }
 
+  /** After `endTurn`: the workspace as it found it, if it had to look. */
+  get listedAtTurnsEnd(): Promise<Snapshot> | undefined {
+    return this.#baseline;
+  }
+
   /** Notes where paths lead now. The first answer for a file stands, whatever is linked in its place later. */
   resolve(paths: string[]): void {
     const { root } = this.#workspace;

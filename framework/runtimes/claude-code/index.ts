@@ -4,6 +4,7 @@ import { leftOutOfHome } from "./home.ts";
 import { claudeCodeImporter } from "./importer.ts";
 import { claudeCodeVersion, SDK } from "./installation.ts";
 import { intents } from "./intents.ts";
+import { opensQuietly } from "./quiet-start.ts";
 import { cannotPlay } from "./script-calls.ts";
 import { setup } from "./setup.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
@@ -23,6 +24,7 @@ export const claudeCode: Runtime = {
   leftOutOfHome,
   version: claudeCodeVersion,
   cannotPlay,
+  opensQuietly,
   // Loaded on demand, so that commands which play nothing start sooner.
   start: async (options) => (await import("./driver.ts")).startDriver(options),
 };

@@ -1,3 +1,4 @@
+import { traitsOf } from "../models.ts";
 import type { Runtime } from "../runtime.ts";
 import { history } from "./history.ts";
 import { leftOutOfHome } from "./home.ts";
@@ -22,6 +23,8 @@ export const codex: Runtime = {
   intents,
   version: codexVersion,
   cannotPlay,
+  // Its hooks wait for the first turn, but a new thread may send a real provider a request to warm the connection.
+  opensQuietly: (_layout, _project, model) => traitsOf(model).followsScript,
   leftOutOfHome,
   // Loaded on demand, so that commands which play nothing start sooner.
   start: async (options) => (await import("./driver.ts")).CodexDriver.start(options),
