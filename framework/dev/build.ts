@@ -25,7 +25,11 @@ await bundle({
   // As deep in the package as shipped.ts, which finds the package's files from its own place.
   chunkNames: "bundle/[name]-[hash]",
   splitting: true,
-  packages: "external",
+  // These have programs or files of their own, or are seldom loaded.
+  external: ["#typebox", "@vscode/ripgrep", "jiti", "@anthropic-ai/*", "age-encryption", "acorn"],
+  mainFields: ["module", "main"],
+  // For the CommonJS packages among them.
+  banner: { js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);' },
   platform: "node",
   format: "esm",
 });

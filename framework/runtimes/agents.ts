@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import { type Layout, textAt } from "../base/files/layout.ts";
 import { slipFor } from "../base/input/nearest.ts";
 import { InputError } from "../base/input/problem.ts";
@@ -9,6 +9,8 @@ import { sameAgent, sameName } from "../rules/matching/matcher.ts";
 export const AGENT_FOLDER = ".opencode/agent";
 export const AGENT_FOLDERS = [AGENT_FOLDER, `${AGENT_FOLDER}s`];
 const AGENT_FILE = /^\.opencode\/agents?\/(.+)\.md$/;
+/** Every plan and every trial reads the same few settings. */
+const PARSED = new Map<string, Document>();
 
 export interface Agent {
   /** What the runtime calls it: the `name` in its front matter, else its id. */
@@ -44,7 +46,11 @@ export function promptOf(file: string): string {
 /** One setting of a prompt's front matter. Each key is read alone, since runtimes take a description that is not YAML. */
 export function settingOf(prompt: string, key: string, ...path: string[]): unknown {
   const blocks = frontMatterOf(prompt)?.split(/\r?\n(?=\S)/);
-  return parseDocument(blocks?.find((block) => block.startsWith(`${key}:`)) ?? "").getIn([key, ...path]);
+  const block = blocks?.find((each) => each.startsWith(`${key}:`));
+  if (block === undefined) return undefined;
+  const parsed = PARSED.get(block) ?? parseDocument(block);
+  PARSED.set(block, parsed);
+  return parsed.getIn([key, ...path]);
 }
 
 function declaredName(prompt: string): string | undefined {

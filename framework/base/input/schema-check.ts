@@ -18,17 +18,23 @@ const ajv = new Ajv({
   verbose: true,
   strict: false,
   validateSchema: false,
+  inlineRefs: false,
   code: { optimize: false },
 });
+
+/** The schema of one key or, without a key, of all but the keys' values. */
+interface Part {
+  key?: string;
+  schema: object;
+}
+
+const PARTS = new WeakMap<TSchema, Part[]>();
 
 /** Checks a file's value against its schema. Keys and fixed values in another letter case are taken, with a warning. */
 export function checkSchema<Schema extends TSchema>(raw: unknown, schema: Schema, report: Reporter): Static<Schema> {
   const value = respell(raw ?? {}, schema as SchemaNode, [], { report, root: schema as SchemaNode });
-  const validate = ajv.compile(schema);
   // A bad name of a key, or a failed condition, is reported once more, without the reason.
-  const errors = validate(value)
-    ? []
-    : (validate.errors ?? []).filter(({ keyword }) => !["propertyNames", "if"].includes(keyword));
+  const errors = errorsIn(value, schema).filter(({ keyword }) => !["propertyNames", "if"].includes(keyword));
   for (const error of errors) report.error(pathOf(error), explain(error));
   report.throwOnErrors();
   return value;
@@ -42,6 +48,27 @@ interface SchemaNode {
   minProperties?: number;
   $ref?: string;
   definitions?: Record<string, SchemaNode>;
+}
+
+/** Compiling a whole schema would be a third of a command's start, so only the keys that are written are compiled. */
+function errorsIn(value: unknown, schema: TSchema): ErrorObject[] {
+  const parts = PARTS.get(schema) ?? partsOf(schema);
+  PARTS.set(schema, parts);
+  return parts
+    .filter(({ key }) => key === undefined || Object.hasOwn(Object(value), key))
+    .flatMap((part) => {
+      const validate = ajv.compile(part.schema);
+      return validate(value) ? [] : (validate.errors ?? []);
+    });
+}
+
+function partsOf(schema: TSchema): Part[] {
+  const { properties = {}, definitions } = schema as SchemaNode;
+  const keys = Object.keys(properties);
+  return [
+    { schema: { ...schema, properties: Object.fromEntries(keys.map((key) => [key, true])) } },
+    ...keys.map((key) => ({ key, schema: { properties: { [key]: properties[key] }, definitions } })),
+  ];
 }
 
 function respell(

@@ -14,7 +14,9 @@ export interface Scratch {
 
 export function makeScratch(): Scratch {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "conduct-")));
-  const cleaner = spawn(process.execPath, [shippedFile("dist/base/system/clean-up-process.js"), folder], {
+  // The shell waits for its input to close, which the kernel does even on `kill -9`. Most runs never need the rest.
+  const cleanUp = [process.execPath, shippedFile("dist/base/system/clean-up-process.js"), folder];
+  const cleaner = spawn("/bin/sh", ["-c", 'read _; exec "$@"', "conduct", ...cleanUp], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
     env: { PATH: process.env.PATH },

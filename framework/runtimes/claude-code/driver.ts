@@ -5,7 +5,7 @@ import { KeyHelpers } from "../key-helpers.ts";
 import { traitsOf } from "../models.ts";
 import type { Conversation, ConversationRequest, Driver, DriverOptions } from "../runtime.ts";
 import { ClaudeCodeConversation } from "./conversation.ts";
-import { loadSdk } from "./installation.ts";
+import { claudeCodeProgram, loadSdk } from "./installation.ts";
 import { withIntents } from "./intents.ts";
 import { configFolderOf, prepareLaunch } from "./launch.ts";
 import { usersProvider } from "./provider.ts";
@@ -20,6 +20,7 @@ const OWN_FOLDERS = ["projects", "plans"];
 export async function startDriver(options: DriverOptions): Promise<Driver> {
   const { project } = options;
   const sdk = await loadSdk(project.root);
+  const pathToClaudeCodeExecutable = claudeCodeProgram(project);
   const keyHelpers = new KeyHelpers(options.secrets);
   const provider = isBilled(options) ? await usersProvider(options, keyHelpers) : undefined;
   const scripted = new ScriptedModel();
@@ -34,7 +35,7 @@ export async function startDriver(options: DriverOptions): Promise<Driver> {
       return new ClaudeCodeConversation(request, {
         sdk,
         mcpServers: Object.keys({ ...mcpServersIn(layout, project), ...request.surroundings?.fakedServers }),
-        options: withIntents(launch, request),
+        options: { ...withIntents(launch, request), pathToClaudeCodeExecutable },
         scripted: followsScript ? scripted : undefined,
         openFolders: [
           folders.temp,

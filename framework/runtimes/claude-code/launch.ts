@@ -88,7 +88,6 @@ export function prepareLaunch(
     },
     // On the command line, other users of the machine could read them.
     settingsDelivery: "initialize",
-    pathToClaudeCodeExecutable: project.command,
   };
 }
 
