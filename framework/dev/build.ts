@@ -29,7 +29,9 @@ await bundle({
   external: ["#typebox", "@vscode/ripgrep", "jiti", "@anthropic-ai/*", "age-encryption", "acorn"],
   mainFields: ["module", "main"],
   // For the CommonJS packages among them.
-  banner: { js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
+  },
   platform: "node",
   format: "esm",
 });

@@ -49,7 +49,7 @@ export async function secondsOf(work: () => unknown): Promise<number> {
 
 export interface Cost {
   seconds: number;
-  /** Of the processes that the work started and waited for. Linux only. */
+  /** Of the processes that the work started and waited for, so not of a runtime that is killed within a sandbox. */
   cpuSeconds: number;
 }
 
@@ -58,19 +58,25 @@ export async function costOf(work: () => Promise<unknown>): Promise<Cost> {
   return { seconds: await secondsOf(work), cpuSeconds: childrensCpuSeconds() - before };
 }
 
-/** Two ways to do the same work. Their ratio is taken round by round, since a machine's speed drifts. */
+/** Two ways to do the same work, with the median cost of each. Their ratio is taken round by round, since speed drifts. */
 export async function inTurns(
   rounds: number,
   first: () => Promise<Cost>,
   second: () => Promise<Cost>,
-): Promise<{ first: string; second: string; ratio: number; spread: Measurement }> {
+): Promise<{ first: Cost; second: Cost; ratio: number; spread: Measurement }> {
   const pairs: [Cost, Cost][] = [];
   for (let round = 0; round < rounds; round++) pairs.push([await first(), await second()]);
   const ratios = pairs.map(([one, other]) => other.seconds / one.seconds);
-  const usual = (side: 0 | 1, key: keyof Cost): string => median(pairs.map((pair) => pair[side][key])).toFixed(1);
-  const costs = (side: 0 | 1): string => `${usual(side, "seconds")} s (${usual(side, "cpuSeconds")} s of CPU)`;
+  const usual = (side: 0 | 1): Cost => ({
+    seconds: median(pairs.map((pair) => pair[side].seconds)),
+    cpuSeconds: median(pairs.map((pair) => pair[side].cpuSeconds)),
+  });
   const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
-  return { first: costs(0), second: costs(1), ratio: median(ratios), spread: { name: "    by round", value: range } };
+  return { first: usual(0), second: usual(1), ratio: median(ratios), spread: { name: "    by round", value: range } };
+}
+
+export function timeAndCpu(name: string, { seconds, cpuSeconds }: Cost): Measurement {
+  return { name, value: `${seconds.toFixed(1)} s (${cpuSeconds.toFixed(1)} s of CPU)` };
 }
 
 function childrensCpuSeconds(): number {

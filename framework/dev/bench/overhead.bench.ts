@@ -4,7 +4,16 @@ import { RUNTIMES } from "../../runtimes/index.ts";
 import type { BareWorkload } from "../../runtimes/script.ts";
 import { whyMissing } from "../installed.ts";
 import { timeConduct, timeNode } from "./command.ts";
-import { atMost, type Benchmark, type Cost, costOf, figure, inTurns, type Measurement } from "./measurement.ts";
+import {
+  atMost,
+  type Benchmark,
+  type Cost,
+  costOf,
+  figure,
+  inTurns,
+  type Measurement,
+  timeAndCpu,
+} from "./measurement.ts";
 import {
   AGENT,
   layProject,
@@ -82,8 +91,8 @@ async function measure({ runtime, title, workload }: Setting, rounds: number, fo
     () => costOf(conduct),
   );
   return [
-    { name: `${title} alone, in one warm folder`, value: first },
-    { name: "  conduct run", value: second },
+    timeAndCpu(`${title} alone, in one warm folder`, first),
+    timeAndCpu("  conduct run", second),
     atMost("  Ratio", ratio, TARGETS[runtime] ?? OTHERS_TARGET),
     spread,
     atMost("  The harness's own peak memory", peakMegabytes, 200, " MB"),
@@ -104,8 +113,8 @@ async function measureConfinement(
     () => play("--sandbox"),
   );
   return [
-    { name: "  With a command in each trial, four at once: plain", value: first },
-    { name: "    confined", value: second },
+    figure("  With a command in each trial, four at once: plain", first.seconds, " s"),
+    figure("    confined", second.seconds, " s"),
     atMost("    Confined to plain", ratio, CONFINED_TARGETS[runtime] ?? OTHERS_CONFINED_TARGET),
     spread,
   ];

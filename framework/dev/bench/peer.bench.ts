@@ -2,7 +2,16 @@ import { join } from "node:path";
 import { serveLoopback } from "../../base/system/loopback.ts";
 import { type MessagesRequest, streamMessage } from "../../runtimes/messages-protocol.ts";
 import type { ScriptStep } from "../../runtimes/script.ts";
-import { atMost, type Benchmark, type Cost, costOf, figure, inTurns, type Measurement } from "./measurement.ts";
+import {
+  atMost,
+  type Benchmark,
+  type Cost,
+  costOf,
+  figure,
+  inTurns,
+  type Measurement,
+  timeAndCpu,
+} from "./measurement.ts";
 import { conductOnPlugin, pluginEval, requireEveryCheck, writePlugin } from "./plugin-eval.ts";
 
 /** By concurrency. */
@@ -60,8 +69,8 @@ const benchmark: Benchmark = {
           () => playing(byConduct),
         );
         measurements.push(
-          { name: `${concurrency} at a time: claude plugin eval`, value: first },
-          { name: "  conduct run", value: second },
+          timeAndCpu(`${concurrency} at a time: claude plugin eval`, first),
+          timeAndCpu("  conduct run", second),
           atMost("  Ratio", ratio, target),
           spread,
         );

@@ -28,6 +28,17 @@ onEachRuntime(({ projectOn, keyed, running }) => {
     expect([code, asked(model, "a-once"), asked(model, "b-always")]).toEqual([3, 2, 2]);
   });
 
+  test("a trial that waits asks no model, sees only its own files, and goes with the run", async () => {
+    const model = await standIn(({ step }) => (step === 0 ? running("ls *.txt") : done));
+    const ownFile = (name) => [name, { prompt: name, files: { [`${name}.txt`]: "" }, behavior: { maxToolCalls: 1 } }];
+    const project = projectOn(model, Object.fromEntries(["a", "b", "c", "d"].map(ownFile)));
+    const { json } = await project.start([...RUN, "--max-trials=3"], keyed).done;
+    expect(model.requests.map(({ prompt }) => prompt).join("")).toBe("aabbcc");
+    const listed = Object.values(project.byId(json)).map((trial) => trial.calls()[0].output.trim());
+    expect(listed).toEqual(["a.txt", "b.txt", "c.txt"]);
+    expect([scratchFolders(project), processesOf(project.temp)]).toEqual([[], []]);
+  });
+
   test.each(["SIGINT", "SIGKILL"])("%s leaves nothing running, and --resume plays what is missing", async (signal) => {
     let hangs = true;
     const model = await standIn(({ prompt }) =>

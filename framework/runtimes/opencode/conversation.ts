@@ -27,6 +27,7 @@ export class OpenCodeConversation implements Conversation {
   readonly #release: (closing: ConversationEnd) => Promise<ConversationEnd>;
   readonly #plugins: PluginRuns;
   readonly #session: ServerSession;
+  readonly #opened: Promise<void>;
 
   constructor(
     request: ConversationRequest,
@@ -47,6 +48,9 @@ export class OpenCodeConversation implements Conversation {
       permission: (asked) => (this.#isForOwnTemp(asked) ? undefined : request.hooks.permission(asked)),
     };
     this.#session = new ServerSession(instance, request.folders.root, hooks, request.signal);
+    // The trial lists its files meanwhile. A failure is the first turn's.
+    this.#opened = this.#session.open(request.title);
+    this.#opened.catch(() => {});
   }
 
   get events(): unknown[] {
@@ -54,8 +58,8 @@ export class OpenCodeConversation implements Conversation {
   }
 
   async say({ script, ...turn }: TurnRequest): Promise<void> {
-    const { title, agent, signal, guard, instructions: system } = this.#request;
-    if (!this.#session.id) await this.#session.open(title);
+    const { agent, signal, guard, instructions: system } = this.#request;
+    await this.#opened;
     if (script) this.#scripted.load(this.#session.id, script);
     const typed = commandIn(turn.text);
     const command = typed && (await this.#instance.hasCommand(typed.name, signal)) ? typed : undefined;
@@ -102,6 +106,7 @@ export class OpenCodeConversation implements Conversation {
   }
 
   async close(fault?: unknown): Promise<ConversationEnd> {
+    await this.#opened.catch(() => {});
     const settled = await this.#session.close();
     this.#scripted.forget(this.#session.id);
     return this.#release({ settled, fault });
