@@ -216,6 +216,8 @@ export interface Conversation {
   sessionFiles?(): Layout;
   /** When the project's hooks, the gatekeeper or the runtime's formatter may have changed files. */
   ownWork(): Span[];
+  /** Whether its process has ended. A runtime with `opensQuietly` must tell. */
+  isGone?(): boolean;
   /** Whether a call is known to have ended, by a given time or at all. */
   hasEnded(callId: string, by?: number): boolean;
   /** Whether the runtime's configuration lets a session use a path outside the workspace. */

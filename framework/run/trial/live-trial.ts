@@ -188,6 +188,10 @@ export class LiveTrial {
     );
   }
 
+  get isGone(): boolean {
+    return this.#conversation.isGone?.() ?? false;
+  }
+
   async discard(): Promise<void> {
     await this.#conversation.close();
     this.#fakes.stop();

@@ -35,7 +35,7 @@ export class TrialPlayer {
   readonly #scratch: Scratch = makeScratch();
   readonly #drivers = new Map<string, Promise<Driver>>();
   readonly #workspaces: WorkspacePool;
-  readonly #ahead: { plan: Plan; opening: Promise<OpenTrial> }[] = [];
+  readonly #ahead: { plan: Plan; opening: Promise<OpenTrial | undefined> }[] = [];
   #confinement?: Promise<Confinement>;
 
   /** `plans` are all that it may be asked to play. */
@@ -50,10 +50,8 @@ export class TrialPlayer {
   /** Readies a trial of this plan for a later `record`, where that is safe and saves time. */
   openAhead(plan: Plan, signal: AbortSignal): void {
     if (!mayOpenAhead(this.#project.root, plan)) return;
-    const opening = this.#open(plan, signal);
-    // A failure is that trial's, when its turn comes.
-    opening.catch(() => {});
-    this.#ahead.push({ plan, opening });
+    // One that fails is opened again in its turn, which reports the fault.
+    this.#ahead.push({ plan, opening: this.#open(plan, signal).catch(() => undefined) });
   }
 
   /** Plays a scenario once, and once more if the runtime dies under it. The recording still holds its secrets. */
@@ -65,17 +63,21 @@ export class TrialPlayer {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.#ahead.splice(0).map(async ({ opening }) => (await opening).trial.discard()));
+    await Promise.allSettled(this.#ahead.splice(0).map(async ({ opening }) => (await opening)?.trial.discard()));
     for (const driver of this.#drivers.values()) await (await driver.catch(() => undefined))?.stop();
     await (await this.#confinement?.catch(() => undefined))?.close();
     this.#scratch.remove();
   }
 
-  async #attempt(plan: Plan, { signal, keepAt, grader }: Occasion, opening?: Promise<OpenTrial>): Promise<Recording> {
+  async #attempt(
+    plan: Plan,
+    { signal, keepAt, grader }: Occasion,
+    opening?: Promise<OpenTrial | undefined>,
+  ): Promise<Recording> {
     // A run that cannot have these ends, where any other fault is one trial's.
     await this.#meansFor(plan);
     try {
-      const { trial, workspace, release } = await (opening ?? this.#open(plan, signal));
+      const { trial, workspace, release } = (await stillFit(await opening)) ?? (await this.#open(plan, signal));
       const recording = await trial.play(grader);
       if (keepAt) {
         keepWorkspace(workspace, keepAt, this.#secrets);
@@ -124,4 +126,12 @@ export class TrialPlayer {
       sandbox: plans.some(({ reach }) => reach.sandbox) ? sandbox : undefined,
     });
   }
+}
+
+/** A runtime that died while its trial waited must not cost that trial one of its two tries. */
+async function stillFit(opened: OpenTrial | undefined): Promise<OpenTrial | undefined> {
+  if (!opened?.trial.isGone) return opened;
+  await opened.trial.discard();
+  opened.release();
+  return undefined;
 }

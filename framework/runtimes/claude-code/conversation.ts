@@ -110,6 +110,10 @@ export class ClaudeCodeConversation implements Conversation {
     return claudeOffer({ tools: this.#log.tools });
   }
 
+  isGone(): boolean {
+    return this.#process.hasExited;
+  }
+
   hasEnded(callId: string, by?: number): boolean {
     return this.#log.hasEnded(callId, by);
   }

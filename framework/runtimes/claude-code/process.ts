@@ -29,6 +29,10 @@ export class ClaudeCodeProcess {
       .then((how) => new RuntimeFault(`Claude Code ended (${how}). ${this.#output}`.trim()));
   }
 
+  get hasExited(): boolean {
+    return (this.#child?.exitCode ?? this.#child?.signalCode ?? null) !== null;
+  }
+
   send(message: Json): void {
     this.#inTurn = true;
     this.#input.write(message);

@@ -146,6 +146,10 @@ export class CodexConversation implements Conversation {
     return this.#started.scripted.firstRequest(this.#id);
   }
 
+  isGone(): boolean {
+    return this.#started.server.gone.aborted;
+  }
+
   hasEnded(callId: string, by?: number): boolean {
     return this.#steering.hasEnded(callId, by);
   }
