@@ -135,7 +135,7 @@ async function ask(askings: Asking[], grader: GraderCalls): Promise<Annotation[]
     annotations(() => ({ tooLong: true, verdict: "unclear", reason, quotes: [] }));
   if (!transcript)
     return tooLong(
-      `The transcript is over ${wholeFigure(MAX_TRANSCRIPT)} characters even with long outputs shortened. With \`about\`, a rule shows only the answer or the changes.`,
+      `The transcript is over ${wholeFigure(MAX_TRANSCRIPT)} characters even with long outputs shortened, or the file in question cannot be read. With \`about\`, a rule shows only the answer or the changes.`,
     );
   try {
     const questions = askings.map(({ question }) => question);

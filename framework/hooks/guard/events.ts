@@ -1,17 +1,16 @@
 // What the guard does before a call, and at the end of a turn.
-import { distinct } from "../../base/text/lists.ts";
+
 import { checkoutsFor } from "../../project/checkouts.ts";
 import { callsOf, type Disk, emptyDisk, type Timeline } from "../../record/timeline.ts";
 import type { Expectations } from "../../rules/expectations.ts";
-import { concernsTurnEnd, type Objection, objectionsTo, rulesConcernedBy } from "../../rules/guard/objections.ts";
-import { endedAnywayOf, holdOf, refusalOf, warningOf } from "../../rules/guard/wording.ts";
+import { concernsTurnEnd, objectionsTo, rulesConcernedBy } from "../../rules/guard/objections.ts";
 import { type HookAnswer, type HookEvent, type HookedCall, joinAnswers } from "../../runtimes/hooks/events.ts";
 import type { HostSetting } from "../listener.ts";
+import { answerToCall, answerToTurnEnd } from "./answers.ts";
 import { addCall, callAtHand, timelineOfOnly } from "./call-at-hand.ts";
 import { rulesLeftOut, tellOnce } from "./faults.ts";
 import { configuredRootFrom, GuardState, type SessionNotes } from "./state.ts";
 
-const MOST_HOLDS = 2;
 const NO_RECORD =
   "Conduct's guard cannot read this session's transcript, so it keeps only the rules that need no history. Start a session that is saved to disk.";
 
@@ -62,35 +61,13 @@ async function beforeCall(occasion: Occasion, hooked: HookedCall, { source }: Ho
   return joinAnswers([answerToCall(objections), hasRecord ? {} : tellOnce(event.session, "record", NO_RECORD)]);
 }
 
-function answerToCall(objections: Objection[]): HookAnswer {
-  const [first, ...others] = objections.filter(({ blocks }) => blocks);
-  if (!first) return { notices: firstOfEachRule(objections).map(warningOf) };
-  const refusal = refusalOf(first, others);
-  return { refusal, toUser: [refusal] };
-}
-
-/** Counts each hold in `holds`: for its finding and, since the agent can make ever new ones, for its rule in this turn. */
 async function atTurnEnd(occasion: Occasion, holds: Record<string, number>): Promise<HookAnswer> {
   const { event, expectations } = occasion;
-  const soFar = event.kind === "turn-end" && !event.unfinished && concernsTurnEnd(expectations);
-  const { timeline } = (soFar && (await event.readSession?.())) || {};
-  const turns = timeline?.sessions[0]?.turns ?? [];
+  if (event.kind !== "turn-end" || event.unfinished || !concernsTurnEnd(expectations)) return {};
+  const timeline = (await event.readSession?.())?.timeline;
   if (!timeline || hasWorkPending(timeline)) return {};
-
-  const keyOf = ({ rule, finding: { call, task, step, turn } }: Objection): string =>
-    `${rule.id} at ${call ?? (step ? `${turn}.${step}` : `task ${task}`)}`;
   const objections = objectionsTo(onDisk(timeline, occasion), expectations);
-  const open = objections.filter((each) => (holds[keyOf(each)] ?? 0) <= MOST_HOLDS);
-  return joinAnswers(
-    firstOfEachRule(open).map((first) => {
-      const own = open.filter(({ rule }) => rule === first.rule).map(keyOf);
-      const keys = [...own, `${first.rule.id} in turn ${turns.length}`];
-      const isHeld = first.blocks && [keyOf(first), keys.at(-1) ?? ""].every((key) => (holds[key] ?? 0) < MOST_HOLDS);
-      // Past the limit, the user has been told, and is not told again.
-      for (const key of isHeld ? keys : own) holds[key] = isHeld ? (holds[key] ?? 0) + 1 : MOST_HOLDS + 1;
-      return isHeld ? { hold: holdOf(first) } : { toUser: [endedAnywayOf(first)] };
-    }),
-  );
+  return answerToTurnEnd(objections, timeline.sessions[0]?.turns.length ?? 0, holds);
 }
 
 /** A command or a sub-agent of this turn is still at work in the background. */
@@ -100,10 +77,6 @@ function hasWorkPending(timeline: Timeline): boolean {
   const isAtWork = (id: string | undefined): boolean =>
     subAgents.some((each) => each.id === id && each.turns.at(-1)?.steps.at(-1)?.calls.length !== 0);
   return ofTurn.some(({ background, status, session }) => background && (status === "unknown" || isAtWork(session)));
-}
-
-function firstOfEachRule(objections: Objection[]): Objection[] {
-  return distinct(objections, ({ rule }) => rule);
 }
 
 function onDisk(timeline: Timeline, { root, disk }: Occasion): Timeline {

@@ -8,8 +8,16 @@ import { toCall } from "../transcripts/translate.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
 /** `is_error` covers failure and refusal alike, and in older versions only the words tell them apart. */
-const REFUSAL =
-  /^(?:Error: )?(?:The user doesn't want to (?:proceed|take this action)|User rejected|Permission (?:to use|for this)[\s\S]{0,2000}? (?:has been|was) denied|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple operations)|PreToolUse:|Hook PreToolUse|[^\n]{0,200} (?:was blocked|blocked by hook))/;
+const REFUSALS = [
+  "The user doesn't want to (?:proceed|take this action)",
+  "User rejected",
+  String.raw`Permission (?:to use|for this)[\s\S]{0,2000}? (?:has been|was) denied`,
+  "Claude requested permissions",
+  "This (?:Bash )?command (?:requires approval|contains multiple operations)",
+  "PreToolUse:|Hook PreToolUse",
+  String.raw`[^\n]{0,200} (?:was blocked|blocked by hook)`,
+];
+const REFUSAL = new RegExp(`^(?:Error: )?(?:${REFUSALS.join("|")})`);
 /** A shell command that the runtime turned down, or cancelled with its siblings, never ran. */
 const NEVER_RAN = /^<tool_use_error>/;
 const INTERRUPTED = /^(?:Exit code \d+\n)?\[Request interrupted|^Interrupted by user/;

@@ -17,8 +17,15 @@ import { rewriteIn } from "./rewrite.ts";
 import { CLAUDE_CODE_TOOLS } from "./tools.ts";
 
 /** What the runtime writes in the user's name. */
-const INJECTED =
-  /^\s*(?:\[Request interrupted by user|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:|<(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr)|task-notification|user-prompt-submit-hook|user-memory-input)>)/;
+const INJECTIONS = [
+  String.raw`\[Request interrupted by user`,
+  "This session is being continued from a previous",
+  "Caveat: The messages below",
+  "Stop hook feedback:",
+  "<(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr))>",
+  "<(?:task-notification|user-prompt-submit-hook|user-memory-input)>",
+];
+const INJECTED = new RegExp(String.raw`^\s*(?:${INJECTIONS.join("|")})`);
 const ASIDE = /^(?:\s*<(system-reminder|ide_(?:opened_file|selection|diagnostics))>[\s\S]*?<\/\1>)+\s*/;
 const SLASH_COMMAND = /^<command-(?:name|message)>/;
 const AGENT_ORIGINS: unknown[] = ["peer", "coordinator"];

@@ -2,7 +2,7 @@
 
 import { stringify } from "smol-toml";
 import { type LayoutEntry, textAt, textEntry } from "../../base/files/layout.ts";
-import { parseJsonc } from "../../base/input/jsonc.ts";
+import { jsonAt } from "../../base/input/jsonc.ts";
 import {
   type HookProgram,
   hooksFor,
@@ -19,10 +19,9 @@ import { restoreIn, withGuard, withoutGuard } from "../hooks/guard-entries.ts";
 import type { ConversationRequest, IntentSupport, RuntimeSettings } from "../runtime.ts";
 import { isObject, type Json } from "../transcripts/json.ts";
 import { commandAdapter } from "./hook-adapter.ts";
-import { downTo, mcpServersIn, SETTINGS_FILE, tomlAt } from "./settings.ts";
+import { downTo, HOOKS_FILE, mcpServersIn, SETTINGS_FILE, tomlAt } from "./settings.ts";
 
 const RUNTIME = "codex";
-const HOOKS_FILE = ".codex/hooks.json";
 
 function hooksOf(program: HookProgram): Record<string, Json[]> {
   return hooksFor(program, commandAdapter.changingTools, ["PostToolUse"]);
@@ -78,8 +77,7 @@ export function removeGatekeeper(layout: Map<string, LayoutEntry>, project: Runt
     layout.set(file, textEntry(write(withoutGatekeeper(read(), "mcp_servers")), layout.get(file)?.origin));
   };
   for (const file of downTo(project, SETTINGS_FILE)) rewrite(file, () => tomlAt(layout, file), stringify);
-  for (const file of downTo(project, HOOKS_FILE))
-    rewrite(file, () => parseJsonc(textAt(layout, file) ?? "", file), JSON.stringify);
+  for (const file of downTo(project, HOOKS_FILE)) rewrite(file, () => jsonAt(layout, file), JSON.stringify);
 }
 
 export function removeGuard(layout: Map<string, LayoutEntry>, project: RuntimeSettings): void {

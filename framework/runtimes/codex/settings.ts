@@ -11,6 +11,7 @@ import { atEachLevel, filesUnder, levelsOf } from "../setup-files.ts";
 import { type Json, objectOf, textOf } from "../transcripts/json.ts";
 
 export const SETTINGS_FILE = ".codex/config.toml";
+export const HOOKS_FILE = ".codex/hooks.json";
 
 /** A path in each folder from the top of the repository down to the project. */
 export function downTo({ root }: RuntimeSettings, path: string): string[] {

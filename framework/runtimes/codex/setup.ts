@@ -15,6 +15,7 @@ import { INSTRUCTION_BYTES } from "./messages.ts";
 import {
   agentFiles,
   downTo,
+  HOOKS_FILE,
   mcpServersIn,
   SETTINGS_FILE,
   servers,
@@ -24,7 +25,6 @@ import {
 } from "./settings.ts";
 
 const INSTRUCTIONS = "AGENTS.md";
-const HOOKS_FILE = ".codex/hooks.json";
 const SKILL_FOLDERS = [".agents/skills", ".codex/skills"];
 /** The rest of .codex/ may be a login and sessions, where it is someone's CODEX_HOME. */
 const NOT_SETUP = /(?:^|\/)\.codex\/(?:auth\.json|history\.jsonl|(?:archived_)?sessions\/|log\/|[^/]*\.sqlite)/;
