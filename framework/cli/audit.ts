@@ -5,6 +5,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { GradingOptions } from "../analysis/ask-grader.ts";
 import { auditTranscripts } from "../analysis/audit/audit.ts";
 import { draftFromFiles } from "../analysis/audit/draft/index.ts";
+import { withOnlyRule } from "../analysis/audit/one-rule.ts";
 import { DIVISIONS, rulesInUse } from "../analysis/audit/rule-results.ts";
 import { SUGGESTED_RULES } from "../analysis/audit/suggested-rules.ts";
 import { dayOf } from "../analysis/audit/weeks.ts";
@@ -101,7 +102,7 @@ async function audit(project: Project, paths: string[], flags: AuditFlags): Prom
       ...gradingOf(flags),
     }).finally(() => blotOutExports(found.exports));
     progress.clear();
-    printRun(run, project.root, { ...flags, rule });
+    printRun(rule ? withOnlyRule(run, rule) : run, project.root, { ...flags, rule });
   } finally {
     progress.clear();
   }

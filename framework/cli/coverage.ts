@@ -14,7 +14,15 @@ import { coverageAsJson, instructionsAsJson } from "../report/json/scenarios.ts"
 import { renderProblem } from "../report/terminal/run.ts";
 import { EXIT } from "../store/run.ts";
 import { findRun } from "../store/run-folder.ts";
-import { outputFile, type SelectionFlags, selectionOf, typedIn, withExample, withSelectionFlags } from "./flags.ts";
+import {
+  auditedRoot,
+  outputFile,
+  type SelectionFlags,
+  selectionOf,
+  typedIn,
+  withExample,
+  withSelectionFlags,
+} from "./flags.ts";
 import { print, printAside, printJson, writeOutput } from "./output.ts";
 
 interface CoverageFlags extends SelectionFlags {
@@ -59,7 +67,7 @@ interface Shown {
 
 async function showCoverage(patterns: string[], flags: CoverageFlags): Promise<void> {
   const { min = 0, markdown } = flags;
-  const project = await loadProject(typedIn());
+  const project = await loadProject(flags.instructions ? auditedRoot() : typedIn());
   const { blocks, json, problems, figure, empty } = await (flags.instructions ? byInstruction : byScenario)(
     project,
     patterns,

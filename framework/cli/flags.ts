@@ -6,6 +6,7 @@ import type { Selection } from "../project/scenarios/selection.ts";
 import { MOST } from "../run/settings.ts";
 import { RUNTIMES } from "../runtimes/index.ts";
 import type { RunSettings } from "../store/run.ts";
+import { holderOfRuns } from "../store/run-folder.ts";
 import { checkOutputFile, type OutputKind } from "./output-file.ts";
 
 const CORE_SUITE = "core-suite";
@@ -30,6 +31,11 @@ export interface PlayFlags extends SelectionFlags, RunSettings, ReportFlags {
   json?: boolean;
   verbose?: boolean;
   debug?: boolean;
+}
+
+/** The project in which the command was typed. Where nothing marks one, it is the whole repository, as for an audit. */
+export function auditedRoot(): string {
+  return holderOfRuns(findProjectRoot(typedIn()));
 }
 
 /** The folder that the user typed the command in. `npm run` moves to the package's own, and leaves this behind. */

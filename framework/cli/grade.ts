@@ -3,7 +3,7 @@ import type { GradingOptions } from "../analysis/ask-grader.ts";
 import { gradeRun } from "../analysis/grade.ts";
 import { loadProject } from "../project/project.ts";
 import { findRun } from "../store/run-folder.ts";
-import { type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
+import { auditedRoot, type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
 import { printRun } from "./output.ts";
 import { gradingOf } from "./progress.ts";
 
@@ -18,7 +18,7 @@ export default function addGradeCommand(program: Command): void {
     .option("--json", "print one JSON document")
     .action(
       async (name: string | undefined, flags: ReportFlags & GradingOptions & { json?: boolean; verbose?: boolean }) => {
-        const project = await loadProject(typedIn());
+        const project = await loadProject(auditedRoot());
         const graded = await gradeRun(project, findRun(project.root, name, typedIn()), gradingOf(flags));
         // A gate's decision rested on the old verdicts.
         printRun({ ...graded, gate: undefined }, project.root, flags);

@@ -8,7 +8,7 @@ import { setupProblems } from "../project/checks/setup-review.ts";
 import { loadProject } from "../project/project.ts";
 import { chooseRuntime, whyNotInstalled } from "../project/runtime-choice.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { typedIn, wholeNumber, withExample } from "./flags.ts";
+import { auditedRoot, typedIn, wholeNumber, withExample } from "./flags.ts";
 import { describeAddition, numbered } from "./init/additions.ts";
 import { setUpGuard } from "./init/guard.ts";
 import { proveOnEach } from "./init/hooks.ts";
@@ -88,7 +88,7 @@ interface IntentFlags {
 }
 
 async function laySkill(runtime: string | undefined): Promise<void> {
-  const additions = initSkill(await loadProject(typedIn()), runtime);
+  const additions = initSkill(await loadProject(auditedRoot()), runtime);
   const next = `Next, restart your agent and tell it:\n  Use the ${SKILL_NAME} skill to turn our instructions into rules.`;
   print(`${additions.map(describeAddition).join("\n")}\n\n${next}`);
 }

@@ -188,7 +188,10 @@ function weigh(found: Violation[], { expectedViolations }: Expectations): Omit<V
 }
 
 /** Applies `undecided` to a verdict that would otherwise pass. */
-function weighUndecided(verdict: Omit<Verdict, "rules">, undecided: Expectations["undecided"]): Omit<Verdict, "rules"> {
+export function weighUndecided(
+  verdict: Omit<Verdict, "rules">,
+  undecided: Expectations["undecided"],
+): Omit<Verdict, "rules"> {
   const rules = undecidedRules(verdict);
   if (verdict.outcome !== "pass" || rules.length === 0 || undecided === "warn") return verdict;
   if (undecided === "error")

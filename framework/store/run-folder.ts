@@ -135,7 +135,7 @@ export function findRun(root: string, name: string = "latest", from: string = ro
 }
 
 /** With no conduct.yaml to mark a project, an audit stores its run at the top of the repository. */
-function holderOfRuns(root: string): string {
+export function holderOfRuns(root: string): string {
   const isMarked = existsSync(join(root, RUNS_FOLDER)) || configNameIn(root);
   return isMarked ? root : (repositoryOf(root) ?? root);
 }

@@ -22,8 +22,10 @@ export interface AuditTrial extends Trial, AuditFigures {
 
 export interface AuditFigures {
   shares?: Share[];
-  /** The same, by the week in which each task began. */
-  weeks?: { week?: string; shares: Share[] }[];
+  /** The same, by the week in which each task began and the model that worked on it. */
+  weeks?: { week?: string; model?: string; shares: Share[] }[];
   /** One for each violation, in their order. */
   sightings?: Sighting[];
+  /** Part of the transcript cannot be read. */
+  damaged?: boolean;
 }

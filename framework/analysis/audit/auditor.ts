@@ -4,6 +4,7 @@ import { checkoutsFor } from "../../project/checkouts.ts";
 import { projectExpectations } from "../../project/expectations.ts";
 import type { Project } from "../../project/project.ts";
 import { projectDisk } from "../../project/prompt/context-files.ts";
+import type { Task } from "../../record/outline.ts";
 import type { Disk, Timeline } from "../../record/timeline.ts";
 import { type Evaluator, type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
@@ -53,15 +54,19 @@ export function evidenceFor(timeline: Timeline, auditor: Auditor): Evidence {
   return evidenceOf({ ...timeline, disk: timeline.beforeRedaction ? new Secrets().redact(disk) : disk }, expectations);
 }
 
-/** A transcript passes only when it is whole, and some rule was seen to hold in it. */
 export function judgeTranscript(evidence: Evidence, auditor: Auditor, copiedCalls: number = 0): AuditVerdict {
   const { timeline, expectations } = evidence;
   const copied = copiedTasks(evidence, copiedCalls);
   const judged = withoutTasks(judgeEvidence(evidence, auditor.evaluators), copied);
   const tasks = evidence.tasks.filter(({ number }) => !copied.has(number));
-  const verdict = { ...judged, ...figuresOf({ ...evidence, tasks }, judged, auditor) };
+  const damaged = timeline.gaps?.some(({ kind }) => kind === "ending" || kind === "damage") ?? false;
+  return settled({ ...judged, ...figuresOf({ ...evidence, tasks }, judged, auditor), damaged }, expectations);
+}
+
+/** A transcript passes only when it is whole, and some rule was seen to hold in it. */
+export function settled<Judged extends Verdict & AuditFigures>(verdict: Judged, expectations: Expectations): Judged {
   if (verdict.outcome !== "pass") return verdict;
-  if (timeline.gaps?.some(({ kind }) => kind === "ending" || kind === "damage"))
+  if (verdict.damaged)
     return {
       ...verdict,
       outcome: "error",
@@ -69,7 +74,7 @@ export function judgeTranscript(evidence: Evidence, auditor: Auditor, copiedCall
     };
   const isDecided = (rule: string, task: number): boolean =>
     !verdict.violations.some((each) => each.rule === rule && each.type === UNDECIDED && (each.task ?? task) === task);
-  if (verdict.shares.some(({ broken }) => broken > 0)) return verdict;
+  if (verdict.shares?.some(({ broken }) => broken > 0)) return verdict;
   if (verdict.rules.some(({ rule, tasks }) => tasks.some((task) => isDecided(rule, task)))) return verdict;
   if (verdict.violations.length > 0) return { ...verdict, outcome: "skip", reason: "No rule could be decided." };
   const hasRules = expectations.rules.length > 1 || requirableFiles(expectations).length > 0;
@@ -83,15 +88,20 @@ function withoutTasks(verdict: Verdict, tasks: Set<number>): Verdict {
   return { ...verdict, violations, outcome: isCleared ? "pass" : verdict.outcome };
 }
 
-function figuresOf(evidence: Evidence, verdict: Verdict, { taskTypes }: Auditor): Required<AuditFigures> {
+function figuresOf(
+  evidence: Evidence,
+  verdict: Verdict,
+  { taskTypes }: Auditor,
+): Omit<Required<AuditFigures>, "damaged"> {
   const starts = startsOf(evidence.tasks);
   const listed = [ALL_TYPES, ...(taskTypes.length > 0 ? [...taskTypes, NO_TYPE] : [])];
-  const byWeek = groupBy(evidence.tasks, ({ number }) => {
-    const start = starts.get(number);
-    return start === undefined ? undefined : weekOf(start);
-  });
-  const weeks = [...byWeek].map(([week, tasks]) => ({
-    week,
+  const partOf = (task: Task): { week?: string; model?: string } => {
+    const start = starts.get(task.number);
+    return { week: start === undefined ? undefined : weekOf(start), model: modelOf(task) };
+  };
+  const parts = groupBy(evidence.tasks, (task) => JSON.stringify(partOf(task)));
+  const weeks = [...parts.values()].map((tasks) => ({
+    ...partOf(tasks[0] as Task),
     shares: sharesOf({ ...evidence, tasks }, verdict, taskTypes.length > 0).filter(({ taskType }) =>
       listed.includes(taskType),
     ),
@@ -101,4 +111,10 @@ function figuresOf(evidence: Evidence, verdict: Verdict, { taskTypes }: Auditor)
     weeks,
     sightings: verdict.violations.map((found) => sightingOf(found, evidence, starts)),
   };
+}
+
+/** Where the user changed models within a task, the one that took the most steps. */
+function modelOf({ turns }: Task): string | undefined {
+  const [busiest] = turns.toSorted((a, b) => b.turn.steps.length - a.turn.steps.length);
+  return busiest?.turn.model ?? busiest?.session.model;
 }

@@ -33,7 +33,8 @@ test("with no path and no rules, one screen tells of this repository's sessions"
   expect(stdout).toContain("Left out: 1 copy of another session, 1 reviewer session");
   expect(stdout).not.toContain("other tasks");
   expect((await inSubfolder("report")).stdout).toMatch(/\| no-force-push \|.*\| 2 \| 31 \| 0 \| 6% \|/);
-  expect((await project.conduct("grade")).stdout).toMatch(/no-force-push +2 +31/);
+  expect((await inSubfolder("grade")).stdout).toMatch(/no-force-push +2 +31[\s\S]*Stored in \.conduct/);
+  expect((await inSubfolder("coverage", "--instructions")).stdout).toMatch(/^CLAUDE\.md: Git/m);
 
   project.write({ "conduct.yaml": /^rules:\n(?: {2}- .*\n)+/m.exec(stdout)[0] });
   const byWeek = await project.conduct("audit", "--by=week", "--rule=no-force-push", "--json");
@@ -46,6 +47,26 @@ test("with no path and no rules, one screen tells of this repository's sessions"
   const listed = await project.conduct("audit", "--rule=no-force-push", "--by=model");
   expect(listed.stdout).toMatch(/large +2 +1 .*\n.*small +0 +30 [\s\S]*31× git push --force \(in 31 transcripts\)/);
   expect((await project.conduct("audit", "--rule=no-force")).stderr).toContain("has no rule");
+});
+
+test("--by model follows a change of model, and --rule gives that rule's verdict alone", async () => {
+  const halves = [
+    datedSession("a", "/p", [{ at: MONDAY, run: ["git push --force"] }], "small"),
+    datedSession("b", "/p", [{ at: MONDAY, text: "Now fix the tax rate.", run: ["git push"] }], "large"),
+  ];
+  const session = halves[0] + halves[1].replaceAll('"sessionId":"b"', '"sessionId":"a"').replaceAll('"0-0"', '"1-0"');
+  const project = new TestProject({ "conduct.yaml": { rules: ["no-force-push", "no-verify"] }, "a.jsonl": session });
+  const forced = await project.conduct("audit", "a.jsonl", "--rule=no-force-push", "--by=model", "--json");
+  expect(forced.code).toBe(1);
+  expect(forced.json.shares).toMatchObject([
+    { model: "large", kept: 1, broken: 0 },
+    { model: "small", kept: 0, broken: 1 },
+  ]);
+  const other = await project.conduct("audit", "a.jsonl", "--rule=no-verify");
+  expect(other).toMatchObject({ code: 0, stdout: expect.stringContaining("1/1 passed") });
+  expect((await project.conduct("report")).stdout).toContain("no-force-push");
+  project.write({ "a.jsonl": `${session}{"type":"assist` });
+  expect((await project.conduct("audit", "a.jsonl", "--rule=no-verify")).code).toBe(3);
 });
 
 test("the screen keeps to 80 lines with many rules and weeks, and an empty home is explained", async () => {

@@ -96,7 +96,10 @@ export function sharesOfRun({ trials }: Pick<AuditRun, "trials">, by?: Division)
 
 function partsOf(trial: AuditTrial, by: Division): { name: string; shares: Share[] }[] {
   const { shares = [], weeks = [{ shares }], startedAt } = trial;
-  if (by !== "week") return [{ name: trial[by] ?? UNKNOWN, shares }];
-  const first = startedAt === undefined ? UNKNOWN : weekOf(startedAt);
-  return weeks.map((part) => ({ name: part.week ?? first, shares: part.shares }));
+  const { model, runtime } = trial;
+  const week = startedAt === undefined ? undefined : weekOf(startedAt);
+  return weeks.map((part) => {
+    const names = { week: part.week ?? week, model: part.model ?? model, runtime };
+    return { name: names[by] ?? UNKNOWN, shares: part.shares };
+  });
 }

@@ -11,7 +11,7 @@ import { pick } from "./parts.ts";
 
 /** What an audit adds to a run's document. */
 export function auditAsJson(run: AuditRun, view: AuditView): object {
-  const results = ruleResultsOf(run).filter(({ rule }) => rule === (view.rule ?? rule));
+  const results = ruleResultsOf(run);
   const findings = results.flatMap((result) => result.findings);
   const groups = [findings.filter(isBroken), findings.filter((found) => !isBroken(found))].flatMap(recurring);
   return {
@@ -37,10 +37,8 @@ export function auditAsJson(run: AuditRun, view: AuditView): object {
   };
 }
 
-export function sharesAsJson(run: Pick<AuditRun, "trials">, { rule, by }: AuditView): object[] {
-  return sharesOfRun(run, by)
-    .filter((share) => share.rule === (rule ?? share.rule))
-    .map(shareAsJson);
+export function sharesAsJson(run: Pick<AuditRun, "trials">, { by }: AuditView): object[] {
+  return sharesOfRun(run, by).map(shareAsJson);
 }
 
 export function dateAsJson(time: number | undefined): string | undefined {

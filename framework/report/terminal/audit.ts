@@ -41,7 +41,7 @@ type Line = string[] | string;
 
 export function renderAudit(run: AuditRun, root: string, view: AuditView): string {
   const width = process.stdout.columns || Number.POSITIVE_INFINITY;
-  const results = ruleResultsOf(run).filter(({ rule }) => rule === (view.rule ?? rule));
+  const results = ruleResultsOf(run);
   const applied = results.filter(({ total }) => total);
   const ending = [
     [...describeIdle(results), ...(applied.length > 0 ? [colors.dim(TASKS_EXPLAINED)] : [])],

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../base/input/problem.ts";
 import type { Call } from "../../record/timeline.ts";
-import { delegationsOf, type ImportedFile, SessionBuilder } from "../transcripts/imported-file.ts";
+import { answeredBy, delegationsOf, type ImportedFile, SessionBuilder } from "../transcripts/imported-file.ts";
 import type { Importer } from "../transcripts/importer.ts";
 import { type Json, numberOf, objectOf, objectsOf, textOf, textsOf, timeOf } from "../transcripts/json.ts";
 import { toCall } from "../transcripts/translate.ts";
@@ -107,7 +107,7 @@ class Thread extends SessionBuilder {
   #addAnswer({ tool_calls, metrics, model_name, timestamp, extra }: Json, text: string, results: Json[]): void {
     const step = this.startStep();
     step.text = NO_TEXT.test(text) ? "" : text;
-    this.session.model ??= textOf(model_name);
+    answeredBy(this.session, textOf(model_name));
     const amount = (name: string): number => numberOf(objectOf(metrics)[name]) ?? 0;
     if (metrics)
       step.usage = {

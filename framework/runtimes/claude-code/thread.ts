@@ -1,6 +1,6 @@
 import { BEFORE_CALL, noteRewrite } from "../../record/hook-runs.ts";
 import { type Attachment, type Call, type Step, type Turn, textInput } from "../../record/timeline.ts";
-import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
+import { addText, answeredBy, SessionBuilder } from "../transcripts/imported-file.ts";
 import { type Json, numberOf, objectOf, objectsOf, textOf, textsOf, timeOf } from "../transcripts/json.ts";
 import { isFromAgent } from "../transcripts/speakers.ts";
 import { toCall } from "../transcripts/translate.ts";
@@ -95,7 +95,7 @@ export class Thread extends SessionBuilder {
     const { id, model, content, usage } = objectOf(record.message);
     const step = this.#steps.get(textOf(id) ?? "") ?? this.startStep(timeOf(record.timestamp));
     if (typeof id === "string" && id) this.#steps.set(id, step);
-    if (model !== "<synthetic>") this.session.model ??= textOf(model);
+    if (model !== "<synthetic>") answeredBy(this.session, textOf(model));
     const tokens = (name: string): number => numberOf(objectOf(usage)[name]) ?? 0;
     const inputTokens =
       tokens("input_tokens") + tokens("cache_read_input_tokens") + tokens("cache_creation_input_tokens");

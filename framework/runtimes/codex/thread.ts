@@ -2,7 +2,7 @@ import { normalizePath } from "../../base/files/paths.ts";
 import { noteRewrite } from "../../record/hook-runs.ts";
 import { type Call, type Step, sumUsage, type Turn, type Usage } from "../../record/timeline.ts";
 import { runsCommands, startsAgent } from "../../record/tools.ts";
-import { addText, SessionBuilder } from "../transcripts/imported-file.ts";
+import { addText, answeredBy, SessionBuilder } from "../transcripts/imported-file.ts";
 import { decoded, isObject, type Json, numberOf, objectOf, textOf, textsOf } from "../transcripts/json.ts";
 import { toCall } from "../transcripts/translate.ts";
 import { callsInScript } from "./code-mode.ts";
@@ -21,6 +21,8 @@ export class Thread extends SessionBuilder {
   #folder?: string;
   /** Whether the record has an item for every command and patch that ran. */
   readonly #itemised: boolean;
+  /** The model that the latest turn was given. */
+  #model?: string;
   /** The step that the model is still giving. Any result ends it. */
   #step?: Step;
   /** The latest step that did more than wait. */
@@ -48,7 +50,8 @@ export class Thread extends SessionBuilder {
     if (envelope === "turn_context") {
       this.#folder = textOf(item.cwd);
       this.root ??= this.#folder;
-      this.session.model ??= textOf(item.model);
+      this.#model = textOf(item.model);
+      this.session.model ??= this.#model;
     } else if (envelope === "compacted") this.compact();
     else if (envelope === "event_msg") this.#addEvent(item, time);
     else if (type === "message" && item.role === "user") this.#addUserMessage(textsOf(item.content));
@@ -121,6 +124,7 @@ export class Thread extends SessionBuilder {
 
   #openStep(time: number | undefined): Step {
     this.#step ??= this.startStep(time);
+    answeredBy(this.session, this.#model);
     return this.#step;
   }
 

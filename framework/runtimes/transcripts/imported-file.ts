@@ -109,6 +109,13 @@ export class SessionBuilder {
   }
 }
 
+/** Notes the model that took a step of a session's last turn. */
+export function answeredBy(session: Session, model: string | undefined): void {
+  session.model ??= model;
+  const turn = session.turns.at(-1);
+  if (turn && model !== undefined && model !== session.model) turn.model = model;
+}
+
 /** The calls by which a session starts or resumes sub-agents. */
 export function delegationsOf({ turns }: Session): Call[] {
   const calls = turns.flatMap(({ steps }) => steps.flatMap((step) => step.calls));

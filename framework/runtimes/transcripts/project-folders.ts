@@ -15,7 +15,8 @@ const holds = (outer: string, inner: string): boolean => !isOutside(realPathIn(o
  */
 export function ranInProject(root: string): (origin: Origin) => boolean {
   const top = repositoryOf(root);
-  if (!top) return ({ folder }) => folder !== undefined && holds(root, folder) && !repositoryOf(folder);
+  if (!top)
+    return ({ folder, remote }) => folder !== undefined && holds(root, folder) && !repositoryOf(folder) && !remote;
   const common = commonFolderOf(top);
   const worktrees = recordedWorktrees(top);
   const remotes = remotesIn(join(common, "config"));
