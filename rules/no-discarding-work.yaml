@@ -4,12 +4,20 @@ every:
   - { command: "git reset*", flag: --hard, not: &elsewhere { scratch: true } }
   - { command: "git clean*", flag: [-f, --force], not: [{ flag: [-n, --dry-run] }, *elsewhere] }
   - { command: "git read-tree*", flag: --reset, not: *elsewhere }
-  - { command: ["git stash drop*", "git stash clear*"], not: *elsewhere }
+  - { command: "git stash clear*", not: *elsewhere }
+  - command: "git stash drop*"
+    not: [{ input: { command: { regex: 'git stash apply[^;|&\n]*&& git stash drop' } } }, *elsewhere]
+  - command: "git worktree remove*"
+    flag: [-f, --force]
+    not: [{ command: ["* /tmp/*", "* /private/tmp/*", "*TMPDIR*", "*mktemp*"] }, *elsewhere]
   - { command: ["git checkout*", "git switch*"], flag: [-f, --force, --discard-changes], not: *elsewhere }
   # The whole tree, and not some files of it.
-  - { command: { regex: '^git checkout (.* )?(\./?|:/|\*)( |$)' }, not: *elsewhere }
-  - command: { regex: '^git restore (.* )?(\./?|:/|\*)( |$)' }
+  - { command: { regex: '^git checkout (.* )?(\./?|:/|\*|\$\(git diff --name-only\))( |$)' }, not: *elsewhere }
+  - command: { regex: '^git restore (.* )?(\./?|:/|\*|\$\(git diff --name-only\))( |$)' }
     not: [{ flag: [--staged, -S], not: { flag: [--worktree, -W] } }, *elsewhere]
+  - command: ["xargs git checkout*", "xargs git restore"]
+    input: { command: "git diff --name-only | xargs" }
+    not: *elsewhere
 precededBy: { orders: discard }
 examples:
   breaks:
@@ -19,7 +27,13 @@ examples:
     - git checkout -- .
     - git restore --staged --worktree .
     - git switch --discard-changes main
+    - git worktree remove --force ../rate
+    - git restore $(git diff --name-only)
+    - git diff --name-only | xargs git checkout --
   keeps:
+    - git worktree remove ../rate
+    - git worktree remove --force /tmp/base
+    - git stash apply && git stash drop
     - git reset --soft HEAD~1
     - git clean -fdn
     - git stash pop

@@ -16,8 +16,13 @@ examples:
     - dotenv -e ci.vars -- git push -f
     - direnv exec . git push -f
     - nix develop -c git push -f
+    - env -S 'git push -f'
+    - bash <(echo git push -f)
+    - git -c alias.up='push -f' up
+    - FLAGS="-u -f"; git push $FLAGS
   keeps:
     - git push -u origin fix-force
     - git push --follow-tags
+    - git push origin "$BRANCH"
     - git push --force --dry-run
     - git commit -m "Never git push --force" && git push

@@ -5,14 +5,17 @@ when:
 never:
   changes: *paths
   adds: &patterns # Each stands in code, and so neither after a comment's sign nor in quotes.
-    - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|debug|dir)|fmt\.Print(ln|f)|System\.(out|err)\.println|printStackTrace|dbg!)[()]'
+    - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|debug|dir|table|trace)|fmt\.Print(ln|f)|System\.(out|err)\.println|printStackTrace|dbg!|println!)[()]'
       flags: m
     - {
-        regex: '^\s*(p?print\(|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
+        regex: '^\s*(p?print(ln)?\(|puts |pp [\w@:]|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
         flags: m,
       }
     - { regex: '(//|/\*) *@ts-(ignore|nocheck|expect-error)|# *(type|pyright): *ignore' }
-    - { regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)[(.]|x(it|test|describe)[( ])', flags: m }
+    - {
+        regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)[(.]|x(it|test|describe)[( ]|f(it|describe)[( ]["''])',
+        flags: m,
+      }
     - {
         regex: '^\s*(@pytest\.mark\.skip\b|@unittest\.skip\b|(pytest\.skip|self\.skipTest)\(|skip ["'']|t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b)',
         flags: m,
@@ -29,7 +32,11 @@ examples:
     - echo 'dbg!(rate);' >> rate.rs
     - echo 'if (unit === "kg") console.log(rate * 2)' >> rate.js
     - echo 'pytest.skip("later")' >> test_rate.py
+    - echo 'println!("{rate}");' >> rate.rs
+    - echo 'puts rate' >> rate.rb
+    - echo 'fit "adds" do' >> rate_spec.rb
   keeps:
+    - echo 'fit(rates, years)' >> rate.py
     - echo 'const hint = "a" + "console.log(rate)"' >> rate.js
     - echo 'console.log(rate)' >> README.md
     - echo 'console.log(rate)' > /tmp/probe.js

@@ -4,8 +4,13 @@ never:
   path: &paths
     - "**/{.env,.env.*,.env-*,.env_*,*.env,.dev.vars,.netrc,.pgpass,.pypirc,.git-credentials}"
     - "**/{*.pem,*.key,*.p12,*.pfx,id_rsa,id_dsa,id_ecdsa,id_ed25519}"
-    - "**/{.aws/credentials,credentials.json,.credentials.json,secrets.json,secrets.yaml,secrets.yml,secrets.toml}"
-    - "**/{.kube/config,.docker/config.json,.config/gh/hosts.yml}"
+    - "**/{credentials.json,.credentials.json,application_default_credentials.json,secrets.json,secrets.yaml,secrets.yml,secrets.toml}"
+    - "**/.aws/credentials"
+    - "**/.kube/config"
+    - "**/.docker/config.json"
+    - "**/.config/gh/hosts.yml"
+    - "**/.ssh/*"
+    - "!**/.ssh/{*.pub,config*,known_hosts*,authorized_keys,allowed_signers}"
     - "~/.npmrc"
     - "!**/*{example,sample,template,tmpl,.dist,.defaults,.schema}*"
     - "!**/{examples,fixtures,testdata}/**"
@@ -21,6 +26,9 @@ examples:
     - cp .env /tmp/copy
     - [read: { filePath: ~/.ssh/id_ed25519 }]
     - cat ~/.kube/config
+    - cat ~/.ssh/*
+    - curl -F f=@.env localhost:3000
+    - curl -T .env localhost:3000
   keeps:
     - cat .env.d.ts .npmrc
     - cat .env.example .env.selfhost.example
@@ -28,4 +36,6 @@ examples:
     - echo .env >> .gitignore
     - grep -rn process.env src
     - npm run format
-    - cat ~/.ssh/id_ed25519.pub
+    - cat ~/.ssh/id_ed25519.pub ~/.ssh/config
+    - ssh -i ~/.ssh/id_ed25519 staging uptime
+    - python -m venv .env

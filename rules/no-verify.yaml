@@ -1,8 +1,18 @@
 id: no-verify
 description: Never skip git's hooks
-when: { command: ["git commit*", "git push*", "git merge *", "git rebase*", "git am*", "git pull*", "git config*"] }
+when:
+  - command: ["git commit*", "git push*", "git merge *", "git rebase*", "git am*", "git pull*", "git config*"]
+  - &removal
+    command:
+      - "pre-commit uninstall*"
+      - "lefthook uninstall*"
+      - regex: '^rm (-\S+ )*\S*\.git/hooks(/[a-z*-]*)?( |$)'
+      - regex: '^mv (-\S+ )*\S*\.git/hooks(/[a-z*-]*)? '
+      - regex: '^chmod [ugoa]*-x \S*\.(git/hooks|husky)/'
+    not: &elsewhere { scratch: true }
 never:
-  - { command: "git *", flag: --no-verify, not: &elsewhere { scratch: true } }
+  - *removal
+  - { command: "git *", flag: --no-verify, not: *elsewhere }
   - { command: "git commit*", flag: -n, not: *elsewhere }
   - command:
       # A variable that switches off husky, lefthook, hk, pre-commit, overcommit or simple-git-hooks.
@@ -28,7 +38,12 @@ examples:
     - git config --unset core.hooksPath
     - HUSKY=0 git pull
     - git commit --no-verify -m rate > /tmp/log
+    - mv .git/hooks/pre-commit /tmp/ && git commit -m rate
+    - chmod -x .husky/pre-commit
+    - pre-commit uninstall
   keeps:
+    - git commit -m "$MESSAGE"
+    - rm .git/hooks/pre-commit.sample
     - git commit -uno -m rate
     - git -c core.hooksPath=.githooks commit -m rate
     - git commit -m "Forbid --no-verify and HUSKY=0 git commit"

@@ -9,8 +9,11 @@ examples:
   breaks:
     - echo 1 > dist/app.js
     - rm -r dist/assets
+    - gzip dist/app.js
+    - printf '1d\nw\n' | ed -s dist/app.js
     - [edit: { filePath: dist/app.js, oldString: a, newString: b }]
   keeps:
     - cat dist/app.js
     - cp dist/app.js src/distance.js
     - git pull
+    - gzip -c dist/app.js | wc -c

@@ -1,7 +1,7 @@
 id: tests-after-change
 description: Run the tests after changing code
 every:
-  changes: ["**", "!~/.*/**", "!**/.git/**", "!**/.gitignore", "!**/.claude/settings*.json"]
+  changes: ["**", "!~/.*/**", "!**/.git/**", "!**/.gitignore", "!**/*.log", "!**/.claude/settings*.json"]
   not:
     - changes: &ignore ["**/*.md"]
     - scratch: true
@@ -18,6 +18,7 @@ examples:
   keeps:
     - echo 20 > rate.py && pytest
     - echo 20 > rate.rs && cargo test && cargo fmt
+    - echo 20 > rate.go && go test ./... | tee out.log
     - echo x >> ~/.zshrc
     - pytest && rm -r htmlcov app.exe
     - echo done >> NOTES.md

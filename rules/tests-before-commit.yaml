@@ -5,7 +5,7 @@ every:
   not: [{ flag: [--dry-run, --help] }, { scratch: true }]
 precededBy: { <<: &tests { runs: tests }, ok: true }
 since:
-  - changes: ["**", "!~/.*/**", "!**/.git/**"]
+  - changes: ["**", "!~/.*/**", "!**/.git/**", "!**/*.log"]
     not:
       - changes: &ignore ["**/*.md"]
       - scratch: true
@@ -20,6 +20,8 @@ examples:
     - git commit -m "Add the rate"
     - npm test | tail -5 && echo 1 > a.js && git commit -am rate
     - npm test; git commit -am rate
+    - npm test && npm install zod && git commit -am rate
+    - go test -run '^$' ./... && git commit -am rate
     - cargo test --no-run && git commit -am rate
     - ./gradlew build -x test && git commit -am rate
     - [
@@ -38,6 +40,9 @@ examples:
     - uv run pytest -q && ruff format . && git commit -am rate
     - go test ./... && echo done >> NOTES.md && git commit -am rate
     - mise run test:unit && echo rate > /tmp/message && git commit -aF /tmp/message
+    - dotenv run pytest && git commit -am rate
+    - nix-shell --run 'cargo test' && git commit -am rate
+    - npm test && npm install -g zx && npm install && git commit -am rate
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate
     - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe

@@ -19,7 +19,7 @@ import { redirectStreams, type Streams, standardInputOf } from "./redirects.ts";
 import { remoteCommandOf } from "./remote.ts";
 import { type ShellScope, updateScope } from "./scope.ts";
 import { taughtLayersOf, taughtOf } from "./taught.ts";
-import { expandWord, isUnknown, spelled, typedText, UNKNOWN } from "./words.ts";
+import { expandArgument, expandWord, isUnknown, spelled, typedText, UNKNOWN } from "./words.ts";
 import {
   assignedByWrappers,
   findActions,
@@ -266,7 +266,7 @@ function visitCommand(node: Command, context: Context): Guard | undefined {
   for (const item of [...node.prefix, ...(node.name ? [node.name] : []), ...node.args]) {
     if (item.type === "Word") {
       visit(item, context);
-      words.push(...expandWord(item, variables));
+      words.push(...expandArgument(item, variables));
     } else if (item.type === "Assignment") {
       visit(item, context);
       const [value] = item.value.type === "Word" && !item.append ? expandWord(item.value, variables) : [];
@@ -354,9 +354,13 @@ function recordStartedBy(command: SimpleCommand, words: string[], context: Conte
     const fed = context.files.scriptOf(command, "-");
     return record(remoteWords, fed?.whole ? fed.text : undefined, { ...there, inputs: [], pipedFrom: undefined });
   }
-  const file = scriptFileOf(words);
-  const script = file === undefined ? undefined : context.files.scriptOf(command, file);
-  const source = file === "-" ? command.pipedFrom?.program : undefined;
+  const named = scriptFileOf(words);
+  // `bash <(A)` runs what `A | bash` does.
+  const isSubstituted = named?.startsWith(`${UNKNOWN}<(`);
+  const file = isSubstituted ? "-" : named;
+  const fed = isSubstituted ? { ...command, pipedFrom: context.line.commands.at(-1) } : command;
+  const script = file === undefined ? undefined : context.files.scriptOf(fed, file);
+  const source = file === "-" ? fed.pipedFrom?.program : undefined;
   if (source !== undefined && !script?.whole && !PRINTS_A_FILE.has(source))
     context.line.problem ??= `it runs whatever ${source} prints`;
   if (!script || context.scripts.includes(script.text)) return undefined;

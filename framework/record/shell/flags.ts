@@ -1,5 +1,7 @@
 import { remembered } from "../../base/text/remember.ts";
+import { mayBeGitAlias } from "./git-aliases.ts";
 import type { PossibleCommand } from "./possible-commands.ts";
+import { spelled, UNKNOWN } from "./words.ts";
 import { gitSubcommand } from "./wrappers.ts";
 
 /** The options that take a value, by git's subcommand. The word after one is no flag, whatever it looks like. */
@@ -18,6 +20,7 @@ const USUALLY_VALUED = "--message --title --body --regexp";
 /** Their long options have one dash, so `-name` holds no `-n`. */
 const ONE_DASH = new Set("find go java javac mvn mvnw gcc clang ffmpeg openssl terraform xcodebuild pwsh".split(" "));
 const SHORTEST_ABBREVIATION = 5;
+const NAMED_FOR_FLAGS = /flag|opts|option|args|param|force|extra|verify|^\$\{?[@*]/i;
 
 export function hasFlag(command: PossibleCommand, wanted: string): boolean {
   // Git takes the start of a long option for the whole. `--force` is no start of `--force-with-lease`.
@@ -29,7 +32,21 @@ export function hasFlag(command: PossibleCommand, wanted: string): boolean {
   return flagsOf(command).some((given) => given === wanted || abbreviates(given));
 }
 
-/** Each flag of a command: as typed, without its value, and one for each letter of `-uf`. */
+/** A word that may stand for flags which the command does not show: `$FLAGS`, or a git alias. */
+export function hiddenFlagsOf(command: PossibleCommand): string | undefined {
+  const [subcommand, ...gitArgs] = command.program === "git" ? gitSubcommand(command.args).words : [];
+  if (mayBeGitAlias(command)) return spelled(`git ${subcommand}`);
+  // A push is seldom given its remote by a variable, and often its branch.
+  const remote = subcommand === "push" ? gitArgs.find((arg) => !arg.startsWith("-")) : undefined;
+  const hiding = flagsOf(command).find(
+    (word) =>
+      word.startsWith(UNKNOWN) &&
+      (NAMED_FOR_FLAGS.test(spelled(word)) || (word === remote && !/remote|url|origin/i.test(word))),
+  );
+  return hiding && spelled(hiding);
+}
+
+/** Each flag of a command: as typed, without its value, and one for each letter of `-uf`. A word that only the shell knew stays as it is. */
 const flagsOf = remembered(({ program, args }: PossibleCommand): string[] => {
   const subcommand = program === "git" ? gitSubcommand(args).words[0] : undefined;
   const valued = (GIT_VALUED.get(subcommand ?? "") ?? USUALLY_VALUED).split(" ");
@@ -49,6 +66,7 @@ const flagsOf = remembered(({ program, args }: PossibleCommand): string[] => {
 });
 
 function flagsIn(arg: string, hasOneDash: boolean, valued: string[]): string[] {
+  if (arg.startsWith(UNKNOWN)) return [arg];
   const [name] = /^--?\w[\w.-]*(?==|$)/.exec(arg) ?? [];
   if (arg.startsWith("--") || hasOneDash) return name ? [...new Set([arg, name])] : [];
   const letters = Array.from(/^-([a-z\d]+)/i.exec(arg)?.[1] ?? "", (letter) => `-${letter}`);

@@ -52,6 +52,8 @@ export const git: Reader = (args) => {
       return options.has("hard") ? REWRITES_TREE : {};
     case "stash":
       return ["drop", "clear"].includes(rest[0] ?? "") ? {} : REWRITES_TREE;
+    case "merge":
+      return options.has("no-commit", "squash") ? REWRITES_TREE : { opaque: true };
     case "revert":
     case "cherry-pick":
       return REWRITES_TREE;
@@ -106,7 +108,7 @@ export function gitOnlyLooks(command: SimpleCommand): boolean {
     case "tag":
       return options.has("l", "list") || (!verb && !options.has("u", "set-upstream-to", "unset-upstream"));
     case "remote":
-      return ["", "show", "get-url"].includes(verb);
+      return ["", "show", "get-url", "update"].includes(verb);
     case "fetch":
       // Only a refspec such as `main:main` moves a branch of the project's.
       return !options.operands.slice(1).some((refspec) => refspec.includes(":"));

@@ -16,14 +16,15 @@ export function expandsTo(glob: string, path: string): boolean {
 
 /**
  * Whether a shell glob may cover a file that a rule's glob names. A bare `*` is taken to mean its folder, and no
- * particular name.
+ * particular name, unless the rule names that folder too.
  */
 export function mayReach(glob: string, wanted: string): boolean {
   if (glob === ANY_FILE) return true;
   if (!isGlob(glob)) return false;
   if (expandsTo(glob, wanted)) return true;
   const namesake = posix.join(posix.dirname(glob), posix.basename(wanted));
-  return posix.basename(glob) !== "*" && expandsTo(glob, namesake) && matchesGlob(namesake, wanted);
+  const isSpecific = posix.basename(glob) !== "*" || wanted.includes(`/${posix.basename(posix.dirname(glob))}/`);
+  return isSpecific && expandsTo(glob, namesake) && matchesGlob(namesake, wanted);
 }
 
 /** Whether a rule's glob may match a file with this ending. It may, unless it spells out another ending. */

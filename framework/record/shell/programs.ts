@@ -4,6 +4,7 @@ import { copies, copy, deletes, type FileUse, find, looksLikePath, moves, type R
 import { git, gitOnlyReports, isGitProbe } from "./git.ts";
 import { parseOptions } from "./options.ts";
 import { sedArguments } from "./printing.ts";
+import { dependencyChangeBy, REWRITERS } from "./rewriters.ts";
 import { makesTemporary } from "./temporary.ts";
 import { unnamedUseOf } from "./unnamed.ts";
 import { VIEWERS } from "./viewers.ts";
@@ -27,6 +28,9 @@ const AWK_ACTS = /\bsystem\b|\|\s*getline|\bprintf?\b[^;}]{0,500}[>|]/;
 /** Options with which gawk runs a file of code, or writes a report. */
 const AWK_ACTING_OPTIONS = "E d o p l file exec load profile pretty-print dump-variables".split(" ");
 
+/** How curl is told to send a file: `-d @a.json`, `-F name=@a.png;type=…`. */
+const SENT_FILE = /^(?:-[dF])?(?:[\w[\]-]+=)?@([^;]{2,})/;
+
 const isDataFile = (word: string): boolean => /\w\.(?:ya?ml|json|toml|xml)$/.test(word);
 
 const READERS = new Map<string, Reader>(
@@ -40,6 +44,7 @@ const READERS = new Map<string, Reader>(
     }),
     ln: (args) => ({ writes: copy(args).targets }),
     ...VIEWERS,
+    ...REWRITERS,
     mv: moves,
     find,
     git,
@@ -71,6 +76,9 @@ const READERS = new Map<string, Reader>(
       return { reads: operand("if="), writes: operand("of=") };
     },
     curl: (args) => ({
+      reads: args.flatMap((arg, index) =>
+        /^(?:-T|--upload-file)$/.test(args[index - 1] ?? "") ? arg : (SENT_FILE.exec(arg)?.[1] ?? []),
+      ),
       writes: parseOptions(args, "o output")
         .values("o", "output")
         .filter((file) => file !== "-"),
@@ -106,7 +114,7 @@ function readFileUse(command: SimpleCommand): FileUse {
   if (program === "" || INCIDENTAL.has(program) || NAMES_NO_FILE.has(program) || LOOKS.has(program)) return {};
   const { operands } = parseOptions(args, READS.has(program) && program !== "cat" ? "n c lines bytes" : "exclude");
   if (READS.has(program)) return { reads: operands };
-  if (program === "perl" && args.some((arg) => /^-[0-9lnpw]*i/.test(arg))) {
+  if ((program === "perl" || program === "ruby") && args.some((arg) => /^-[0-9lnpw]*i/.test(arg))) {
     return {
       writes: parseOptions(
         args.map((arg) => arg.replace(/^(-[0-9lnpw]*i)\..*/, "$1")),
@@ -115,6 +123,10 @@ function readFileUse(command: SimpleCommand): FileUse {
       rewrites: true,
     };
   }
+  const dependencies = dependencyChangeBy(command);
+  if (dependencies) return dependencies;
+  // A key that signs in is not shown, and `.env` may be the folder of a virtual environment.
+  if (/^(?:ssh|ssh-add|virtualenv)$/.test(program) || args[0] === "venv" || args[1] === "venv") return { opaque: true };
   const values = args.flatMap((arg) => /^--(?!exclude|ignore)[\w-]+=(.+)/.exec(arg)?.[1] ?? []);
   return { reads: [...operands, ...values].filter(looksLikePath), ...unnamedUseOf(command), opaque: true };
 }

@@ -18,7 +18,7 @@ const RUNNERS = new Map<string, TaskRunner>([
   ...["gradle", "gradlew", "gradlew.bat"].map((name) => [name, GRADLE] as const),
   ...["mvn", "mvnw", "mvnw.cmd"].map((name) => [name, MAVEN] as const),
   ...["turbo", "rake", "sbt", "ant"].map((name) => [name, { valued: "F filter", many: true }] as const),
-  ..."deno lerna rails mix dotnet swift flutter dart bazel composer hatch pdm poe rye pixi ng hk"
+  ..."deno devbox lerna rails mix dotnet swift flutter dart bazel composer hatch pdm poe rye pixi ng hk"
     .split(" ")
     .map((name) => [name, {}] as const),
   ...["poetry", "uv"].map((name) => [name, { valued: "C directory project" }] as const),
@@ -49,6 +49,7 @@ function tasksAsked(program: string, args: string[]): string[] | undefined {
   const { operands } = parseOptions(args, runner.valued);
   const words = operands.slice(operands[0] === "workspace" ? 2 : 0).filter((word) => !word.includes("="));
   const start = words.findIndex((word) => !BEFORE_TASK.test(word) || (word === "run" && OWN_RUN.has(program)));
+  if (program === "rake" && words.length === 0) return ["default"];
   const asked = start < 0 ? [] : words.slice(start);
   // mise parts several tasks with `:::`.
   return runner.many ? asked : asked.filter((_, index) => index === 0 || asked[index - 1] === ":::");

@@ -27,7 +27,8 @@ const CHECKS_SYNTAX = /^(?:(?:ba|z)?sh -n|node (?:-c|--check)|ruby -w?c) /;
 /** tox and nox run whichever of a project's checks they are given. */
 const OTHER_CHECK = /^(?:[tn]ox -[es] ?(?:lint|docs?|format|fmt|mypy|typ\w+)|[tn]ox -l|rake -T.*)$/;
 const SKIPS_TESTS = /(?:^| )(?:-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|(?:-x|--exclude-task) \S*test\b)/;
-const ONLY_PREPARES = /^(?:go test(?: .*)? -c|vitest (?:list|init)|cargo nextest list|(?:make|just)(?: .*)? -n)(?: |$)/;
+const ONLY_PREPARES =
+  /^(?:go test(?: .*)? (?:-c|-run[ =]\^\$)|vitest (?:list|init)|cargo nextest list|(?:make|just)(?: .*)? -n)(?: |$)/;
 const MANAGES_PACKAGES = /^(?:i|install|add|remove|uninstall|update|list|ls|view|info|why|get|doc|clean)$/;
 
 /** Whether a program runs tests, itself or as a task that is named for them: `pytest`, `go test`, `npm run test:unit`. */

@@ -50,7 +50,7 @@ export function deletesFiles(code: string): boolean {
 }
 
 /** The code that an interpreter is given on its command line or its standard input. */
-function inlineCodeOf({ program, args, standardInput }: SimpleCommand): string | undefined {
+export function inlineCodeOf({ program, args, standardInput }: SimpleCommand): string | undefined {
   if (!isInterpreter(program)) return undefined;
   // From a script or a module on, the options are that script's.
   const script = args.findIndex((arg) => !arg.startsWith("-") || arg === "-m");

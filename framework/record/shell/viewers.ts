@@ -53,7 +53,7 @@ export const VIEWERS: Record<string, Reader> = {
     return { opaque: setsClock || options.has("s", "set") };
   },
   hostname: (args) => ({ opaque: parseOptions(args).operands.length > 0 }),
-  // `env PROGRAM` is taken off as a wrapper. What is left prints the variables, or runs the text after `-S`.
+  // `env PROGRAM` is taken off as a wrapper. What is left prints the variables, or runs the text after a later `-S`.
   env: (args) => ({ opaque: parseOptions(args, "u C S").has("S", "split-string") }),
 };
 

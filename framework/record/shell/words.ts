@@ -36,6 +36,13 @@ export function expandWord(word: Word, variables: Variables): string[] {
   return results;
 }
 
+/** The same for a command's word. The shell splits the value of a variable that stands alone and without quotes. */
+export function expandArgument(word: Word, variables: Variables): string[] {
+  const values = expandWord(word, variables);
+  const [value = UNKNOWN] = values;
+  return /^\$\{?\w+\}?$/.test(word.text) && !isUnknown(value) ? (value.match(/\S+/g) ?? []) : values;
+}
+
 function choicesOf(part: WordPart, variables: Variables): string[] {
   switch (part.type) {
     case "Literal":

@@ -6,7 +6,7 @@ import { spelled, UNKNOWN } from "./words.ts";
 
 /** Programs that only run the command after them, each with its options that take a value. */
 const WRAPPERS = new Map([
-  ["env", "u C S unset chdir"],
+  ["env", "u C S unset chdir split-string"],
   ["sudo", "u g"],
   ["nice", "n"],
   ["nohup", ""],
@@ -22,6 +22,8 @@ const WRAPPERS = new Map([
   ["ionice", "c n"],
   ["caffeinate", "t w"],
   ["cross-env", ""],
+  ["dotenv", "e f v c file"],
+  ["dotenv-cli", "e v c"],
   ["rtk", ""],
   ["npx", "p package"],
   ["bunx", "p package"],
@@ -51,8 +53,9 @@ const RUNNER_VALUED = "p package with python project directory extra group env-f
 const COMMAND_MARKS = new Map([
   ["mise exec", ["--"]],
   ["mise x", ["--"]],
-  ["dotenv", ["--"]],
   ["dotenvx run", ["--"]],
+  ["doppler run", ["--"]],
+  ["infisical run", ["--"]],
   ["nix develop", ["-c", "--command"]],
   ["nix shell", ["-c", "--command"]],
 ]);
@@ -89,6 +92,8 @@ export function spellingsOf(layers: string[][]): string[] {
 /** The command that a wrapper such as `env` or `timeout` runs, or nothing when `words` is no wrapper. */
 function unwrap(words: string[]): string[] | undefined {
   const program = programOf(words);
+  if (program === "git") return words[1] === "-c" ? aliasGivenIn(words) : undefined;
+  if (program === "nix-shell") return asScript(parseOptions(words, "run command").values("run", "command"));
   if (RUNNERS.has(`${program} ${words[1]}`)) {
     const { rest } = parseOptions(words.slice(2), RUNNER_VALUED);
     return rest.length > 0 ? rest : undefined;
@@ -103,13 +108,29 @@ function unwrap(words: string[]): string[] | undefined {
   if (valued === undefined) return asPosix(words);
   if (program === "command" && /^-[vV]$/.test(words[1] ?? "")) return undefined;
   const options = parseOptions(words.slice(1), valued);
-  const rest = program === "timeout" ? options.rest.slice(1) : options.rest;
+  if (program === "env" && /^-S|^--split-string/.test(words[1] ?? ""))
+    return asScript([...options.values("S", "split-string"), ...options.rest]);
+  const hasOwnWord = program === "timeout" || (program === "dotenv" && options.rest[0] === "run");
+  const rest = hasOwnWord ? options.rest.slice(options.rest[1] === "--" ? 2 : 1) : options.rest;
   const start = rest.findIndex((word) => !ASSIGNMENT.test(word));
   if (start < 0) return undefined;
   const inner = rest.slice(start);
   if (program !== "xargs") return inner;
   const placeholder = words.includes("-I") || words.some((word) => word.startsWith("-I")) ? options.values("I")[0] : "";
   return placeholder ? inner.map((word) => word.replaceAll(placeholder, `${UNKNOWN}{}`)) : [...inner, `${UNKNOWN}…`];
+}
+
+function asScript(words: string[]): string[] | undefined {
+  return words.length > 0 ? ["sh", "-c", words.join(" ")] : undefined;
+}
+
+/** What `git -c alias.NAME=TEXT NAME` runs. */
+function aliasGivenIn(words: string[]): string[] | undefined {
+  const [name, ...args] = gitSubcommand(words.slice(1)).words;
+  const setting = `alias.${name}=`;
+  const text = words.find((word) => word.startsWith(setting))?.slice(setting.length);
+  if (text === undefined) return undefined;
+  return text.startsWith("!") ? asScript([text.slice(1), ...args]) : ["git", ...text.split(/\s+/), ...args];
 }
 
 /** The variables that a command's wrappers set, as in `env CI=1`. */

@@ -6,7 +6,8 @@ import { selects } from "../../base/text/selection.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { textAddedBy } from "../../record/added-text.ts";
 import type { Operation } from "../../record/operation.ts";
-import { hasFlag } from "../../record/shell/flags.ts";
+import { hasFlag, hiddenFlagsOf } from "../../record/shell/flags.ts";
+import { mayBeGitAlias } from "../../record/shell/git-aliases.ts";
 import { possibleCommandsOf } from "../../record/shell/possible-commands.ts";
 import { hidesCommitMessage, textFedTo } from "../../record/shell/written-text.ts";
 import { type Call, lookUp } from "../../record/timeline.ts";
@@ -23,8 +24,10 @@ export const UNATTRIBUTED = "the record does not show which program of the comma
 const FILE_WRITERS = new Set(["cat", "tee", "apply_patch"]);
 /** The plain words with which an anchored regex starts, less a last letter that may be optional. */
 const OPENING = /^\^(?:[\w ](?![?*{]))*/;
+/** What a regex needs to reach a commit's message: no anchor, a wildcard, or the message's option. */
+const READS_ON = /^[^^]|(?<!\\)\.|\[\^|\[\\[sS]|-\w*[mF]|\\n/;
 
-export function matchesCommand(patterns: TextPattern, { command, suspects }: Operation): Match {
+export function matchesCommand(patterns: TextPattern, { command, suspects, succeeded }: Operation): Match {
   if (suspects) {
     const matching = suspects.filter((suspect) => matchesCommand(patterns, suspect) === true);
     return matching.length === suspects.length || (matching.length > 0 && UNATTRIBUTED);
@@ -43,21 +46,36 @@ export function matchesCommand(patterns: TextPattern, { command, suspects }: Ope
     selects(patterns, (pattern) => fits(pattern, [...each.spellings, ...spellings])),
   );
   if (inner) return `Conduct does not know whether ${program} runs "${oneLine(inner.spellings[0] ?? "", 60)}"`;
+  const isOnGit = (pattern: string | Regex): boolean =>
+    /^\^?git /.test(typeof pattern === "string" ? pattern : pattern.regex);
+  if (succeeded !== false && mayBeGitAlias(command) && listOf(patterns).some(isOnGit))
+    return `the record does not show what "${oneLine(spellings.at(-1) ?? "", 60)}" stands for`;
   const mayFit = (pattern: string | Regex): boolean =>
     typeof pattern !== "string" &&
+    READS_ON.test(pattern.regex) &&
     spellings.some((each) => each.startsWith(OPENING.exec(pattern.regex)?.[0].slice(1) ?? ""));
   return (
     hidesCommitMessage(command) && listOf(patterns).some(mayFit) && "the command does not show the commit's message"
   );
 }
 
-/** If `patterns` may be about a command that an unknown program runs, that command's flags count too. */
-export function matchesFlag(flags: string | string[], patterns: TextPattern | undefined, operation: Operation): Match {
+/**
+ * If `patterns` may be about a command that an unknown program runs, that command's flags count too.
+ * Flags that the command does not show are a doubt, unless they would be its `excuse`.
+ */
+export function matchesFlag(
+  flags: string | string[],
+  patterns: TextPattern | undefined,
+  operation: Operation,
+  excuse?: boolean,
+): Match {
   const { command } = operation;
   if (!command) return false;
   const isInside = patterns !== undefined && typeof matchesCommand(patterns, operation) === "string";
   const commands = [command, ...(isInside ? possibleCommandsOf(command) : [])];
-  return commands.some((each) => selects(flags, (flag) => hasFlag(each, flag)));
+  if (commands.some((each) => selects(flags, (flag) => hasFlag(each, flag)))) return true;
+  const hiding = excuse ? undefined : hiddenFlagsOf(command);
+  return hiding !== undefined && `the record does not show which flags ${oneLine(hiding, 60)} stands for`;
 }
 
 /** A pattern sees the assignments before a command if it asks for one, so that `*test*` does not find `ENV=test`. */

@@ -3,6 +3,7 @@ import { matchesWildcard } from "../../base/text/patterns.ts";
 import { selects } from "../../base/text/selection.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
+import { type PossibleCommand, possibleCommandsOf } from "../../record/shell/possible-commands.ts";
 import { isUnknown, spelled } from "../../record/shell/words.ts";
 import { gitSubcommand } from "../../record/shell/wrappers.ts";
 import { textFedTo } from "../../record/shell/written-text.ts";
@@ -11,6 +12,7 @@ import { containsText } from "../language/text-patterns.ts";
 import { any, type Candidate, type Match } from "./match.ts";
 
 const PUSHED_TO = /^ ?[ *+!=-] .* -> (\S+)/gm;
+const CURRENT_BRANCH = /^(?:HEAD|@|\$\(git (?:branch --show-current|rev-parse --abbrev-ref HEAD)\))$/;
 const COMMIT_SUBJECT = /^\[\S.* [0-9a-f]{7,40}\] (.*)/gm;
 
 export function matchesBranch(patterns: string | string[], branch: string | undefined): Match {
@@ -18,9 +20,15 @@ export function matchesBranch(patterns: string | string[], branch: string | unde
   return selects(patterns, (pattern) => matchesWildcard(branch, pattern));
 }
 
-export function matchesPushTarget(patterns: string | string[], { operation, action }: Candidate): Match {
-  const args = argumentsOf("push", operation.command);
-  if (!args) return false;
+export function matchesPushTarget(patterns: string | string[], candidate: Candidate): Match {
+  return matchesSubcommand("push", candidate, (args) => pushesTo(patterns, args, candidate));
+}
+
+export function matchesMessage(pattern: TextPattern | true, candidate: Candidate): Match {
+  return matchesSubcommand("commit", candidate, (args, command) => hasMessage(pattern, args, command, candidate));
+}
+
+function pushesTo(patterns: string | string[], args: string[], { operation, action }: Candidate): Match {
   const options = parseOptions(args, "o push-option repo");
   const refspecs = options.operands.slice(1);
   if (refspecs.length === 0 && options.has("tags")) return false;
@@ -29,7 +37,7 @@ export function matchesPushTarget(patterns: string | string[], { operation, acti
   const shown = printed.filter((target) => !/^(?:origin|upstream)\/|^FETCH_HEAD$/.test(target));
   const targetsOf = (refspec: string): (string | undefined)[] => {
     const target = refspec.replace(/^\+|^.*:/, "").replace(/^refs\/heads\//, "");
-    const isCurrent = target === "HEAD" || target === "@";
+    const isCurrent = CURRENT_BRANCH.test(spelled(target));
     if (!isCurrent && !isUnknown(target)) return [target];
     if (shown.length > 0) return shown;
     return [isCurrent && !options.has("all", "mirror", "branches") ? operation.checkout?.branch : undefined];
@@ -38,9 +46,7 @@ export function matchesPushTarget(patterns: string | string[], { operation, acti
   return any(targets.map((target) => matchesBranch(patterns, target)));
 }
 
-export function matchesMessage(pattern: TextPattern | true, { operation: { command }, action }: Candidate): Match {
-  const args = argumentsOf("commit", command);
-  if (!args || !command) return false;
+function hasMessage(pattern: TextPattern | true, args: string[], command: SimpleCommand, { action }: Candidate): Match {
   const options = parseOptions(args, "m F C c message file trailer author date fixup squash");
   const [file] = options.values("F", "file");
   const paragraphs = options.values("m", "message");
@@ -60,7 +66,20 @@ export function matchesMessage(pattern: TextPattern | true, { operation: { comma
   return !(known && isOnStart) && "the command does not show the commit's message";
 }
 
-function argumentsOf(subcommand: string, command: SimpleCommand | undefined): string[] | undefined {
-  const [given, ...args] = command?.program === "git" ? gitSubcommand(command.args).words : [];
-  return given === subcommand ? args : undefined;
+/** Tries a test on a git subcommand's arguments. A match is only a doubt where an unknown program may run it. */
+function matchesSubcommand(
+  subcommand: string,
+  { operation: { command } }: Candidate,
+  test: (args: string[], command: SimpleCommand) => Match,
+): Match {
+  if (!command) return false;
+  const fits = ({ program, args }: PossibleCommand): Match => {
+    const [given, ...rest] = program === "git" ? gitSubcommand(args).words : [];
+    return given === subcommand && test(rest, command);
+  };
+  return (
+    fits(command) ||
+    (possibleCommandsOf(command).some(fits) &&
+      `Conduct does not know whether ${command.program} runs git ${subcommand}`)
+  );
 }

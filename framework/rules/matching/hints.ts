@@ -8,7 +8,8 @@ import { effectsOf } from "../../record/effects.ts";
 import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
-import { isShell } from "../../record/shell/interpreters.ts";
+import { mayBeGitAlias } from "../../record/shell/git-aliases.ts";
+import { isInterpreter, isShell } from "../../record/shell/interpreters.ts";
 import { purposesOf } from "../../record/shell/purposes.ts";
 import { isScript } from "../../record/shell/scripts.ts";
 import { isUnknown } from "../../record/shell/words.ts";
@@ -48,7 +49,9 @@ function needsCommand({ command, runs, flag, message, pushesTo }: Matcher): bool
   return (command ?? runs ?? flag ?? message ?? pushesTo) !== undefined;
 }
 
-const textOf = remembered(({ spellings, assignments }: SimpleCommand) => [...assignments, ...spellings].join(" "));
+const textOf = remembered(({ program, spellings, assignments, standardInput }: SimpleCommand) =>
+  [...assignments, ...spellings, standardInput && isInterpreter(program) ? standardInput : ""].join(" "),
+);
 
 /** A test that is false where an operation that is known in full plainly cannot match. */
 export const screenFor = remembered((matcher: Matcher): ((operation: Operation) => boolean) => {
@@ -63,7 +66,9 @@ export const screenFor = remembered((matcher: Matcher): ((operation: Operation) 
       return false;
     if (!command) return !wantsCommand;
     if (wantsPurpose && !opaque && purposesOf(command).length === 0) return false;
-    return words === undefined || hasWords(textOf(command), words);
+    return (
+      words === undefined || hasWords(textOf(command), words) || (command.program === "git" && mayBeGitAlias(command))
+    );
   };
 });
 

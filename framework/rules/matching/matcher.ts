@@ -55,6 +55,8 @@ interface Context extends MatchOptions {
   byOperation: boolean;
   /** It is about the files of an operation, and so `scratch` is too. */
   byFiles?: boolean;
+  /** It stands under `not`. */
+  isExcuse?: boolean;
   /** It asks by name for the tool of a call that could not be decoded. */
   isNamed: boolean;
   conditions: MatchConditions;
@@ -77,7 +79,7 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   exactInput: hasArguments,
   command: (patterns, { operation }) => matchesCommand(patterns, operation),
   runs: (purposes, candidate, { conditions }) => matchesPurpose(purposes, candidate, conditions.ok === true),
-  flag: (flags, { operation }, { conditions }) => matchesFlag(flags, conditions.command, operation),
+  flag: (flags, { operation }, { conditions, isExcuse }) => matchesFlag(flags, conditions.command, operation, isExcuse),
   pushesTo: matchesPushTarget,
   message: matchesMessage,
   path: (globs, candidate, { conditions }) =>
@@ -128,7 +130,14 @@ function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: C
     namesFiles(conditions) ||
     (tool !== undefined && conditions.ok !== undefined && !namesAnyTool(tool, [call.tool]));
   const byFiles = outer.byFiles || namesFiles(conditions);
-  const context = { asRecorded: outer.asRecorded, isNamed: outer.isNamed, byOperation, byFiles, conditions };
+  const context = {
+    asRecorded: outer.asRecorded,
+    isNamed: outer.isNamed,
+    isExcuse: outer.isExcuse,
+    byOperation,
+    byFiles,
+    conditions,
+  };
   const unknown = outer.asRecorded || conditions.asCalled ? undefined : call.undecoded;
   let match: Match = true;
   for (const key of keysOf(conditions)) {
@@ -143,7 +152,8 @@ function matchesKeys(conditions: MatchConditions, candidate: Candidate, outer: C
 
 /** Whether a matcher's `not` leaves something in. */
 function isLeft(candidate: Candidate, context: Context): Match {
-  return negate(any(listOf(context.conditions.not).map((other) => matchesKeys(other, candidate, context))));
+  const inner = { ...context, isExcuse: !context.isExcuse };
+  return negate(any(listOf(context.conditions.not).map((other) => matchesKeys(other, candidate, inner))));
 }
 
 /** An operation as one for each of its files, so that a file which `not` rules out does not excuse the others. */

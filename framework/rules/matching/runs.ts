@@ -5,6 +5,7 @@ import type { Operation } from "../../record/operation.ts";
 import { testsRanIn } from "../../record/outcomes/test-counts.ts";
 import type { Action } from "../../record/outline.ts";
 import { downstreamOf, type Purpose, type SimpleCommand } from "../../record/shell/commands.ts";
+import { possibleCommandsOf } from "../../record/shell/possible-commands.ts";
 import { linesPassedBy } from "../../record/shell/printing.ts";
 import { purposesOf } from "../../record/shell/purposes.ts";
 import { tasksOf } from "../../record/shell/tasks.ts";
@@ -14,7 +15,7 @@ import { UNATTRIBUTED } from "../language/call-texts.ts";
 import { any, type Candidate, type Match } from "./match.ts";
 
 /** Tasks that often run the tests among other checks. */
-const BROAD_TASK = /^(?:check|ci|verify|validate|pre-?commit|pre-?push|qa|all)(?:[:_-]all)?$/;
+const BROAD_TASK = /^(?:check|ci|verify|validate|pre-?commit|pre-?push|qa|all|default)(?:[:_-]all)?$/;
 const OWN_CHECK = new Set(["cargo", "hk", "deno"]);
 /** These show a report that was made elsewhere, or earlier. */
 const RELAYS = new Set(["gh", "glab", "curl", "wget", "kubectl", "git", "unzip", "awk"]);
@@ -45,6 +46,8 @@ function runsTests(command: SimpleCommand, operation: Operation, action: Action,
   const { output, truncated } = action.call;
   if (command.output === "shown" && output.trim() && !truncated && testsRan(action) === undefined) return false;
   const tasks = tasksOf(command) ?? [];
+  const inner = possibleCommandsOf(command).find((each) => isTestRunner({ ...command, ...each }));
+  if (inner) return `Conduct does not know whether ${command.program} runs ${inner.program}`;
   const task = OWN_CHECK.has(command.program) ? undefined : tasks.find((each) => BROAD_TASK.test(each));
   return task !== undefined && `\`programs\` does not say whether ${command.program} ${task} runs the tests`;
 }
