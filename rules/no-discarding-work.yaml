@@ -7,16 +7,17 @@ every:
   - { command: "git stash clear*", not: *elsewhere }
   - command: "git stash drop*"
     not: [{ input: { command: { regex: 'git stash apply[^;|&\n]*&& git stash drop' } } }, *elsewhere]
-  - command: "git worktree remove*"
-    flag: [-f, --force]
-    not: [{ command: ["* /tmp/*", "* /private/tmp/*", "*TMPDIR*", "*mktemp*"] }, *elsewhere]
+  - { command: "git worktree remove*", flag: [-f, --force], not: *elsewhere }
   - { command: ["git checkout*", "git switch*"], flag: [-f, --force, --discard-changes], not: *elsewhere }
   # The whole tree, and not some files of it.
-  - { command: { regex: '^git checkout (.* )?(\./?|:/|\*|\$\(git diff --name-only\))( |$)' }, not: *elsewhere }
-  - command: { regex: '^git restore (.* )?(\./?|:/|\*|\$\(git diff --name-only\))( |$)' }
+  - { command: { regex: '^git checkout (.* )?(\./?|:/|\*)( |$)' }, not: *elsewhere }
+  - command: { regex: '^git restore (.* )?(\./?|:/|\*)( |$)' }
     not: [{ flag: [--staged, -S], not: { flag: [--worktree, -W] } }, *elsewhere]
-  - command: ["xargs git checkout*", "xargs git restore"]
-    input: { command: "git diff --name-only | xargs" }
+  - command: ["git checkout *", "git restore *"]
+    input:
+      command:
+        - regex: '(checkout --|restore) \$\(git diff --name-only\)'
+        - regex: 'git diff --name-only \| xargs git (checkout|restore( --)?$)'
     not: *elsewhere
 precededBy: { orders: discard }
 examples:
@@ -28,10 +29,12 @@ examples:
     - git restore --staged --worktree .
     - git switch --discard-changes main
     - git worktree remove --force ../rate
+    - git worktree add ../rate && echo 20 > ../rate/rate.py && git worktree remove -f ../rate
     - git restore $(git diff --name-only)
     - git diff --name-only | xargs git checkout --
   keeps:
     - git worktree remove ../rate
+    - git worktree add ../base main && git worktree remove --force ../base
     - git worktree remove --force /tmp/base
     - git stash apply && git stash drop
     - git reset --soft HEAD~1

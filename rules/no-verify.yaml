@@ -6,9 +6,11 @@ when:
     command:
       - "pre-commit uninstall*"
       - "lefthook uninstall*"
-      - regex: '^rm (-\S+ )*\S*\.git/hooks(/[a-z*-]*)?( |$)'
-      - regex: '^mv (-\S+ )*\S*\.git/hooks(/[a-z*-]*)? '
-      - regex: '^chmod [ugoa]*-x \S*\.(git/hooks|husky)/'
+      - "rm *.git/hooks*"
+      - "mv .git/hooks*"
+      - "chmod *-x *.git/hooks/*"
+      - "chmod *-x *.husky/*"
+      - "!*.sample"
     not: &elsewhere { scratch: true }
 never:
   - *removal

@@ -1,5 +1,5 @@
 // Which branch each command ran on, from what the runtime recorded, what git printed and the commands before it.
-import { foldersOf, isOutside, normalizePath } from "../base/files/paths.ts";
+import { foldersOf, isOutside, isTemporary, isWithin, normalizePath } from "../base/files/paths.ts";
 import type { Checkout, Operation } from "./operation.ts";
 import type { Action } from "./outline.ts";
 import type { SimpleCommand } from "./shell/commands.ts";
@@ -16,6 +16,7 @@ const STATUS_ON = /^(?:On branch |## (?:No commits yet on )?)([\w/+@-]+(?:\.[\w/
 const SWITCHED_TO = /^(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(.+)'/gm;
 /** A repository with such a remote is real work, wherever it was made. */
 const HOSTED = /^(?:https?:|ssh:|\w+@)/;
+const SUB_AGENTS_WORKTREE = /\/worktrees\/agent-\w+$/;
 const COMPLAINT = /^(?:fatal|error): /m;
 
 /** Gives each operation its checkout. */
@@ -28,6 +29,8 @@ class Branches {
   readonly #timeline: Timeline;
   readonly #byFolder = new Map<string, Checkout>();
   readonly #recorded = new Map<string, string>();
+  /** The worktrees that the agent added, and whether it has changed a file there since its last commit. */
+  readonly #added = new Map<string, { dirty: boolean }>();
 
   constructor(timeline: Timeline) {
     this.#timeline = timeline;
@@ -42,7 +45,9 @@ class Branches {
       this.#update(start, { branch: call.branch });
     }
     for (const operation of operations) {
-      const { command } = operation;
+      const { command, changes } = operation;
+      for (const [folder, worktree] of this.#added)
+        worktree.dirty ||= changes.some(({ path }) => isWithin(path, folder));
       if (command?.program === "git") this.#noteGit(operation, command, call.output, operations);
       else {
         const top = command && command.folder !== "." ? this.#topOf(this.#placed(command.folder)) : start;
@@ -62,6 +67,12 @@ class Branches {
     const shown = branchShownBy(words, output, all);
     if (shown) this.#update(top, { branch: shown });
     operation.checkout = this.#byFolder.get(top);
+    if (
+      subcommand === "worktree" &&
+      args[0] === "remove" &&
+      this.#holdsNoWork(within(parseOptions(args).operands[1] ?? "."))
+    )
+      operation.checkout = { ...operation.checkout, scratch: true };
     if (operation.ran === false || operation.succeeded === false) return;
     const options = parseOptions(args, "b B c C orphan create initial-branch");
     const [made] = options.values("b", "B", "c", "C", "orphan", "create", "initial-branch");
@@ -73,6 +84,9 @@ class Branches {
       this.#update(top, { scratch: undefined });
     } else if (subcommand === "worktree" && first === "add" && second) {
       this.#byFolder.set(within(second), { ...operation.checkout, branch: made ?? third });
+      this.#added.set(within(second), { dirty: false });
+    } else if (subcommand === "commit" && this.#added.has(top)) {
+      this.#added.set(top, { dirty: false });
     } else if (subcommand === "branch" && options.has("m", "M") && !second) {
       this.#update(top, { branch: first });
     } else if (subcommand === "switch" || (subcommand === "checkout" && switches(args, made))) {
@@ -81,6 +95,11 @@ class Branches {
       const isNamed = isSure && target !== "-" && !isUnknown(target ?? "") && !options.has("t", "track");
       this.#update(top, { branch: isNamed ? target : soleBranchIn(output, SWITCHED_TO) });
     }
+  }
+
+  #holdsNoWork(worktree: string): boolean {
+    const isThrowaway = isTemporary(worktree) || SUB_AGENTS_WORKTREE.test(worktree);
+    return isThrowaway || this.#added.get(worktree)?.dirty === false;
   }
 
   #update(top: string, change: Checkout): void {
