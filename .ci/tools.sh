@@ -1,10 +1,11 @@
-# Sourced by .ci/run: puts Chromium, bubblewrap, age and actionlint on PATH.
+# Sourced by .ci/run: puts Chromium, bubblewrap, age, Python and actionlint on PATH.
 
 packages=()
 command -v chromium > /dev/null || command -v google-chrome > /dev/null || packages+=(chromium)
 command -v bwrap > /dev/null || packages+=(bubblewrap)
 command -v nsenter > /dev/null || packages+=(util-linux)
 command -v age > /dev/null || packages+=(age)
+python3 -m ensurepip --version > /dev/null 2>&1 || packages+=(python3-venv)
 if ((${#packages[@]} > 0)); then
   as_root=(env DEBIAN_FRONTEND=noninteractive)
   ((EUID == 0)) || as_root=(sudo "${as_root[@]}")

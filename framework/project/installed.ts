@@ -14,6 +14,8 @@ export interface Installed {
   layout: Layout;
   /** The folders and files that hold all of it. */
   places: string[];
+  /** The programs outside the repository that virtual environments link to. */
+  interpreters: string[];
 }
 
 const MAX_FILES = 1_000_000;
@@ -47,16 +49,19 @@ export async function readInstalled(root: string): Promise<Installed> {
     if (tracked.length === 0) reader.take(linked);
     else if (!isWithin(linked, root)) await reader.takePackage(linked, tracked);
   }
+  const { layout, places, interpreters } = reader;
   return {
     top,
-    layout: await withoutConduct(top, reader.layout),
-    places: reader.places.map((path) => relative(top, path)),
+    layout: await withoutConduct(top, layout),
+    places: places.map((path) => relative(top, path)),
+    interpreters,
   };
 }
 
 class InstalledReader {
   readonly layout = new Map<string, LayoutEntry>();
   readonly places: string[] = [];
+  readonly interpreters: string[] = [];
   /** The repository's folders that links lead to. It grows as they are taken. */
   readonly linked = new Set<string>();
   readonly #top: string;
@@ -100,8 +105,10 @@ class InstalledReader {
       else if (isWithin(real, this.#top)) {
         pointAt(real);
         if (statSync(real).isDirectory()) this.linked.add(real);
-      } else if (INTERPRETER.test(at)) this.#set(at, { link: written });
-      else if (![...copied, source].some((each) => isWithin(each, real))) this.#copy(real, at, [...copied, source]);
+      } else if (INTERPRETER.test(at)) {
+        this.#set(at, { link: written });
+        this.interpreters.push(written);
+      } else if (![...copied, source].some((each) => isWithin(each, real))) this.#copy(real, at, [...copied, source]);
     };
     const stats = statSync(source);
     if (stats.isDirectory()) visit(source, place);

@@ -102,6 +102,16 @@ test("a package of a monorepo has its dependencies and the root's ignore file, a
   expect(git(workspace.root, "status", "--short")).toBe("");
 });
 
+test("the sandbox is told where a virtual environment's interpreter is installed", async () => {
+  const project = checkout({ ".venv/pyvenv.cfg": "", ".venv/bin/activate": "", ".gitignore": ".venv" });
+  project.write({ "conda/bin/python3": "" }, project.home);
+  symlinkSync(join(project.home, "conda/bin/python3"), project.path(".venv/bin/python"));
+  commitAll(project.root);
+  const { toolchains } = await (await workspacesOf(project.root))();
+  expect(toolchains).toEqual(expect.arrayContaining(["bin", "lib"].map((name) => join(project.home, "conda", name))));
+  expect(toolchains).not.toContain(join(project.home, "conda"));
+});
+
 test("an edit to the checkout during a run reaches no trial", async () => {
   const project = checkout({
     "a.txt": "first",

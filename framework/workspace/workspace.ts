@@ -4,6 +4,7 @@ import { LaidFolder } from "../base/files/laid-folder.ts";
 import { type Layout, layered } from "../base/files/layout.ts";
 import { Snapshot, stampOf, takeSnapshot } from "../base/files/snapshot.ts";
 import { ownedBy } from "../base/system/processes.ts";
+import { installationOf } from "../base/system/toolchains.ts";
 import type { Installed } from "../project/installed.ts";
 import type { TrialFolders } from "../runtimes/runtime.ts";
 import { History } from "./history.ts";
@@ -35,6 +36,8 @@ export class Workspace implements TrialFolders {
   readonly commandsOwner: string;
   /** Where the project's installed dependencies lie. */
   readonly installed: string[];
+  /** The folders outside it that those need, to run. */
+  readonly toolchains: string[];
   /** Under `fixture: .`, the repository. */
   readonly copyOfCheckout?: string;
   readonly #place: string;
@@ -58,6 +61,7 @@ export class Workspace implements TrialFolders {
     };
     this.commandsOwner = join(folder, "commands");
     this.installed = installed?.places.map((path) => join(this.repository, path)) ?? [];
+    this.toolchains = installed?.interpreters.flatMap(installationOf) ?? [];
     this.copyOfCheckout = installed && this.repository;
     this.#place = place;
     this.#dependencies = installed ? relocatedFiles(installed, this.repository) : new Map();

@@ -75,6 +75,11 @@ export function toolchainFolders(path: string, isHidden: (folder: string) => boo
   ];
 }
 
+/** What a sandbox must show for a program that is in no folder of `PATH`, such as a virtual environment's Python. */
+export function installationOf(program: string): string[] {
+  return existsSync(program) ? [program, realpathSync(program)].map(dirname).flatMap(withLibraries) : [];
+}
+
 /** Links the user's crates into a trial's home one by one, so that Cargo can add others beside them. */
 export function linkCrates(home: string): void {
   const link = (path: string): void => {

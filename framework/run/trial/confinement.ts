@@ -87,6 +87,7 @@ export class Confinement {
     const folder = `${workspace.folder}.launchers`;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const named = [...SEARCH_PATHS, ...CERTIFICATES].flatMap((name) => variables[name]?.split(delimiter) ?? []);
+    named.push(...workspace.toolchains);
     if (fakes.fakesCommands) named.push(process.execPath);
     const launcher = (name: string, launched: Launched): string => {
       const { role, program = [], kept = [], readable = [], hidden, opening = "" } = launched;
