@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isRepository, listFiles } from "./git.ts";
+import { isRepository } from "./git.ts";
 import { isOutside } from "./paths.ts";
+import { unignoredFiles } from "./remembered-listings.ts";
 import { type Worktree, worktreesOf } from "./worktrees.ts";
 
 /** File times come from a coarser clock than ours, and may lag it by this many milliseconds. */
@@ -38,7 +39,7 @@ export async function takeSnapshot(root: string, observer?: NodeJS.ProcessEnv): 
   // The observer's index lists the outer folder's files, so a nested one gets an index that does not exist.
   const nested = observer && { ...observer, GIT_WORK_TREE: ".", GIT_INDEX_FILE: `${observer.GIT_DIR}/no-index` };
   const add = async (folder: string, env?: NodeJS.ProcessEnv): Promise<void> => {
-    for (const name of await listFiles(join(root, folder), ["--cached", "--others", "--exclude-standard"], env)) {
+    for (const name of await unignoredFiles(join(root, folder), env)) {
       const path = join(folder, name);
       const stamp = stampOf(join(root, path));
       if (stamp !== undefined) snapshot.set(path, stamp);

@@ -21,7 +21,8 @@ interface Sample {
 }
 
 const soak: Benchmark = {
-  title: "One run over the runtimes, with provider faults, hanging commands, killed runtimes and a killed harness",
+  title:
+    "One confined run over the runtimes, with provider faults, hanging commands, killed runtimes and a killed harness",
   async run(folder, { trials = 10_000, seed = 1, runtime }): Promise<Measurement[]> {
     const cases = drawCases(trials, seed, runtime);
     const provider = new SoakProvider(cases, folder);
@@ -50,7 +51,7 @@ const soak: Benchmark = {
     try {
       // Both kills come early, so that the last life is long enough to show whether memory grows.
       const random = seeded(seed);
-      await play(["--model=pinned", `--concurrency=${CONCURRENCY}`], trials * (0.1 + random() / 20));
+      await play(["--model=pinned", "--sandbox", `--concurrency=${CONCURRENCY}`], trials * (0.1 + random() / 20));
       await play(["--resume"], trials * (0.2 + random() / 20));
       await play(["--resume"]);
     } finally {
