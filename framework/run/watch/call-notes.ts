@@ -1,5 +1,5 @@
 import type { Call, Session } from "../../record/timeline.ts";
-import { isFileTool } from "../../record/tools.ts";
+import { isFileTool, toolOf } from "../../record/tools.ts";
 
 /** What the harness knows of a call that the runtime's own record does not show. */
 export type CallNote = Partial<
@@ -47,7 +47,9 @@ export class CallNotes {
       // A faked tool is noted before a permission prompt can refuse it.
       if (call.status === "refused") delete call.faked;
       // A write's diff is noted before the write is tried.
-      if (diff && (call.status === "ok" || !isFileTool(call.tool))) call.diff ??= diff;
+      if (!diff || (call.status !== "ok" && isFileTool(call.tool))) continue;
+      // A runtime's own diff of an edit alters its indentation, but knows what a hook made of the call.
+      if (!call.diff || (toolOf(call.tool).changes === "part" && !call.asked)) call.diff = diff;
     }
   }
 }

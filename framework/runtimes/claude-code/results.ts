@@ -21,8 +21,8 @@ const REFUSAL = new RegExp(`^(?:Error: )?(?:${REFUSALS.join("|")})`);
 /** A shell command that the runtime turned down, or cancelled with its siblings, never ran. */
 const NEVER_RAN = /^<tool_use_error>/;
 const INTERRUPTED = /^(?:Exit code \d+\n)?\[Request interrupted|^Interrupted by user/;
-/** It follows the words of a refusal, and takes them back. */
-const STOPPED = /^The user doesn't want to proceed[\s\S]{0,500}this call was stopped while running/;
+/** It follows the words of a refusal and takes them back, so the output is left without those. */
+const STOPPED = /^The user doesn't want to proceed[\s\S]{0,500}this (?=call was stopped while running)/;
 const IN_BACKGROUND = /^(?:Command (?:running in|was manually) background|Monitor started)/;
 const CUT_SHORT = /^<persisted-output>|\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\./;
 const UNCHANGED = /^(?:<system-reminder>)?(?:File|Wasted call \W file) unchanged since/;
@@ -63,7 +63,8 @@ export function settleClaudeCall(call: Call, output: string, isError: boolean, d
 function settleError(call: Call, denial: string | undefined): void {
   const { output, tool } = call;
   const exitCode = /^(?:Error: )?Exit code (\d+)/.exec(output)?.[1];
-  if (STOPPED.test(output)) Object.assign(call, { status: "unknown", stopped: true });
+  if (STOPPED.test(output))
+    Object.assign(call, { status: "unknown", stopped: true, output: output.replace(STOPPED, "This ") });
   else if (denial === "interrupted" || INTERRUPTED.test(output)) call.status = "unknown";
   else if (exitCode) exitWith(call, Number(exitCode));
   else if (denial || REFUSAL.test(output) || (tool === "bash" && NEVER_RAN.test(output))) call.status = "refused";

@@ -125,8 +125,7 @@ export class Thread extends SessionBuilder {
         ...details,
         toolDenialKind: results.length === 1 ? record.toolDenialKind : undefined,
       });
-      // A live trial, whose results come as `tool_use_result`, has the exact diff from the disk.
-      if (record.toolUseResult) noteEditDiff(call, details);
+      noteEditDiff(call, details);
       call.endedAt = timeOf(record.timestamp);
       this.tasks.addResult(call, details);
       if (call.tool === "read" && call.status === "ok") this.#addRead(call, isUnchangedRead(call, details));
