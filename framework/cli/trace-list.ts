@@ -88,7 +88,7 @@ function chooseRecords({ root, paths, name }: LedgerLocation, { intent, file, id
 }
 
 async function listRecords(ledger: LedgerLocation, flags: ListFlags): Promise<void> {
-  const { intent, file, json } = flags;
+  const { json } = flags;
   const { records, counts, sealedNotice } = chooseRecords(ledger, flags);
   let [listed, idle, batch] = [0, 0, ""];
   for await (const record of records) {
@@ -106,8 +106,12 @@ async function listRecords(ledger: LedgerLocation, flags: ListFlags): Promise<vo
   const split = idle > 0 ? `: ${count(listed - idle, "change")}, and ${count(idle, "call")} that changed nothing` : "";
   print(batch + (json ? (listed === 0 ? "[]" : "\n]") : count(listed, "record") + split));
   for (const notice of sealedNotice()) (json ? process.stderr : process.stdout).write(`${notice}\n`);
-  if (listed === 0 && counts.unreadable > 0 && intent === undefined && file === undefined)
-    process.exitCode = EXIT.badInput;
+  failIfNoLedger(listed, counts.unreadable, flags);
+}
+
+/** A file in which nothing can be read is no ledger. */
+function failIfNoLedger(records: number, unreadable: number, { intent, file }: ListFlags): void {
+  if (records === 0 && unreadable > 0 && intent === undefined && file === undefined) process.exitCode = EXIT.badInput;
 }
 
 async function drawRecords(target: string, ledger: LedgerLocation, flags: ListFlags): Promise<void> {
@@ -122,7 +126,15 @@ async function drawRecords(target: string, ledger: LedgerLocation, flags: ListFl
       ? [`${count(counts.unreadable, "record")} could not be read. "conduct trace list" says why.`]
       : []),
   ];
-  writeOutput(target, await ledgerAsHtml(records, { source: ledger.name, intents, notices }));
+  let read = 0;
+  async function* counted(): AsyncGenerator<TraceRecord> {
+    for await (const record of records) {
+      read++;
+      yield record;
+    }
+  }
+  writeOutput(target, await ledgerAsHtml(counted(), { source: ledger.name, intents, notices }));
+  failIfNoLedger(read, counts.unreadable, flags);
 }
 
 /** A broken intents file costs the page only its names. */

@@ -96,3 +96,15 @@ export function isInView(page, selector) {
     return top >= 48 && top + 20 <= innerHeight;
   });
 }
+
+/** What a finger would stumble on: a page that is wider than the screen, and targets under 24 pixels. */
+export function obstacles(page) {
+  return page.evaluate(() => {
+    const small = [...document.querySelectorAll("a, button, summary, select, input")].filter((control) => {
+      const { width, height } = control.getBoundingClientRect();
+      return width > 0 && Math.min(width, height) < 23.9;
+    });
+    const wide = document.documentElement.scrollWidth > innerWidth ? ["the page is too wide"] : [];
+    return [...wide, ...small.map(({ outerHTML }) => outerHTML)];
+  });
+}

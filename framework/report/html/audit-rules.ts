@@ -33,7 +33,7 @@ export async function auditRules(run: AuditRun, root: string, nameOf: NameOf): P
         rule,
         words: instruction === undefined ? description : `"${instruction}"`,
         place: source && `${source.file}:${source.line}`,
-        kept: total.kept,
+        kept: total.noOccasion ? undefined : total.kept,
         broken: total.broken,
         undecided: total.undecided,
         stopped: total.stopped,

@@ -3,19 +3,36 @@ import { weigh } from "../../analysis/compare/decide.ts";
 import { comparisonOf, trialsByScenario } from "../../analysis/compare/results.ts";
 import { countedIn } from "../../analysis/gate/counting.ts";
 import { lacksChromium } from "../../dev/testing/browser.ts";
-import { BAD, GOOD, MARKUP, PHONE, press, section, store, texts, times, usePages } from "../../dev/testing/pages.ts";
+import {
+  BAD,
+  GOOD,
+  MARKUP,
+  obstacles,
+  PHONE,
+  press,
+  section,
+  store,
+  texts,
+  times,
+  usePages,
+} from "../../dev/testing/pages.ts";
 import { TestProject } from "../../dev/testing/project.ts";
+import { bash, timeline, turn } from "../../dev/testing/timeline.ts";
 import { comparisonAsHtml } from "./comparison-page.ts";
 
 const passing = (passes, of = 10) => [...times(passes, GOOD), ...times(of - passes, BAD)];
 
 function written(label = "working tree") {
-  const project = new TestProject();
-  const usage = { inputTokens: 12_000, cachedTokens: 9000, outputTokens: 300, cost: 0.02 };
-  const runs = Object.entries({
+  return compared({
     main: { steady: passing(10), mended: passing(1), noisy: [...passing(6, 9), "The provider is down."] },
     [label]: { steady: passing(10), mended: passing(10), noisy: passing(8) },
-  }).map(([side, played]) => store(project, played, { kind: "compare", side }, usage));
+  });
+}
+
+function compared(sides) {
+  const project = new TestProject();
+  const usage = { inputTokens: 12_000, cachedTokens: 9000, outputTokens: 300, cost: 0.02 };
+  const runs = Object.entries(sides).map(([side, played]) => store(project, played, { kind: "compare", side }, usage));
   const counts = trialsByScenario(runs).map((sides) => sides.map(countedIn));
   const plan = { scripted: false, leftOut: [], notes: [], settings: {} };
   return project.write({ "report.html": comparisonAsHtml(comparisonOf(plan, runs, weigh(counts, 0.05))) });
@@ -59,9 +76,28 @@ describe.skipIf(lacksChromium())("a comparison's page, in Chromium", () => {
     await listed(page).toEqual(["9 of 60 trials"]);
   });
 
+  test("each reason for leaving trials out has its count, each side its colour, and lost trials make no rule differ", async () => {
+    const unsure = timeline(turn("Go.", bash("$TOOL x")));
+    const whole = { a: passing(7), b: passing(10) };
+    const lossy = { a: [...passing(1, 4), ...times(3, "Overloaded."), unsure, unsure, "No key."], b: passing(10) };
+    const curling = { ...whole, b: times(10, timeline(turn("Go.", bash("curl x")))) };
+    const others = Object.fromEntries([..."DEFGH"].map((label) => [label, { a: passing(0, 3), b: passing(1, 1) }]));
+    const { page } = await openReport(compared({ whole, lossy, curling, ...others }));
+    await texts(page, ".reason:has-text('leave out')").toEqual([
+      expect.stringMatching(/"lossy".* 3 trials \(a\) that ended in errors: Overloaded/),
+      expect.stringMatching(/"lossy".* 2 trials \(a\) that left .*no-curl undecided/),
+      expect.stringMatching(/"lossy".* 1 trial \(a\) that ended in errors: No key/),
+    ]);
+    const colours = (selector) =>
+      page.locator(selector).evaluateAll((all) => all.map((each) => getComputedStyle(each).backgroundColor));
+    expect(new Set(await colours(".sides .swatch")).size).toBe(8);
+    expect(await colours(".compared:first-child .rate .interval b")).toEqual(await colours(".sides .swatch"));
+    await texts(page, '[aria-label="Rules that differ"] tbody th').toEqual(["no-curl", "no-curl"]);
+  });
+
   test("on a phone in the dark, it fits, and a tap on a bar shows that side's trials", async () => {
     const { page } = await openReport(written(), "", { ...PHONE, colorScheme: "dark" });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+    expect(await obstacles(page)).toEqual([]);
     await page.getByRole("link", { name: "noisy on B: 8/10" }).locator(".scale").tap();
     await listed(page).toEqual(["10 of 60 trials"]);
   });

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { lacksChromium } from "../../dev/testing/browser.ts";
-import { BAD, GOOD, section, store, texts, times, usePages } from "../../dev/testing/pages.ts";
-import { TestProject } from "../../dev/testing/project.ts";
+import { BAD, GOOD, obstacles, PHONE, section, store, texts, times, usePages } from "../../dev/testing/pages.ts";
+import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import { timeline, turn, write } from "../../dev/testing/timeline.ts";
 import { brokenRules, judgedCounts } from "../../store/rates.ts";
 import { renderRun } from "../terminal/run.ts";
 
 describe.skipIf(lacksChromium())("a gate's page, in Chromium", () => {
-  const { open, openRun } = usePages();
+  const { open, openRun, openReport } = usePages();
 
   test.each([
     ["pass", "pass", "No regression", "held", []],
@@ -28,6 +28,26 @@ describe.skipIf(lacksChromium())("a gate's page, in Chromium", () => {
     await texts(page, `.verdict.${tone} :is(h1, .reason)`).toEqual([` ${headline}`, ...reasons]);
     expect(await section(page, "Pass rates")).toMatch(new RegExp(`${status}.*1/2.*3/4`, "s"));
     expect(await section(page, "Changed since the baseline")).toContain("agents/a.md");
+  });
+
+  test("gate --html writes the page, whose figures keep their labels on a phone", async () => {
+    const script = [{ write: { filePath: "a.ts", content: "" } }];
+    const project = new TestProject({ "AGENTS.md": "Be brief.\n", ...scenarios({ a: { prompt: "Add it.", script } }) });
+    await project.conduct("baseline");
+    await project.write({ "AGENTS.md": "Be kind.\n" }).conduct("gate", "--html", "report.html");
+    const { page, mishaps } = await openReport(project, "", { ...PHONE, colorScheme: "dark" });
+    await texts(page, "h1").toEqual([" Cannot tell"]);
+    expect(await section(page, "Pass rates")).toMatch(/This run 100% .*\sBaseline 100% /s);
+    expect(await section(page, "Changed since the baseline")).toMatch(/AGENTS.md\s+Change edited/);
+    expect([await obstacles(page), mishaps]).toEqual([[], []]);
+  });
+
+  test("a finger can hit each trial's square", async () => {
+    const { page } = await openRun({ a: [...times(19, GOOD), BAD] }, "", {}, PHONE);
+    const square = page.locator(".squares a").last();
+    expect(await square.boundingBox()).toMatchObject({ width: 44, height: 44 });
+    await square.tap();
+    await texts(page, "article > .line span").toEqual(["Failed", "trial 20"]);
   });
 
   test("after a fall, what fell comes first, with the terminal's numbers", async () => {

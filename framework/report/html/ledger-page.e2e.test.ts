@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { lacksChromium, launchChromium, openFile } from "../../dev/testing/browser.ts";
-import { press } from "../../dev/testing/pages.ts";
+import { obstacles, PHONE, press, texts } from "../../dev/testing/pages.ts";
 import { TestProject } from "../../dev/testing/project.ts";
 import { ledgerAsHtml } from "./ledger-page.ts";
 
@@ -23,8 +23,7 @@ describe.skipIf(lacksChromium())("the ledger's page, in Chromium", () => {
   async function open(records) {
     const project = new TestProject({ "ledger.html": await ledgerAsHtml(records) });
     const { page, mishaps } = await openFile(browser, project.path("ledger.html"));
-    const texts = (selector) => expect.poll(() => page.locator(selector).allTextContents(), { timeout: 10_000 });
-    return { page, mishaps, texts };
+    return { page, mishaps, texts: (selector) => texts(page, selector) };
   }
 
   test("draws changes by intent, file and class, and filters and zooms", async () => {
@@ -38,9 +37,9 @@ describe.skipIf(lacksChromium())("the ledger's page, in Chromium", () => {
     await texts("h1").toEqual(["5 changes to 4 files"]);
     await texts(".notice").toEqual(["Left out: 1 record that names no file."]);
     await texts(".day code").toEqual(["a.ts", MARKUP, "a.ts", "b.ts", "c.ts"]);
-    await texts(".lane p a").toEqual(["INT-2", MARKUP, "INT-1"]);
+    await texts(".lane p a").toEqual(["INT-2", MARKUP, "INT-1", "(no intent)"]);
     await page.getByRole("button", { name: "By class" }).click();
-    await texts(".lane p a").toEqual(["AST_REFACTOR", MARKUP, "INTENT_EVOLUTION"]);
+    await texts(".lane p a").toEqual(["AST_REFACTOR", MARKUP, "INTENT_EVOLUTION", "(no class)"]);
     await page.locator(".slots a").last().click();
     await texts(".day h3").toEqual(["Thursday, January 1, 2026"]);
     await page.getByText("Clear filters").click();
@@ -115,6 +114,42 @@ describe.skipIf(lacksChromium())("the ledger's page, in Chromium", () => {
     );
     await page.getByRole("button", { name: "c.ts" }).click();
     expect(await page.locator(".pairs").innerText()).toMatch(/Runtime\s+codex/);
+  });
+
+  test("a named ledger: changes out of scope are marked, intents have their names, and totals are whole", async () => {
+    const line = (intent_id, path, more) =>
+      JSON.stringify({ intent_id, files: [{ path, ...more }], timestamp: more && "2026-01-01T10:00:00Z" });
+    const project = new TestProject({
+      "kept/old.jsonl": [
+        line("INT-1", "a.ts", {}),
+        line("INT-1", "stray.ts", { out_of_scope: true }),
+        line("INT-1", "b.ts"),
+        line("INT-2", "c.ts"),
+        "{torn",
+      ].join("\n"),
+      "kept/active_intents.yaml": { active_intents: [{ id: "INT-1", name: "Weather API", owned_scope: ["a.ts"] }] },
+    });
+    const listed = await project.conduct("trace", "list", "kept/old.jsonl");
+    expect(listed.stdout.match(/\S+ \[out of scope\]/g)).toEqual(["stray.ts [out of scope]"]);
+    expect(listed.stderr).toMatch(/^kept\/old.jsonl:5: /);
+    expect(await project.conduct("trace", "list", "gone.jsonl")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("gone.jsonl"),
+    });
+
+    await project.conduct("trace", "list", "kept/old.jsonl", "--html", "ledger.html");
+    const { page, mishaps } = await openFile(browser, project.path("ledger.html"), "", PHONE);
+    await texts(page, ".about").toEqual(["kept/old.jsonl"]);
+    await texts(page, ".lane .line").toEqual([
+      "INT-1 Weather API 3 (1 out of scope, 1 with no time)",
+      "INT-2 1 (1 with no time)",
+    ]);
+    await texts(page, ".call:has(.tag.fail) code").toEqual(["stray.ts"]);
+    expect([await obstacles(page), mishaps]).toEqual([[], []]);
+    await page.getByLabel("Search").fill("weather");
+    await texts(page, ".day code").toEqual(["stray.ts", "a.ts", "b.ts"]);
+    await page.getByRole("button", { name: "Only out of scope" }).tap();
+    await texts(page, ".day code").toEqual(["stray.ts"]);
   });
 
   test("an empty ledger is a page too", async () => {

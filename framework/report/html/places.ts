@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/text/lists.ts";
 import { looseRegex } from "../../base/text/loose-regex.ts";
 import type { Quote } from "../../record/annotations.ts";
+import { describeStep } from "../../record/describe.ts";
 import type { Outline, PlacedTurn } from "../../record/outline.ts";
 import type { Place } from "./trial-data.ts";
 
@@ -15,22 +16,26 @@ export class Places {
     this.#numbered = groupBy(turns, ({ number }) => number);
   }
 
-  idOf(turn: PlacedTurn, step?: number): string {
-    return `${this.#ids.get(turn)}${step === undefined ? "" : `-step-${step}`}`;
+  idOf(turn: PlacedTurn, step?: number | "end"): string {
+    return `${this.#ids.get(turn)}${step === undefined ? "" : step === "end" ? "-end" : `-step-${step}`}`;
   }
 
-  /** A sub-agent numbers its own steps from 1, so it takes the quoted text to tell them from its parent's. */
-  find({ turn, step, call, text }: Partial<Quote>): Place | undefined {
+  /** A finding that has no step and no quote stands at the end of its turn. */
+  find({ turn, step, subagent, call, text }: Partial<Quote>): Place | undefined {
     if (call !== undefined) return { label: `call ${call}`, call };
     const turns = this.#numbered.get(turn) ?? [];
     const quoted = text === undefined ? undefined : looseRegex([text]);
-    const fitting = turns.filter((each) => {
-      const said = step === undefined ? each.turn : each.turn.steps.filter(({ compaction }) => !compaction)[step - 1];
-      return said && (!quoted || quoted.test(said.text));
-    });
-    const within = quoted || fitting.length === 1 ? fitting.at(-1) : undefined;
-    const label = `turn ${turn}`;
-    if (within) return { label: step === undefined ? label : `${label}, step ${step}`, at: this.idOf(within, step) };
-    return turns[0] && { label, at: this.idOf(turns[0]) };
+    const having = turns.filter((each) => textAt(each, step) !== undefined);
+    const own = having.filter((each) => each.subagent === subagent);
+    // The words decide between the turns of a resumed sub-agent, and for an older quote, which names no sub-agent.
+    const holder = quoted && [...own, ...having].find((each) => quoted.test(textAt(each, step) ?? ""));
+    const within = holder ?? own[0];
+    if (within && (quoted || step !== undefined))
+      return { label: describeStep({ turn, step, subagent: within.subagent }), at: this.idOf(within, step) };
+    return turns[0] && { label: `turn ${turn}`, at: this.idOf(turns[0], "end") };
   }
+}
+
+function textAt({ turn }: PlacedTurn, step: number | undefined): string | undefined {
+  return (step === undefined ? turn : turn.steps.filter(({ compaction }) => !compaction)[step - 1])?.text;
 }

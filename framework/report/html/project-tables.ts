@@ -85,13 +85,15 @@ function ruleTable(table: CoverageTable, { trials }: Run): TextTable {
     rule,
     { text: `undecided in ${count(amount, "trial")}`, tone: "error", filter: { group: undecidedOn(rule) } },
   ]);
-  const columns = [failed, undecided].filter(({ length }) => length > 0).map((tags) => new Map(tags));
+  const columns = Object.entries({ Failed: new Map(failed), Undecided: new Map(undecided) }).filter(
+    ([, tags]) => tags.size > 0,
+  );
   return {
     title: "Coverage by rule",
     hint: `${totalOf(table)} covered.`,
-    heads: ["Rule", "Scenarios", ...columns.map((_, index) => (index === 0 ? "In this run" : ""))],
+    heads: ["Rule", "Scenarios", ...columns.map(([head]) => `${head} in this run`)],
     rows: table.rows.map((row) => {
-      const tags = columns.map((column) => column.get(row.name));
+      const tags = columns.map(([, column]) => column.get(row.name));
       return {
         filter: tags.find(Boolean)?.filter,
         cells: [row.name, scenariosOf(row), ...tags.map((tag) => tag ?? "")],

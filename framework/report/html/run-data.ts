@@ -43,14 +43,16 @@ export interface TrialRow {
   attempt: number;
   /** When a transcript began, in milliseconds. */
   startedAt?: number;
-  /** What a transcript's user said, to search in. */
-  said?: string;
+  /** What a search sees besides: each finding and warning, and what a transcript's user said. */
+  searched: string;
   outcome: Outcome;
   reason?: string;
   /** The first of each kind of violation that made it fail. */
   causes: Cause[];
   /** The first finding of each rule that the record cannot decide. */
   undecided: Cause[];
+  /** The first of each kind of violation that only warns. */
+  warnings: Cause[];
   /** The counts in the page's tables that it is one of. */
   groups: string[];
   /** Such as "broke context-loading" and "kept approval-gate". */
@@ -113,8 +115,10 @@ export interface AuditRules {
   commits: InstructionCommit[];
 }
 
-export interface RuleRow extends Record<"kept" | "broken" | "undecided", number> {
+export interface RuleRow extends Record<"broken" | "undecided", number> {
   rule: string;
+  /** Absent for a rule whose occasions are not known. */
+  kept?: number;
   /** The calls that the guard refused. */
   stopped?: number;
   /** Its instruction, or else its description. */

@@ -2,7 +2,19 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lacksChromium } from "../../dev/testing/browser.ts";
-import { BAD, GOOD, MARKUP, PHONE, press, section, store, texts, times, usePages } from "../../dev/testing/pages.ts";
+import {
+  BAD,
+  GOOD,
+  isInView,
+  MARKUP,
+  PHONE,
+  press,
+  section,
+  store,
+  texts,
+  times,
+  usePages,
+} from "../../dev/testing/pages.ts";
 import { TestProject } from "../../dev/testing/project.ts";
 import { bash, edit, read, task, timeline, turn, write } from "../../dev/testing/timeline.ts";
 import { DetailPacks } from "./detail-packs.ts";
@@ -75,6 +87,19 @@ describe.skipIf(lacksChromium())("a run's page, in Chromium", () => {
     await texts(page, "a.finding .tag").toEqual(["context-loading", "2 trials", "no-curl", "2 trials"]);
   });
 
+  test("Back and a reload keep what Show more showed, and Back the reader's place", async () => {
+    const { page } = await openRun(Object.fromEntries(times(12, BAD).map((bad, index) => [`s${index}`, [bad]])));
+    await page.getByRole("button", { name: "Show more" }).press("Enter");
+    await texts(page, "a.finding:focus strong").toEqual(["s5"]);
+    await page.locator("a.finding").last().click();
+    await texts(page, "h1").toEqual([" s11"]);
+    await page.goBack();
+    await texts(page, "a.finding:focus strong").toEqual(["s11"]);
+    expect(await isInView(page, "a.finding:focus")).toBe(true);
+    await page.reload();
+    await texts(page, "a.finding").toHaveLength(12);
+  });
+
   test("a run that stopped early is not shown as a pass", async () => {
     const { page } = await openRun({ a: [GOOD] }, "", { stopped: "The budget is spent" });
     await texts(page, ".verdict.error .reason").toEqual(["Incomplete: The budget is spent."]);
@@ -101,13 +126,16 @@ describe.skipIf(lacksChromium())("a run's page, in Chromium", () => {
     expect(await page.locator(".call-body").textContent()).toContain("10000 characters are left out");
   });
 
-  test("follows the system's theme, can be switched, and fits a phone", async () => {
+  test("follows the system's theme, keeps a switch over a reload, and fits a phone", async () => {
     const project = new TestProject();
     const run = store(project, { ["long".repeat(40)]: [BAD, GOOD] });
     const { page } = await open(project, run, "", { colorScheme: "dark", viewport: { width: 360, height: 700 } });
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
     expect(await background()).toBe("rgb(14, 17, 22)");
     await page.getByLabel("Switch between light and dark").click();
+    expect(await background()).toBe("rgb(246, 247, 249)");
+    await page.reload();
+    await page.locator("h1").waitFor();
     expect(await background()).toBe("rgb(246, 247, 249)");
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
     await page.keyboard.press("j");
@@ -125,9 +153,9 @@ describe.skipIf(lacksChromium())("a run's page, in Chromium", () => {
     await page.getByRole("region", { name: "Pass rates" }).getByRole("link").focus();
     await press(page, "Tab", "ArrowLeft");
     await reads("1/2 passed (50%");
-    await page.getByRole("radio").first().tap();
+    await page.locator(".plotted").tap({ position: { x: 5, y: 20 } });
     await reads("0/1 passed");
-    await page.getByRole("radio").last().hover();
+    await page.locator(".plotted").hover({ position: { x: 240, y: 20 } });
     await reads("1/1 passed");
   });
 });

@@ -80,11 +80,10 @@ function durationOf({ kind, trials, startedAt, finishedAt }: Run): number | unde
   return finishedAt && !joined && kind !== "audit" ? Date.parse(finishedAt) - Date.parse(startedAt) : undefined;
 }
 
-function noticesOf({ kind, problems, settings, trials, selection: { shard } }: Run): string[] {
+function noticesOf({ without, side, problems, settings, trials, selection: { shard } }: Run): string[] {
   return [
-    ...(kind === "ablate"
-      ? ["An ablation leaves out parts of the prompt, so these are not the whole prompt's results."]
-      : []),
+    ...(without ? [`This run is part of an ablation. It played the prompt without ${without}.`] : []),
+    ...(side ? [`This run is the side "${side}" of a comparison.`] : []),
     ...(shard ? [`This is shard ${shard.index}/${shard.total}, with its scenarios only.`] : []),
     ...(settings.budget !== undefined && [...trials, ...gradersOf(trials)].some(isUnpriced) ? [BUDGET_BLIND] : []),
     ...problems.map(formatProblem),

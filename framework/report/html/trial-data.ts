@@ -1,7 +1,6 @@
+// What the page shows of one trial when it is opened.
 import type { Annotation } from "../../record/annotations.ts";
 import type { HookRun } from "../../record/hook-runs.ts";
-// What the page shows of one trial when it is opened.
-
 import type { Call } from "../../record/timeline.ts";
 import type { Link } from "../../rules/evaluator.ts";
 import type { Outcome, Violation } from "../../rules/judge.ts";
@@ -9,7 +8,7 @@ import type { FileDiff } from "../file-diffs.ts";
 
 export interface TrialDetail {
   violations: FindingView[];
-  rules: { rule: string; standing: RuleStatus; notes: string[] }[];
+  rules: { rule: string; standing: RuleStatus; notes: string[]; stopped: number[] }[];
   links: (Link & { rule: string })[];
   /** Each session's agent, the user's conversation first. */
   lanes: string[];
@@ -32,7 +31,7 @@ export interface AnswerView extends Pick<Annotation, "grader" | "reason" | "shor
 
 export type FindingView = Violation & { place?: Place };
 
-/** Where a link into the conversation leads: to a call, or else to the turn or step with the id `at`. */
+/** Where a link into the conversation leads: to a call, or else to the turn, step or end of a turn with the id `at`. */
 export interface Place {
   label: string;
   call?: number;
@@ -52,6 +51,8 @@ export type RuleStatus = "broke" | "undecided" | "kept" | "idle";
 
 export interface TurnView {
   id: string;
+  /** The id of the place after its last step. */
+  endId: string;
   /** The user's turn that this is, or lies within. */
   number: number;
   task: number;

@@ -22,14 +22,15 @@ const MAX_TEXT = 20_000;
 
 /** A trial as the page draws it. One that never began has no evidence. */
 export function trialDetail(trial: Trial, evidence: Evidence | undefined): TrialDetail {
-  const sessions = [...new Set(evidence?.turns.map(({ session }) => session))];
+  const names = new Map(evidence?.turns.map(({ session, subagent }) => [session, subagent]));
+  const sessions = [...names.keys()];
   const links = trial.rules.flatMap(({ rule, links: pairs }) => pairs.map(({ from, to }) => ({ rule, from, to })));
   const places = new Places(evidence ?? { turns: [] });
   return {
     violations: trial.violations.map((found) => ({ ...found, place: places.find(found.quotes?.[0] ?? found) })),
     rules: standingsOf(trial),
     links: [...new Map(links.map((link) => [JSON.stringify(link), link])).values()],
-    lanes: sessions.map(({ agent }, lane) => agent ?? (lane === 0 ? "agent" : "sub-agent")),
+    lanes: sessions.map((session) => names.get(session) ?? session.agent ?? "agent"),
     turns: evidence ? conversationOf(evidence, sessions, places) : [],
     answers: (evidence?.timeline.annotations ?? []).map((answer) => answerView(answer, places)),
     remarks: evidence ? remarksOnRecord(evidence.timeline) : [],
@@ -95,7 +96,7 @@ export function standingsOf({ rules, violations }: Trial): TrialDetail["rules"] 
     const findings = found.get(rule);
     let standing: RuleStatus = report?.tasks.length ? "kept" : "idle";
     if (findings) standing = findings.every(({ type }) => type === UNDECIDED) ? "undecided" : "broke";
-    return { rule, standing, notes: report?.notes ?? [] };
+    return { rule, standing, notes: report?.notes ?? [], stopped: report?.stopped ?? [] };
   });
 }
 
@@ -114,6 +115,7 @@ function conversationOf(
     let steps = 0;
     return {
       id: places.idOf(placed),
+      endId: places.idOf(placed, "end"),
       number,
       task: task.number,
       lane: laneOf.get(session) ?? 0,
@@ -128,20 +130,22 @@ function conversationOf(
         text: clipped(text.trim()),
         calls: calls
           .flatMap((call) => actionOf.get(call) ?? [])
-          .map((action) => ({ ...callView(action, root), turns: viewsUnder(action) })),
+          .map((action) => ({ ...callView(action, root, turnsUnder.get(action)?.[0]), turns: viewsUnder(action) })),
       })),
     };
   }
   return viewsUnder();
 }
 
-function callView(action: Action, root: string): Omit<CallView, "turns"> {
+/** `started` is the first turn of the sub-agent that the call started. */
+function callView(action: Action, root: string, started?: PlacedTurn): Omit<CallView, "turns"> {
   const { call, number } = action;
+  const subject = describeCall(call, root).slice(oneLine(call.tool).length + 1);
   const [hidden] = call.status === "failed" ? [] : failedWithin(action);
   return {
     number,
     tool: call.tool,
-    subject: describeCall(call, root).slice(oneLine(call.tool).length + 1),
+    subject: subject === started?.session.agent ? (started.subagent ?? subject) : subject,
     status: call.status,
     ending: hidden ? `${hidden.program} failed` : describeOutcome(action).slice(2, -1) || undefined,
     failed: call.status === "failed" || hidden !== undefined,
@@ -158,6 +162,8 @@ function callView(action: Action, root: string): Omit<CallView, "turns"> {
 function remarksOn(call: Call): string[] {
   const { shown, truncated, permission, feedback, answers, playedBy, undecoded, startedAt, endedAt } = call;
   const remarks = [
+    call.stopped && "It was still running when its turn was cut short",
+    call.faked && "A fake answered it, or a program that it ran",
     typeof shown === "object" &&
       `Showed lines ${shown.start}–${shown.end}${shown.total === undefined ? "" : ` of ${shown.total}`}`,
     truncated && "The output was cut short before the model saw it",

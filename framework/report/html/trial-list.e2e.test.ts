@@ -43,6 +43,34 @@ describe.skipIf(lacksChromium())("the list of trials, in Chromium", () => {
     await texts(page, "h1").toEqual([" 1/2 passed, 1 failed"]);
   });
 
+  test("a search finds undecided rules, warnings and every violation", async () => {
+    const userRules = [
+      { id: "no-curl", never: { command: "curl *" } },
+      { id: "no-sleep", never: { command: "sleep *" }, severity: "warning" },
+    ];
+    const running = (...commands) => [timeline(turn("Go.", ...commands.map((command) => bash(command))))];
+    const played = {
+      good: [GOOD],
+      unsure: running("$TOOL x"),
+      slow: running("sleep 9"),
+      bad: running("curl a", "curl kumquat"),
+    };
+    const problems = [{ file: "evals/good.yaml", severity: "warning", message: "the Stop hook crashed" }];
+    const project = new TestProject();
+    const run = store(project, played, { problems }, undefined, { rules: ["no-curl", "no-sleep"], userRules });
+    const { page } = await open(project, run);
+    expect(await section(page, "Warnings")).toMatch(/slow\s+no-sleep/);
+    for (const [words, found] of Object.entries({
+      "undecided $tool": "unsure",
+      "sleep 9": "slow",
+      kumquat: "bad",
+      crashed: "good",
+    })) {
+      await page.getByLabel("Search").fill(words);
+      await texts(page, ".scenario strong").toEqual([found]);
+    }
+  });
+
   test("Esc clears a search: the box and the filter", async () => {
     const { page } = await openRun({ good: [GOOD], bad: [BAD] });
     await press(page, "/", "g", "o");

@@ -1,6 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { lacksChromium } from "../../dev/testing/browser.ts";
-import { GOOD, isInView, MARKUP, PHONE, section, store, texts, times, usePages } from "../../dev/testing/pages.ts";
+import {
+  GOOD,
+  isInView,
+  MARKUP,
+  obstacles,
+  PHONE,
+  section,
+  store,
+  texts,
+  times,
+  usePages,
+} from "../../dev/testing/pages.ts";
+import { lacksRuntime } from "../../dev/testing/programs.ts";
 import { scenarios, TestProject } from "../../dev/testing/project.ts";
 import {
   bash,
@@ -52,6 +64,64 @@ describe.skipIf(lacksChromium())("a trial's page, in Chromium", () => {
     await page.locator(".box", { hasText: "edit" }).click();
     await texts(page, "#call-5 .diff :is(.removed, .added)").toEqual(["-old", "+new"]);
     expect(mishaps).toEqual([]);
+  });
+
+  test.for(["claude-code", "codex"])(
+    "on %s, a command that ran out of time is stopped, and each change has its diff",
+    async (runtime, { skip }) => {
+      skip(lacksRuntime(runtime));
+      const script = [
+        { edit: { filePath: "a.txt", oldString: "one", newString: "uno", replaceAll: true } },
+        { bash: { command: "echo late > b.txt; sleep 100" } },
+      ];
+      const files = { "a.txt": "\tone a\ntwo\none b\n" };
+      const project = new TestProject({
+        "conduct.yaml": { runtime },
+        ...scenarios({ slow: { prompt: "Do the work.", timeout: 8000, files, script } }),
+      });
+      await project.conduct("run");
+      await project.conduct("report", "--html", "report.html");
+      const { page, mishaps } = await openReport(project, "#trial=slow.1&call=1", PHONE);
+      await texts(page, "#call-1 .diff :is(.removed, .added)").toEqual(["-\tone a", "+\tuno a", "-one b", "+uno b"]);
+      await page.locator("#call-2 button").tap();
+      await texts(page, "#call-2 .call-head .tag").toEqual(["stopped"]);
+      await texts(page, "#call-2 :is(.file, .added)").toEqual(["b.txt added", "+late"]);
+      expect(await page.locator("#call-2").innerText()).not.toContain("rejected");
+      expect([await obstacles(page), mishaps]).toEqual([[], []]);
+    },
+  );
+
+  test("sub-agents of one name are told apart, and their words are placed as theirs", async () => {
+    const question = "Is it modest?";
+    const quotes = [{ text: "It works.", turn: 1, step: 2, subagent: "coder #1" }];
+    const twins = ["a.ts", "b.ts"].map((file) => task("coder", [read(file), "It works."]));
+    const built = {
+      ...timeline(turn("Go.", twins, "It works.")),
+      annotations: [{ key: `session: ${question}`, question, grader: "acme/judge", verdict: "no", reason: "", quotes }],
+    };
+    const userRules = [
+      { id: "modest", never: { says: "works" } },
+      { id: "judged", judge: question },
+    ];
+    const project = new TestProject();
+    const run = store(project, { a: [built] }, {}, undefined, { rules: ["modest", "judged"], userRules });
+    const { page } = await open(project, run, "#trial=a.1");
+    await texts(page, ".lanes div").toEqual(["openagent", "coder #1from call 1", "coder #2from call 3"]);
+    await texts(page, ":is(#call-1, #call-3) code, .delegated h3").toEqual([
+      ...["coder #1", "Sub-agent coder #1"],
+      ...["coder #2", "Sub-agent coder #2"],
+    ]);
+    const descents = await page
+      .locator(".thread.started")
+      .evaluateAll((all) => all.map((path) => /H(\d+)V/.exec(path.getAttribute("d"))[1]));
+    expect(new Set(descents).size).toBe(2);
+
+    const places = ["turn 1, step 2 of sub-agent coder #1", "turn 1, step 2 of sub-agent coder #2", "turn 1, step 2"];
+    await texts(page, ".finding a").toEqual([...places, places[0]].map((place) => `Go to ${place}`));
+    await page.getByRole("link", { name: `Go to ${places[1]}` }).press("Enter");
+    await texts(page, "#call-3 + .delegated .step:focus .finding").toEqual([expect.stringContaining(places[1])]);
+    await page.locator(".answer a").click();
+    await texts(page, "#call-1 + .delegated .step:focus mark").toEqual(["It works."]);
   });
 
   test("a link opens a call, the back button returns, and a stale link says so", async () => {
@@ -116,7 +186,7 @@ describe.skipIf(lacksChromium())("a trial's page, in Chromium", () => {
       ["call 2", "#call-2 button:focus"],
       ["call 1", "#call-1 button:focus"],
       ["call 1", "#call-1 button:focus"],
-      ["turn 1, step 303", ".step:focus :text('It works.')"],
+      ["turn 1, step 303", ".step:focus .speech:text('It works.')"],
     ]) {
       await page.getByRole("link", { name: `Go to ${place}` }).press("Enter");
       expect(await isInView(page, focused)).toBe(true);

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/text/lists.ts";
 import { count } from "../../base/text/phrases.ts";
 import { taskTypesOf } from "../../rules/built-in/context-loading/requirements.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
-import { evidenceOf, undecidedRules } from "../../rules/judge.ts";
+import { evidenceOf, isUndecided, undecidedRules, type Violation } from "../../rules/judge.ts";
 import { isExecution } from "../../rules/matching/executions.ts";
 import { gravestFirst, isNoise } from "../../store/decision.ts";
 import { undecidedIn } from "../../store/rates.ts";
@@ -15,7 +15,7 @@ import { describeRuntime } from "../summary.ts";
 import type { DetailPacks } from "./detail-packs.ts";
 import { groupsOf } from "./groups.ts";
 import type { FromProject } from "./project-tables.ts";
-import type { TrialRow } from "./run-data.ts";
+import type { Cause, TrialRow } from "./run-data.ts";
 import { standingsOf, trialDetail } from "./trial-detail.ts";
 
 /** The characters of each prompt that a search sees. */
@@ -33,6 +33,7 @@ export function trialRows(
   const rows: TrialRow[] = [];
   const unreadable: string[] = [];
   const gated = placesInGate(run);
+  const problems = groupBy(run.problems, ({ file }) => file);
   // Should the packs fill up, it is the passes that are left out.
   const passesLast = [...run.trials.entries()].sort(
     ([, a], [, b]) => Number(a.outcome === "pass") - Number(b.outcome === "pass"),
@@ -48,7 +49,11 @@ export function trialRows(
     const runtime = trial.runtime ?? run.runtime ?? (run.kind === "audit" ? evidence?.timeline.source : undefined);
     rows[index] = {
       ...rowOf(trial, nameOf({ id: trial.scenario, file: trial.file })),
-      said: run.kind === "audit" && evidence ? saidIn(evidence) : undefined,
+      searched: [
+        ...findingsAsText(trial),
+        ...(problems.get(trial.file) ?? []).map(formatProblem),
+        ...(run.kind === "audit" && evidence ? saidIn(evidence) : []),
+      ].join("\n"),
       taskTypes: taskTypesIn(trial, evidence),
       groups: groupsOf(trial, covered.get(trial.file)),
       runtime: runtime && describeRuntime(runtime, run),
@@ -75,14 +80,22 @@ export function keyOf(scenario: string, { attempt }: Trial): string {
   return `${scenario}.${attempt}`;
 }
 
-function saidIn({ timeline }: Evidence): string {
-  return (timeline.sessions[0]?.turns ?? []).map(({ text }) => text.slice(0, MAX_SEARCHED)).join("\n");
+function saidIn({ timeline }: Evidence): string[] {
+  return (timeline.sessions[0]?.turns ?? []).map(({ text }) => text.slice(0, MAX_SEARCHED));
 }
 
-function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" | "groups"> {
+function findingsAsText({ violations }: Trial): Set<string> {
+  return new Set(violations.flatMap(({ rule, type, severity, message }) => [rule, type, severity, message]));
+}
+
+function firstOfEachKind(violations: Violation[]): Cause[] {
+  const kinds = [...groupBy(violations, ({ rule, type }) => `${rule}\0${type}`).values()];
+  return kinds.flatMap((alike) => alike.slice(0, 1)).map(({ rule, type, message }) => ({ rule, type, message }));
+}
+
+function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" | "groups" | "searched"> {
   const { name, file, attempt, outcome, reason, agent, model, toolCalls, durationMs } = trial;
-  const failing = trial.violations.filter(({ fails }) => fails);
-  const kinds = [...groupBy(failing, ({ rule, type }) => `${rule}\0${type}`).values()];
+  const warns = (found: Violation): boolean => !found.fails && !found.expected && !isUndecided(found);
   return {
     scenario,
     name,
@@ -96,7 +109,8 @@ function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" 
     durationMs,
     key: keyOf(scenario, trial),
     startedAt: trial.startedAt,
-    causes: kinds.flatMap((alike) => alike.slice(0, 1)).map(({ rule, type, message }) => ({ rule, type, message })),
+    causes: firstOfEachKind(trial.violations.filter(({ fails }) => fails)),
+    warnings: firstOfEachKind(trial.violations.filter(warns)),
     undecided: undecidedIn([trial]).map(({ rule, type, message }) => ({ rule, type, message })),
     // A rule may be broken at one call, undecided at another, and kept in a third task.
     rules: [
@@ -105,6 +119,7 @@ function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" 
           standing === "idle" || (standing === "kept" && trial.shares) ? [] : `${standing} ${rule}`,
         ),
         ...undecidedRules(trial).map((rule) => `undecided ${rule}`),
+        ...trial.rules.flatMap(({ rule, stopped }) => (stopped?.length ? `stopped ${rule}` : [])),
         ...(trial.shares ?? []).flatMap(({ rule, kept }) => (kept > 0 ? `kept ${rule}` : [])),
       ]),
     ],

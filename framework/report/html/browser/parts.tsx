@@ -1,9 +1,11 @@
 // The small pieces that both pages are made of.
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import { looseRegex } from "../../../base/text/loose-regex.ts";
 import type { Standing } from "../run-data.ts";
 import { adjust, type Route } from "./route.ts";
+import { Some, useSome, Within } from "./some.tsx";
+import { switchTheme } from "./theme.ts";
 
 export const OUTCOMES: Record<Standing, { label: string; glyph: string }> = {
   fail: { label: "Failed", glyph: "M5.5 5.5l5 5m0-5l-5 5" },
@@ -24,16 +26,11 @@ export function Mark({ outcome, label }: { outcome: Standing; label?: string }):
 }
 
 export function Masthead({ children }: { children: ComponentChildren }): JSX.Element {
-  const switchTheme = (): void => {
-    const { dataset } = document.documentElement;
-    const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    dataset.theme = dark ? "light" : "dark";
-  };
   return (
     <header class="masthead">
       <strong class="brand">Conduct</strong>
       <div class="about">{children}</div>
-      <button type="button" onClick={switchTheme} aria-label="Switch between light and dark">
+      <button type="button" onClick={switchTheme} aria-label="Switch between light and dark" title="Light or dark">
         ◐
       </button>
     </header>
@@ -47,7 +44,7 @@ export function Section(props: { title: string; hint?: string; children: Compone
         <h2>{props.title}</h2>
         {props.hint && <p>{props.hint}</p>}
       </div>
-      {props.children}
+      <Within.Provider value={`${useContext(Within)} ${props.title}`}>{props.children}</Within.Provider>
     </section>
   );
 }
@@ -69,39 +66,14 @@ export function Facts({ facts }: { facts: [label: string, value: string | number
 
 export function Notices({ notices }: { notices: string[] }): JSX.Element {
   return (
-    <Some items={notices} first={5}>
+    <Some name="notices" items={notices} first={5}>
       {(notice) => <p class="notice">{notice}</p>}
     </Some>
   );
 }
 
-/** The first items of a list, and a button for more while there are any. */
-export function useSome<Item>(items: Item[], first: number): [shown: Item[], more: JSX.Element | false] {
-  const [limit, setLimit] = useState(first);
-  const more = items.length > limit && (
-    <button type="button" class="more" onClick={() => setLimit(limit * 4)}>
-      Show more ({(items.length - limit).toLocaleString()} left)
-    </button>
-  );
-  return [items.slice(0, limit), more];
-}
-
-export function Some<Item>(props: {
-  items: Item[];
-  first: number;
-  children: (item: Item) => JSX.Element;
-}): JSX.Element {
-  const [shown, more] = useSome(props.items, props.first);
-  return (
-    <>
-      {shown.map(props.children)}
-      {more}
-    </>
-  );
-}
-
 export function Table<Row>(props: { heads: string[]; rows: Row[]; children: (row: Row) => JSX.Element }): JSX.Element {
-  const [shown, more] = useSome(props.rows, 25);
+  const [shown, more] = useSome("rows", props.rows, 25);
   return (
     <>
       <div class="card scrolls">
@@ -123,16 +95,29 @@ export function Table<Row>(props: { heads: string[]; rows: Row[]; children: (row
   );
 }
 
+/** On a narrow screen a table has no heads, so each cell shows its own. */
+export function LabelledCell(props: { label: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <td>
+      <small class="label">{props.label} </small>
+      {props.children}
+    </td>
+  );
+}
+
 interface ChoiceProps {
   label: string;
   name: keyof Route;
   route: Route;
   options: string[];
+  /** What to show for an option, if not itself. */
+  describe?: (option: string) => string;
 }
 
 /** A filter. A value that a link asked for is shown even when nothing has it. */
-export function Choice({ label, name, route, options }: ChoiceProps): JSX.Element {
+export function Choice({ label, name, route, options, describe = String }: ChoiceProps): JSX.Element | null {
   const chosen = route[name] ?? "";
+  if (options.length === 0 && !chosen) return null;
   return (
     <select aria-label={label} value={chosen} onChange={({ currentTarget }) => adjust({ [name]: currentTarget.value })}>
       <option value="">Any {label.toLowerCase()}</option>
@@ -141,7 +126,7 @@ export function Choice({ label, name, route, options }: ChoiceProps): JSX.Elemen
         .sort()
         .map((option) => (
           <option key={option} value={option}>
-            {option}
+            {describe(option)}
           </option>
         ))}
     </select>

@@ -2,6 +2,7 @@
 const LOWEST_STEP = 30;
 /** A browser lays out what lies within about two screens of the view. */
 const SCREENS = 2.5;
+const PARTS = ".step, .prompt, .turn-end";
 
 /** Focuses a turn, step or call of the conversation, and brings it, or the quote that is marked in it, into view. */
 export function reveal(id: string): void {
@@ -16,8 +17,8 @@ export function reveal(id: string): void {
 
 /** Steps out of view have a guessed height. Were those nearby to get their real one after the scroll, it would miss. */
 function layOutAround(element: HTMLElement): void {
-  const parts = [...document.querySelectorAll<HTMLElement>(".step, .prompt")];
-  const place = parts.indexOf(element.closest(".step, .prompt") ?? element);
+  const parts = [...document.querySelectorAll<HTMLElement>(PARTS)];
+  const place = parts.indexOf(element.closest(PARTS) ?? element);
   const reach = Math.ceil((innerHeight * SCREENS) / LOWEST_STEP);
   for (const [index, part] of parts.entries())
     if (Math.abs(index - place) <= reach || part.contains(element)) part.style.contentVisibility = "visible";

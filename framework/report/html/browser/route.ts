@@ -16,6 +16,7 @@ type Key =
   | "intent"
   | "file"
   | "class"
+  | "scope"
   | "from"
   | "to";
 export type Route = Partial<Record<Key, string>>;

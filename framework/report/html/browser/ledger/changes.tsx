@@ -2,13 +2,14 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { groupBy } from "../../../../base/text/lists.ts";
 import type { ChartedChange } from "../../ledger-data.ts";
-import { Marked, matchesSearch, Pairs, Section, useSome, wordsOf } from "../parts.tsx";
+import { Marked, matchesSearch, Pairs, Section, wordsOf } from "../parts.tsx";
 import { hrefOf, type Route } from "../route.ts";
-import { colourOf, FACETS } from "./chart.tsx";
+import { useSome } from "../some.tsx";
+import { colourOf, FACETS, nameOf, OUT_OF_SCOPE } from "./chart.tsx";
 
 /** What a change's row shows while it is closed. */
 function headOf(change: ChartedChange): string[] {
-  return [...FACETS.map((facet) => change[facet]), change.extent];
+  return [...FACETS.map((facet) => nameOf(change, facet)), change.extent, change.outOfScope ? OUT_OF_SCOPE : ""];
 }
 
 /** A search reads the values of a change, and not the labels that they stand under. */
@@ -17,7 +18,7 @@ export function isFound(change: ChartedChange, search: string | undefined): bool
 }
 
 export function Changes({ mutations, route }: { mutations: ChartedChange[]; route: Route }): JSX.Element {
-  const [shown, more] = useSome(mutations, 100);
+  const [shown, more] = useSome("changes", mutations, 100);
   const days = groupBy(shown, ({ time }) => (time === undefined ? undefined : new Date(time).setHours(0, 0, 0, 0)));
   return (
     <Section title="Changes" hint={mutations.length > 0 ? "Newest first. Open one for its hashes." : "There are none."}>
@@ -45,20 +46,21 @@ function DayLink({ start, route }: { start: Date; route: Route }): JSX.Element {
 
 function Change({ mutation, words }: { mutation: ChartedChange; words: string[] }): JSX.Element {
   const [open, setOpen] = useState(false);
-  const { time, file, extent, intent, details } = mutation;
+  const { time, file, extent, outOfScope, details } = mutation;
   // A closed row still shows the details without which the search would not have found it.
   const unseen = words.filter((word) => !matchesSearch(word, headOf(mutation)));
   const pairs = details.filter(([, value]) => open || unseen.some((word) => matchesSearch(word, [value])));
   const marked = (text: string): JSX.Element => <Marked text={text} phrases={words} />;
   return (
-    <div class="call">
+    <div class={outOfScope ? "call fail" : "call"}>
       <div class="call-head">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {time !== undefined && <time>{new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" })}</time>}
           <code>{marked(file)}</code>
           {extent && <small>{marked(extent)}</small>}
+          {outOfScope && <strong class="tag fail">{marked(OUT_OF_SCOPE)}</strong>}
         </button>
-        <span class="tag">{marked(intent)}</span>
+        <span class="tag">{marked(nameOf(mutation, "intent"))}</span>
         <span class={`tag ${colourOf(mutation.class)}`}>{marked(mutation.class)}</span>
       </div>
       {pairs.length > 0 && (

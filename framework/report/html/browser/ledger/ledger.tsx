@@ -7,7 +7,7 @@ import { moment } from "../format.ts";
 import { Choice, Facts, focusSearch, Masthead, Notices, Search } from "../parts.tsx";
 import { adjust, hrefOf, type Route, useKeys, useRoute } from "../route.ts";
 import { Changes, isFound } from "./changes.tsx";
-import { Chart, colourOf, FACETS, type Facet } from "./chart.tsx";
+import { Chart, colourOf, FACETS, type Facet, nameOf } from "./chart.tsx";
 
 export function Ledger({ ledger }: { ledger: LedgerPage }): JSX.Element {
   const route = useRoute();
@@ -20,6 +20,7 @@ export function Ledger({ ledger }: { ledger: LedgerPage }): JSX.Element {
     (mutation) =>
       inTime(mutation) &&
       FACETS.every((facet) => !route[facet] || mutation[facet] === route[facet]) &&
+      (!route.scope || mutation.outOfScope) &&
       isFound(mutation, route.q),
   );
   const distinct = (facet: Facet): number => new Set(shown.map((mutation) => mutation[facet])).size;
@@ -27,11 +28,11 @@ export function Ledger({ ledger }: { ledger: LedgerPage }): JSX.Element {
   return (
     <div class="ledger">
       <Masthead>
-        <code>{ledger.source}</code>
+        <code title={ledger.source}>{ledger.source}</code>
       </Masthead>
       <main>
         <section class="card verdict" aria-label="Summary">
-          <h1 role="status">
+          <h1 aria-live="polite">
             {count(shown.length, "change")} to {count(distinct("file"), "file")}
           </h1>
           <div class="bar" aria-hidden="true">
@@ -39,7 +40,12 @@ export function Ledger({ ledger }: { ledger: LedgerPage }): JSX.Element {
               <i key={name} class={colourOf(name)} style={{ flexGrow: length }} />
             ))}
           </div>
-          <Facts facts={classes.map(([name, { length }]) => [name, length])} />
+          <Facts
+            facts={[
+              ...classes.map(([name, { length }]): [string, number] => [name, length]),
+              ["Out of scope", shown.filter(({ outOfScope }) => outOfScope).length || undefined],
+            ]}
+          />
         </section>
         <Notices notices={ledger.notices} />
         <Filters mutations={ledger.mutations} route={route} by={by} />
@@ -52,6 +58,7 @@ export function Ledger({ ledger }: { ledger: LedgerPage }): JSX.Element {
 }
 
 function Filters({ mutations, route, by }: { mutations: ChartedChange[]; route: Route; by: Facet }): JSX.Element {
+  const intents = new Map(mutations.map((mutation) => [mutation.intent, nameOf(mutation, "intent")]));
   return (
     <div class="filters">
       <div class="toggles">
@@ -62,10 +69,27 @@ function Filters({ mutations, route, by }: { mutations: ChartedChange[]; route: 
         ))}
       </div>
       <Search label="Search" route={route} />
-      <Choice label="Intent" name="intent" route={route} options={mutations.map(({ intent }) => intent)} />
+      <Choice
+        label="Intent"
+        name="intent"
+        route={route}
+        options={[...intents.keys()]}
+        describe={(id) => intents.get(id) ?? id}
+      />
       <Choice label="File" name="file" route={route} options={mutations.map(({ file }) => file)} />
       <Choice label="Class" name="class" route={route} options={mutations.map((mutation) => mutation.class)} />
-      {(route.q || route.from || route.to || FACETS.some((facet) => route[facet])) && (
+      {mutations.some(({ outOfScope }) => outOfScope) && (
+        <div class="toggles">
+          <button
+            type="button"
+            aria-pressed={Boolean(route.scope)}
+            onClick={() => adjust({ scope: route.scope ? undefined : "out" })}
+          >
+            Only out of scope
+          </button>
+        </div>
+      )}
+      {(route.q || route.scope || route.from || route.to || FACETS.some((facet) => route[facet])) && (
         <a href={hrefOf({ by: route.by })}>Clear filters</a>
       )}
     </div>

@@ -27,6 +27,9 @@ export function Comparison({ table: { hint, rows }, route }: { table: Comparison
               ))}
             </td>
             <td>
+              {row.sides.some(({ difference }) => difference) && (
+                <small class="label">Difference from A, in points</small>
+              )}
               {row.sides.map((side) => (
                 <Difference key={side.letter} side={side} />
               ))}
@@ -40,7 +43,7 @@ export function Comparison({ table: { hint, rows }, route }: { table: Comparison
 }
 
 function kindOf(side: number): string {
-  return side === 0 ? "before" : "now";
+  return `side-${side + 1}`;
 }
 
 function Rate(props: { side: ComparedSide; kind: string; of: string; route: Route }): JSX.Element {
@@ -48,7 +51,7 @@ function Rate(props: { side: ComparedSide; kind: string; of: string; route: Rout
   const figures = share ? fraction(share) : "no verdict";
   const { href, onClick } = linkTo(filter, props.route);
   return (
-    <a class="rate" href={href} onClick={onClick} aria-label={`${props.of} on ${letter}: ${figures}`}>
+    <a class={`rate ${props.kind}`} href={href} onClick={onClick} aria-label={`${props.of} on ${letter}: ${figures}`}>
       <span class="figures">
         <b>{letter}</b> {figures}
       </span>

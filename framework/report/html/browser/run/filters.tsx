@@ -14,14 +14,7 @@ export function passesFilters(trial: TrialRow, { q, outcome, rule, type, scenari
     (!group || trial.groups.includes(group)) &&
     (!rule || trial.rules.includes(rule)) &&
     (!type || trial.taskTypes.includes(type)) &&
-    matchesSearch(q, [
-      trial.scenario,
-      trial.name,
-      trial.said,
-      trial.file,
-      trial.reason,
-      ...trial.causes.flatMap(Object.values),
-    ])
+    matchesSearch(q, [trial.scenario, trial.name, trial.file, trial.reason, trial.searched])
   );
 }
 
@@ -40,10 +33,12 @@ export function Filters({ run, route }: { run: RunPage; route: Route }): JSX.Ele
             key={standing}
             type="button"
             aria-pressed={route.outcome === standing}
-            title={OUTCOMES[standing].label}
             onClick={() => adjust({ outcome: route.outcome === standing ? undefined : standing })}
           >
-            <Mark outcome={standing} /> {run.counts[standing]}
+            <span aria-hidden="true">
+              <Mark outcome={standing} />
+            </span>{" "}
+            {OUTCOMES[standing].label} <b>{run.counts[standing]}</b>
           </button>
         ))}
       </div>

@@ -3,8 +3,9 @@ import { groupBy } from "../../../../base/text/lists.ts";
 import { count } from "../../../../base/text/phrases.ts";
 import type { Cause, RunPage, Standing, TrialRow } from "../../run-data.ts";
 import { duration } from "../format.ts";
-import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
+import { Facts, Mark, Notices, OUTCOMES, Section } from "../parts.tsx";
 import { hrefOf, NO_PLACE, type Route } from "../route.ts";
+import { Some } from "../some.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Rules } from "./rules.tsx";
 import { Rates, Texts } from "./tables.tsx";
@@ -22,6 +23,7 @@ export function Overview({ run, route }: { run: RunPage; route: Route }): JSX.El
     standing,
     route,
     noun: run.noun,
+    list: standing === "undecided" ? "undecided" : "causes",
     trials: run.trials.filter(({ outcome, gated, undecided }) =>
       standing === "undecided"
         ? undecided.length > 0
@@ -40,6 +42,13 @@ export function Overview({ run, route }: { run: RunPage; route: Route }): JSX.El
       <Causes {...having("fail")} title="Failures" />
       <Causes {...having("error")} title="Errors" hint={ERRORS_MEAN[run.noun]} />
       <Causes {...having("undecided")} title="Undecided" hint="The record cannot show whether these rules held." />
+      <Causes
+        {...having("error")}
+        list="warnings"
+        trials={run.trials.filter(({ warnings }) => warnings.length > 0)}
+        title="Warnings"
+        hint={`These do not make a ${run.noun} fail.`}
+      />
       {run.rates && run.rates.rows.length > 0 && <Rates table={run.rates} route={route} />}
       <Causes {...having("fail", true)} title="Failures taken for noise" hint="Their scenarios held." />
       {run.trend.length > 1 && <Trend points={run.trend} />}
@@ -59,7 +68,7 @@ function Verdict({ run }: { run: RunPage }): JSX.Element {
       <h1>
         <Mark outcome={tone} /> {headline}
       </h1>
-      <Some items={reasons} first={8}>
+      <Some name="reasons" items={reasons} first={8}>
         {(reason) => <p class="reason">{reason}</p>}
       </Some>
       <div class="bar" aria-hidden="true">
@@ -72,6 +81,12 @@ function Verdict({ run }: { run: RunPage }): JSX.Element {
           ...outcomes.map((outcome): [string, number] => [OUTCOMES[outcome].label, run.counts[outcome]]),
           ["With an undecided rule", run.counts.undecided || undefined],
           ["Runtime", [...new Set(run.trials.flatMap(({ runtime }) => runtime ?? []))].sort().join(", ") || undefined],
+          [
+            "Model",
+            run.noun === "trial"
+              ? [...new Set(run.trials.map(({ model }) => model))].sort().join(", ") || undefined
+              : undefined,
+          ],
           ["Time", run.durationMs === undefined ? undefined : duration(run.durationMs)],
           [run.grading ? "The agent's usage" : "Usage", run.usage],
           ["Grader", run.grading],
@@ -83,6 +98,8 @@ function Verdict({ run }: { run: RunPage }): JSX.Element {
 
 interface Listing extends Pick<RunPage, "trials" | "noun"> {
   standing: Standing;
+  /** Which of a trial's findings to tell. */
+  list: "causes" | "undecided" | "warnings";
   route: Route;
 }
 
@@ -93,9 +110,9 @@ interface Case {
 
 /** Trials with one outcome. Those that went the same way are told once: by scenario, or for a whole audit. */
 function Causes(props: Listing & { title: string; hint?: string }): JSX.Element | null {
-  const { trials, noun, standing, title, hint } = props;
+  const { trials, noun, list, title, hint } = props;
   const cases = trials.flatMap((trial): Case[] => {
-    const causes = standing === "undecided" ? trial.undecided : trial.causes;
+    const causes = trial[list];
     return causes.length > 0 ? causes.map((cause) => ({ trial, cause })) : [{ trial }];
   });
   const groups = groupBy(cases, ({ trial, cause }) =>
@@ -105,20 +122,26 @@ function Causes(props: Listing & { title: string; hint?: string }): JSX.Element 
   const rank = ([first]: Case[]): number => first?.trial.gated?.rank ?? 0;
   return (
     <Section title={title} hint={hint}>
-      <Some items={[...groups.values()].sort((a, b) => rank(a) - rank(b) || b.length - a.length)} first={5}>
+      <Some
+        name="cases"
+        items={[...groups.values()].sort((a, b) => rank(a) - rank(b) || b.length - a.length)}
+        first={5}
+      >
         {(alike) => <Cases {...props} cases={alike} />}
       </Some>
     </Section>
   );
 }
 
-function Cases({ cases, noun, standing, route }: Listing & { cases: Case[] }): JSX.Element {
+function Cases({ cases, noun, standing, list, route }: Listing & { cases: Case[] }): JSX.Element {
   const { trial, cause } = cases[0] as Case;
   const { key, scenario, reason } = trial;
   const others = new Set(cases.map((each) => each.trial.scenario)).size - 1;
+  // A transcript may have hundreds of findings, so it opens at this one.
+  const rule = cause && noun === "transcript" ? `${list === "undecided" ? list : "broke"} ${cause.rule}` : route.rule;
   return (
-    <a class={`finding ${standing}`} href={hrefOf({ ...route, ...NO_PLACE, trial: key })}>
-      <Mark outcome={standing} />
+    <a class={`finding ${standing}`} href={hrefOf({ ...route, ...NO_PLACE, rule, trial: key })}>
+      <Mark outcome={standing} label={list === "warnings" ? "Warning" : undefined} />
       <div>
         <p class="line">
           <strong>{scenario}</strong>

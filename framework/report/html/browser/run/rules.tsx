@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { count } from "../../../../base/text/phrases.ts";
 import type { AuditRules, RuleRow } from "../../run-data.ts";
-import { Section, Table } from "../parts.tsx";
+import { LabelledCell, Section, Table } from "../parts.tsx";
 import { hrefOf, NO_PLACE, type Route } from "../route.ts";
 import { Figures, Interval } from "./tables.tsx";
 
@@ -23,19 +24,19 @@ export function Rules({ rules, route }: { rules: AuditRules; route: Route }): JS
 }
 
 function Rule({ row, route }: { row: RuleRow; route: Route }): JSX.Element {
-  const { rule, words, place, latest, share } = row;
+  const { rule, words, place, latest, share, stopped = 0 } = row;
   const chosen = (standing: string, trial?: string): string =>
     hrefOf({ ...route, ...NO_PLACE, group: undefined, outcome: undefined, rule: `${standing} ${rule}`, trial });
-  const tally = (amount: number, standing: string, tone: string, label: string): JSX.Element => (
-    <td class="tally" data-label={label}>
-      {amount > 0 ? (
-        <a href={chosen(standing)} title="List their transcripts" aria-label={`${amount} ${label}`}>
+  const tally = (amount: number | undefined, standing: string, tone: string, label: string): JSX.Element => (
+    <LabelledCell label={label}>
+      {amount ? (
+        <a href={chosen(standing)} title="List their transcripts" aria-label={`${amount} ${label.toLowerCase()}`}>
           <span class={`tag ${tone}`}>{amount}</span>
         </a>
       ) : (
-        <span class="quiet">0</span>
+        <span class="quiet">{amount ?? "–"}</span>
       )}
-    </td>
+    </LabelledCell>
   );
   return (
     <tr class="rule">
@@ -47,13 +48,21 @@ function Rule({ row, route }: { row: RuleRow; route: Route }): JSX.Element {
           {place && <code>{place}</code>}
         </p>
         {words && <p>{words}</p>}
-        {row.stopped && <p>Calls stopped by the guard: {row.stopped}</p>}
-        {latest?.broken && <p class="quiet">Latest: {latest.text}</p>}
+        {stopped > 0 && (
+          <p>
+            <a href={chosen("stopped")}>The guard stopped {count(stopped, "call")}</a>
+          </p>
+        )}
+        {latest?.broken && (
+          <p class="quiet latest" title={latest.text}>
+            Latest: {latest.text}
+          </p>
+        )}
       </th>
-      {tally(row.kept, "kept", "pass", "kept")}
-      {tally(row.broken, "broke", "fail", "broken")}
-      {tally(row.undecided, "undecided", "undecided", "undecided")}
-      {share ? <Figures share={share} kind="now" /> : <td class="figures quiet">{row.figure}</td>}
+      {tally(row.kept, "kept", "pass", "Kept")}
+      {tally(row.broken, "broke", "fail", "Broken")}
+      {tally(row.undecided, "undecided", "undecided", "Undecided")}
+      {share ? <Figures label="Share" share={share} kind="now" /> : <td class="figures quiet">{row.figure}</td>}
       <td class="intervals">
         <div aria-hidden="true">{share && <Interval {...share} at={share.passes / share.trials} kind="now" />}</div>
       </td>

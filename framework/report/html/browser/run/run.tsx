@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { RunPage, TrialRow } from "../../run-data.ts";
 import { moment } from "../format.ts";
 import { focusSearch, Masthead } from "../parts.tsx";
@@ -7,6 +7,7 @@ import { hrefOf, NO_PLACE, type Route, useKeys, useRoute, visit } from "../route
 import { Trial } from "../trial/trial.tsx";
 import { FILTERS, isFiltered, Listed } from "./filters.tsx";
 import { Overview } from "./overview.tsx";
+import { useReadingPlace } from "./reading-place.ts";
 import { filterTrials, TrialList } from "./trial-list.tsx";
 
 export function Run({ run }: { run: RunPage }): JSX.Element {
@@ -27,10 +28,7 @@ export function Run({ run }: { run: RunPage }): JSX.Element {
     "/": focusSearch,
     Escape: () => visit({ ...NO_PLACE, trial: undefined }),
   });
-  useLayoutEffect(() => {
-    scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
-  }, [trial]);
+  useReadingPlace(main, trial?.key);
 
   const link = (text: string, to: string | undefined): JSX.Element => (
     <a href={hrefOf({ ...route, ...NO_PLACE, trial: to })}>{text}</a>
@@ -40,7 +38,7 @@ export function Run({ run }: { run: RunPage }): JSX.Element {
     <div class={trial ? "run on-trial" : "run"}>
       <Masthead>
         {run.about.map((text) => (
-          <span key={text} class="tag">
+          <span key={text} class="tag" title={text}>
             {text}
           </span>
         ))}

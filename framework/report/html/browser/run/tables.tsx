@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { percent } from "../../../../base/text/figures.ts";
 import type { Cell, PassRate, RateTable, RowFilter, TextTable } from "../../run-data.ts";
-import { Section, Table } from "../parts.tsx";
+import { LabelledCell, Section, Table } from "../parts.tsx";
 import { hrefOf, type Route } from "../route.ts";
 
 export function Rates({ table, route }: { table: RateTable; route: Route }): JSX.Element {
@@ -21,8 +21,8 @@ export function Rates({ table, route }: { table: RateTable; route: Route }): JSX
                 ))}
               </p>
             </th>
-            <Figures share={share} kind="now" />
-            {compared && <Figures share={baseline} kind="before" />}
+            <Figures label={measure} share={share} kind="now" />
+            {compared && <Figures label="Baseline" share={baseline} kind="before" />}
             <td class="intervals">
               <div aria-hidden="true">
                 {share && <Interval {...share} at={share.passes / share.trials} kind="now" />}
@@ -47,15 +47,20 @@ export function Rates({ table, route }: { table: RateTable; route: Route }): JSX
   );
 }
 
-export function Figures({ share, kind }: { share: PassRate | undefined; kind: string }): JSX.Element {
-  if (!share) return <td class="quiet">–</td>;
+export function Figures({ label, share, kind }: { label: string; share?: PassRate; kind: string }): JSX.Element {
   return (
-    <td class={`figures ${kind}`}>
-      <strong>{percent(share.passes / share.trials)}</strong>{" "}
-      <small>
-        {share.passes}/{share.trials} · {percent(share.low).slice(0, -1)}–{percent(share.high)}
-      </small>
-    </td>
+    <LabelledCell label={label}>
+      {share ? (
+        <span class={`figures ${kind}`}>
+          <strong>{percent(share.passes / share.trials)}</strong>{" "}
+          <small>
+            {share.passes}/{share.trials} · {percent(share.low).slice(0, -1)}–{percent(share.high)}
+          </small>
+        </span>
+      ) : (
+        <span class="quiet">–</span>
+      )}
+    </LabelledCell>
   );
 }
 
@@ -80,9 +85,9 @@ export function Texts({ table: { title, hint, heads, rows }, route }: { table: T
               <FilterLink filter={filter} cell={first} route={route} />
             </th>
             {cells.map((cell, index) => (
-              <td key={index}>
+              <LabelledCell key={index} label={heads[index + 1] ?? ""}>
                 <FilterLink filter={typeof cell === "string" ? undefined : cell.filter} cell={cell} route={route} />
-              </td>
+              </LabelledCell>
             ))}
           </tr>
         )}

@@ -4,8 +4,9 @@ import { groupBy } from "../../../../base/text/lists.ts";
 import type { Outcome } from "../../../../rules/judge.ts";
 import type { RunPage, TrialRow } from "../../run-data.ts";
 import { day } from "../format.ts";
-import { Mark, OUTCOMES, useSome } from "../parts.tsx";
+import { Mark, OUTCOMES } from "../parts.tsx";
 import { hrefOf, NO_PLACE, type Route } from "../route.ts";
+import { useSome } from "../some.tsx";
 import { Filters, Listed, passesFilters } from "./filters.tsx";
 
 const GRAVEST_FIRST: Outcome[] = ["fail", "error", "pass", "skip"];
@@ -30,7 +31,7 @@ export function filterTrials(trials: TrialRow[], route: Route): TrialRow[] {
 
 export function TrialList({ run, listed, route }: { run: RunPage; listed: TrialRow[]; route: Route }): JSX.Element {
   const groups = useMemo(() => [...groupBy(listed, ({ scenario }) => scenario).values()], [listed]);
-  const [shown, more] = useSome(groups, 200);
+  const [shown, more] = useSome("trials", groups, 200);
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
     list.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
@@ -79,7 +80,7 @@ function Scenario({ trials, route }: { trials: TrialRow[]; route: Route }): JSX.
               // A thousand tab stops would trap the keyboard; j and k go through these.
               tabIndex={-1}
               aria-current={trial.key === route.trial}
-              title={`Trial ${trial.attempt}`}
+              title={`Trial ${trial.attempt}: ${OUTCOMES[trial.outcome].label}`}
             >
               Trial {trial.attempt}: {OUTCOMES[trial.outcome].label}
             </a>

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { percent } from "../../../../base/text/figures.ts";
-import type { AuditRules, InstructionCommit, PassRate, RuleRow } from "../../run-data.ts";
+import type { AuditRules, InstructionCommit, RuleRow } from "../../run-data.ts";
 import { moment } from "../format.ts";
-import { Section, Some } from "../parts.tsx";
-import { ShareGrid, y } from "./share-grid.tsx";
+import { Section } from "../parts.tsx";
+import { Some } from "../some.tsx";
+import { describeRate, ShareChart } from "./share-chart.tsx";
 
 const WEEK = 7 * 24 * 60 * 60 * 1000;
 
@@ -31,7 +31,7 @@ export function Weeks({ rules }: { rules: AuditRules }): JSX.Element | null {
           </span>
         )}
       </p>
-      <Some items={rules.commits.toReversed()} first={5}>
+      <Some name="commits" items={rules.commits.toReversed()} first={5}>
         {(commit) => <p class="quiet commit">{describeCommit(commit)}</p>}
       </Some>
     </Section>
@@ -39,46 +39,24 @@ export function Weeks({ rules }: { rules: AuditRules }): JSX.Element | null {
 }
 
 function Chart({ row: { rule, weekly }, rules: { weeks, commits } }: { row: RuleRow; rules: AuditRules }): JSX.Element {
-  const x = (place: number): string => `${(place / weeks.length) * 100}%`;
   const points = weekly.flatMap((share, index) =>
-    share ? { share, at: x(index + 0.5), rate: share.passes / share.trials, text: describe(weeks[index], share) } : [],
+    share
+      ? { share, at: (index + 0.5) / weeks.length, text: `Week of ${weeks[index]}: ${describeRate(share, "kept")}` }
+      : [],
   );
+  const changes = commits.map((commit) => ({
+    at: (commit.at - Date.parse(weeks[0] ?? "")) / WEEK / weeks.length,
+    text: describeCommit(commit),
+  }));
   return (
     <div class="card trend">
       <h3>{rule}</h3>
-      <svg role="img" aria-label={`${rule}: ${points.map(({ text }) => text).join("; ")}`}>
-        <ShareGrid />
-        {commits.map((commit) => {
-          const at = x((commit.at - Date.parse(weeks[0] ?? "")) / WEEK);
-          return (
-            <g key={commit.hash} class="point">
-              <title>{describeCommit(commit)}</title>
-              <line class="changed" x1={at} x2={at} y2="100%" />
-            </g>
-          );
-        })}
-        {points.map(({ share, at, rate, text }, index) => {
-          const before = points[index - 1];
-          return (
-            <g key={at} class="point">
-              <title>{text}</title>
-              <line class="range" x1={at} x2={at} y1={y(share.low)} y2={y(share.high)} />
-              {before && <line x1={before.at} x2={at} y1={y(before.rate)} y2={y(rate)} />}
-              <circle cx={at} cy={y(rate)} r={3.5} />
-            </g>
-          );
-        })}
-      </svg>
-      <p class="axis">
+      <ShareChart label={`Weekly shares of ${rule}`} points={points} changes={changes}>
         <span>{weeks[0]}</span>
         {weeks.length > 1 && <span>{weeks.at(-1)}</span>}
-      </p>
+      </ShareChart>
     </div>
   );
-}
-
-function describe(week: string | undefined, { passes, trials, low, high }: PassRate): string {
-  return `week of ${week}: ${passes}/${trials} kept (${percent(passes / trials)}, interval ${percent(low)} to ${percent(high)})`;
 }
 
 function describeCommit({ at, hash, subject, files }: InstructionCommit): string {

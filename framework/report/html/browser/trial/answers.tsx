@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import type { AnswerView } from "../../trial-data.ts";
-import { Section, Some } from "../parts.tsx";
+import { Section } from "../parts.tsx";
 import type { Route } from "../route.ts";
+import { Some } from "../some.tsx";
 import { linkTo } from "./findings.tsx";
 
 /** What a grader was asked about a trial, and what it answered. */
@@ -9,7 +10,7 @@ export function Answers({ answers, route }: { answers: AnswerView[]; route: Rout
   if (answers.length === 0) return null;
   return (
     <Section title="Grader" hint="These answers are a model's. Check them against the words that it quotes.">
-      <Some items={answers} first={5}>
+      <Some name="answers" items={answers} first={5}>
         {(answer) => <Answer answer={answer} route={route} />}
       </Some>
     </Section>

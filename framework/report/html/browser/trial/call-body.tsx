@@ -2,14 +2,15 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FileDiff } from "../../../file-diffs.ts";
 import type { CallView } from "../../trial-data.ts";
-import { Marked, Pairs, Some } from "../parts.tsx";
+import { Marked, Pairs } from "../parts.tsx";
+import { Some } from "../some.tsx";
 import { Hooks } from "./hooks.tsx";
 
 /** What a call changed, what went into it and what came out. `quoted` are words to mark in it. */
 export function CallBody({ call, quoted }: { call: CallView; quoted: string[] }): JSX.Element {
   return (
     <div class="call-body">
-      <Some items={call.diffs} first={20}>
+      <Some name={`diffs ${call.number}`} items={call.diffs} first={20}>
         {(diff) => <Diff key={diff.path} diff={diff} />}
       </Some>
       {call.asked && (
@@ -21,6 +22,7 @@ export function CallBody({ call, quoted }: { call: CallView; quoted: string[] })
       <h4>{call.asked ? "Input, as a hook rewrote it" : "Input"}</h4>
       <Pairs pairs={call.input} marked={quoted} />
       <Output text={call.output} failed={call.failed} quoted={quoted} />
+      {call.hooks.length > 0 && <h4>Hooks</h4>}
       <Hooks hooks={call.hooks} />
       {call.remarks.length > 0 && <p class="quiet">{call.remarks.join(" · ")}</p>}
     </div>

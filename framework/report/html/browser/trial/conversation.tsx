@@ -4,7 +4,7 @@ import type { CallView, StepView, TurnView } from "../../trial-data.ts";
 import { Marked } from "../parts.tsx";
 import { adjust, NO_PLACE } from "../route.ts";
 import { CallBody } from "./call-body.tsx";
-import { type Annotations, Finding, isContextLink, linkTo, quotedIn, toneOf } from "./findings.tsx";
+import { type Annotations, Findings, isContextLink, linkTo, quotedIn, toneOf } from "./findings.tsx";
 import { Hooks } from "./hooks.tsx";
 
 export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): JSX.Element {
@@ -32,6 +32,7 @@ export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): J
             attached {path}
           </code>
         ))}
+        <Findings found={notes.atPlace.get(turn.id)} route={notes.route} />
       </div>
       {turn.steps.map((step, index) => (
         <Step key={index} step={step} notes={notes} />
@@ -42,10 +43,9 @@ export function Turn({ turn, notes }: { turn: TurnView; notes: Annotations }): J
           <Hooks hooks={turn.hooks} />
         </details>
       )}
-      {!delegated &&
-        notes.atTurn
-          .get(turn.number)
-          ?.map((found, index) => <Finding key={index} violation={found} route={notes.route} inPlace />)}
+      <div class="turn-end" id={turn.endId} tabIndex={-1} aria-current={notes.route.at === turn.endId}>
+        <Findings found={notes.atPlace.get(turn.endId)} route={notes.route} />
+      </div>
     </div>
   );
 }
@@ -66,6 +66,7 @@ function Step({ step, notes }: { step: StepView; notes: Annotations }): JSX.Elem
       <div>
         {step.text && <Speech of={step} notes={notes} />}
         {!step.text && step.calls.length === 0 && <p class="speech quiet">No text and no call</p>}
+        <Findings found={notes.atPlace.get(step.id)} route={notes.route} />
         {step.calls.map((call) => (
           <Call key={call.number} call={call} notes={notes} />
         ))}
@@ -100,6 +101,14 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
             <strong>{call.tool}</strong>
             <code>{call.subject}</code>
             {call.ending && <span class="tag error">{call.ending}</span>}
+            {notes.stoppedBy.get(call.number)?.map(({ rule }) => (
+              <span key={rule} class="tag now">
+                by the guard: {rule}
+              </span>
+            ))}
+            {call.hooks.some(({ outcome }) => outcome === "blocked") && !notes.stoppedBy.has(call.number) && (
+              <span class="tag">blocked by a hook</span>
+            )}
             {call.faked && <span class="tag">faked</span>}
             {call.asked && <span class="tag">rewritten</span>}
             {call.hooks.some(({ outcome }) => outcome === "failed") && <span class="tag error">hook failed</span>}
@@ -114,9 +123,7 @@ function Call({ call, notes }: { call: CallView; notes: Annotations }): JSX.Elem
             </a>
           ))}
         </div>
-        {violations?.map((found, index) => (
-          <Finding key={index} violation={found} route={notes.route} inPlace />
-        ))}
+        <Findings found={violations} route={notes.route} />
         {open && <CallBody call={call} quoted={quotedIn(id, notes.route)} />}
       </div>
       {call.turns.map((turn, index) => (

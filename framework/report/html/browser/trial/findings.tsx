@@ -17,13 +17,20 @@ export interface Annotations {
   atCall: Map<number | undefined, Violation[]>;
   /** Those that belong to a turn, and to no call of it. */
   atTurn: Map<number | undefined, Violation[]>;
+  /** The same, by the id of their step or other place. */
+  atPlace: Map<string | undefined, FindingView[]>;
+  /** The rules for which the guard refused each call. */
+  stoppedBy: Map<number, { rule: string }[]>;
   linksTo: Map<number, TrialDetail["links"]>;
 }
 
-export function annotate({ violations, links, lanes }: TrialDetail, route: Route): Annotations {
+export function annotate({ violations, links, lanes, rules }: TrialDetail, route: Route): Annotations {
   const atCall = groupBy(violations, ({ call }) => call);
   const atTurn = groupBy(atCall.get(undefined) ?? [], ({ turn }) => turn);
-  return { route, lanes, atCall, atTurn, linksTo: groupBy(links, ({ to }) => to) };
+  const atPlace = groupBy(violations, ({ place }) => place?.at);
+  const stops = rules.flatMap(({ rule, stopped }) => stopped.map((call) => ({ rule, call })));
+  const stoppedBy = groupBy(stops, ({ call }) => call);
+  return { route, lanes, atCall, atTurn, atPlace, stoppedBy, linksTo: groupBy(links, ({ to }) => to) };
 }
 
 /** Links are drawn for context above all, so other rules' stand back and say which rule they are of. */
@@ -60,13 +67,28 @@ export function toneOf(violations: Violation[] = []): Standing | undefined {
   return violations.every(({ type }) => type === "undecided") ? "undecided" : "error";
 }
 
-/** Where a transcript opens when the list is filtered by a rule: at its first violation of that rule, or its first doubt. */
-export function firstOfChosenRule({ violations }: TrialDetail, { rule = "", group = "" }: Route): Place | undefined {
-  const isChosen = (found: FindingView): boolean =>
-    found.type === "undecided"
-      ? rule === `undecided ${found.rule}` || group.startsWith(`${found.rule} undecided`)
-      : rule === `broke ${found.rule}` || group.startsWith(`${found.rule} broken`);
-  return violations.find((found) => found.place && isChosen(found))?.place;
+/** Whether the list is filtered by this finding's rule. */
+export function isOfChosenRule(found: FindingView, { rule = "", group = "" }: Route): boolean {
+  return found.type === "undecided"
+    ? rule === `undecided ${found.rule}` || group.startsWith(`${found.rule} undecided`)
+    : rule === `broke ${found.rule}` || group.startsWith(`${found.rule} broken`);
+}
+
+/** Where a transcript then opens: at its first violation of that rule, its first doubt, or the first call that was stopped. */
+export function firstOfChosenRule({ violations, rules }: TrialDetail, route: Route): Omit<Place, "label"> | undefined {
+  const [call] = rules.find(({ rule }) => route.rule === `stopped ${rule}`)?.stopped ?? [];
+  return call ? { call } : violations.find((found) => found.place && isOfChosenRule(found, route))?.place;
+}
+
+/** The findings that stand at a call or a step. */
+export function Findings({ found = [], route }: { found?: FindingView[]; route: Route }): JSX.Element {
+  return (
+    <>
+      {found.map((violation, index) => (
+        <Finding key={index} violation={violation} route={route} inPlace />
+      ))}
+    </>
+  );
 }
 
 /** It links to its cause and, unless it stands `inPlace`, to its own place in the conversation. */
@@ -77,12 +99,12 @@ export function Finding(props: { violation: FindingView; route: Route; inPlace?:
   const weight = fails ? "violation" : expected ? "expected by the scenario" : severity;
   return (
     <div class={`finding ${tone}`}>
-      <Mark outcome={tone} label={weight} />
+      <Mark outcome={tone} label={tone === "undecided" ? undefined : weight} />
       <div>
         <p class="line">
           <strong>{rule}</strong>
           <code>{type}</code>
-          {!fails && <span class="tag">{weight}</span>}
+          {!fails && tone !== "undecided" && <span class="tag">{weight}</span>}
           {!inPlace && place && <a {...linkTo(route, place, quotes?.[0]?.text)}>Go to {place.label}</a>}
           {cause !== undefined && cause !== call && <a {...linkTo(route, { call: cause })}>Its cause: call {cause}</a>}
         </p>

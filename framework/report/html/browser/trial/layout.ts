@@ -8,6 +8,8 @@ const DOT = 14;
 /** Above each lane's boxes is a rail for the links. */
 const RAIL = 22;
 const RULER = 26;
+/** Between the threads of sub-agents that stacked calls started. */
+const THREAD_GAP = 8;
 const MAX_STACKED = 6;
 const LETTER = 6.7;
 
@@ -21,11 +23,11 @@ export interface Box {
 export interface MapLayout {
   width: number;
   height: number;
-  lanes: { name: string; top: number; height: number }[];
+  lanes: { name: string; startedBy?: number; top: number; height: number }[];
   turns: { turn: TurnView; x: number }[];
   calls: Map<number, Box & { call: CallView; label: string }>;
   /** Steps without a call: the agent spoke, or was compacted. */
-  dots: (Box & { text: string; compaction: boolean })[];
+  dots: (Box & { id: string; text: string; compaction: boolean })[];
   /** The stretch in which a session works. A sub-agent's hangs from the call that started it. */
   threads: { lane: number; from: number; to: number; parent?: Box }[];
 }
@@ -33,13 +35,14 @@ export interface MapLayout {
 export function layOut({ turns, lanes }: TrialDetail): MapLayout {
   const layout: MapLayout = { width: 0, height: RULER, lanes: [], turns: [], calls: new Map(), dots: [], threads: [] };
   const rows = lanes.map(() => 1);
+  const starters = new Map<number, number>();
 
   function placeTurn({ steps, lane }: TurnView, from: number, parent?: Box): number {
     let x = from;
-    for (const { calls, text, number } of steps) {
+    for (const { id, calls, text, number } of steps) {
       if (calls.length > 0) x = placeCalls(calls, lane, x);
       else {
-        layout.dots.push({ lane, row: 0, x, width: DOT, text, compaction: number === undefined });
+        layout.dots.push({ lane, row: 0, x, width: DOT, id, text, compaction: number === undefined });
         x += DOT + GAP;
       }
     }
@@ -52,15 +55,18 @@ export function layOut({ turns, lanes }: TrialDetail): MapLayout {
     const width = Math.min(150, Math.round(letters * LETTER) + 20);
     const after = x + Math.ceil(calls.length / MAX_STACKED) * (width + 6) - 6 + GAP;
     rows[lane] = Math.max(rows[lane] ?? 1, Math.min(calls.length, MAX_STACKED));
+    const start = after + Math.min(calls.length - 1, MAX_STACKED) * THREAD_GAP;
     let end = after;
     for (const [index, call] of calls.entries()) {
       const box = { lane, row: index % MAX_STACKED, x: x + Math.floor(index / MAX_STACKED) * (width + 6), width };
       layout.calls.set(call.number, { ...box, call, label: labelOf(call) });
+      for (const turn of call.turns) if (!starters.has(turn.lane)) starters.set(turn.lane, call.number);
       // Sub-agents that one step starts run side by side, so each begins at the same place.
-      end = Math.max(
-        end,
-        call.turns.reduce((from, turn) => placeTurn(turn, from, box), after),
-      );
+      if (call.turns.length > 0)
+        end = Math.max(
+          end,
+          call.turns.reduce((from, turn) => placeTurn(turn, from, box), start),
+        );
     }
     return end;
   }
@@ -72,7 +78,7 @@ export function layOut({ turns, lanes }: TrialDetail): MapLayout {
   }
   for (const [lane, name] of lanes.entries()) {
     const height = RAIL + (rows[lane] ?? 1) * ROW + 8;
-    layout.lanes.push({ name, top: layout.height, height });
+    layout.lanes.push({ name, startedBy: starters.get(lane), top: layout.height, height });
     layout.height += height;
   }
   return layout;
@@ -96,7 +102,9 @@ export function linkPath(layout: MapLayout, from: Box, to: Box, track: number): 
   return `M${start} ${middleOf(layout, from)}${detour}H${end - 10 - shift}V${middleOf(layout, to)}H${end}`;
 }
 
+/** The threads of stacked calls go down side by side, the lowest call's first, so that none lies on another. */
 export function threadPath(layout: MapLayout, { lane, from, to, parent }: MapLayout["threads"][number]): string {
   const y = middleOf(layout, { lane, row: 0 });
-  return parent ? `M${parent.x + parent.width / 2} ${middleOf(layout, parent)}V${y}H${to}` : `M${from} ${y}H${to}`;
+  if (!parent) return `M${from} ${y}H${to}`;
+  return `M${parent.x + parent.width} ${middleOf(layout, parent)}H${from - GAP / 2 - parent.row * THREAD_GAP}V${y}H${to}`;
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Standing } from "../../run-data.ts";
 import type { TrialDetail } from "../../trial-data.ts";
 import { Mark } from "../parts.tsx";
 import { type Annotations, isContextLink, linkTo, toneOf } from "./findings.tsx";
@@ -23,16 +24,19 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
   }, [layout, chosen]);
 
   return (
-    <div
+    <figure
       class="card map"
       ref={scroller}
+      aria-label="The calls in order, in a lane for each agent. The conversation below has them all."
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
       onScroll={({ currentTarget }) => setStretch(Math.round(currentTarget.scrollLeft / STRETCH))}
     >
       <div class="lanes">
-        {layout.lanes.map(({ name, height }, lane) => (
+        {layout.lanes.map(({ name, startedBy, height }, lane) => (
           <div key={lane} style={{ height }} title={name}>
             <strong>{name}</strong>
-            {lane > 0 && <small>sub-agent</small>}
+            {startedBy && <small>from call {startedBy}</small>}
           </div>
         ))}
       </div>
@@ -42,7 +46,7 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
           const tone = toneOf(notes.atTurn.get(turn.number));
           return (
             <div key={turn.number} class="turn-mark" style={{ left: x }} title={turn.text}>
-              Turn {turn.number} {tone && <Mark outcome={tone} label="Violation" />}
+              Turn {turn.number} <Flag tone={tone} />
             </div>
           );
         })}
@@ -52,15 +56,17 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
             class={dot.compaction ? "dot compaction" : "dot"}
             style={{ left: dot.x, top: middleOf(layout, dot) }}
             title={dot.compaction ? "The conversation was compacted" : dot.text}
-          />
+          >
+            <Flag tone={toneOf(notes.atPlace.get(dot.id))} />
+          </span>
         ))}
         {near.map((box) => {
-          const { number, tool, subject, status } = box.call;
+          const { number, tool, subject, status, failed } = box.call;
           const tone = toneOf(notes.atCall.get(number));
           return (
             <a
               key={number}
-              class={`box ${tone ?? ""} status-${status}`}
+              class={`box ${tone ?? ""} status-${failed ? "failed" : status}`}
               style={{ left: box.x, top: middleOf(layout, box), width: box.width }}
               {...linkTo(notes.route, { call: number })}
               aria-current={number === chosen}
@@ -72,13 +78,17 @@ export function TrialMap({ detail, notes }: { detail: TrialDetail; notes: Annota
                 <small>{number}</small> {tool}
               </span>
               <code>{box.label}</code>
-              {tone && <Mark outcome={tone} label="Violation" />}
+              <Flag tone={tone} />
             </a>
           );
         })}
       </div>
-    </div>
+    </figure>
   );
+}
+
+function Flag({ tone }: { tone: Standing | undefined }): JSX.Element | null {
+  return tone ? <Mark outcome={tone} label={tone === "undecided" ? undefined : "Violation"} /> : null;
 }
 
 function Lines({
@@ -111,7 +121,9 @@ function Lines({
       {layout.lanes.map(({ top }) => (
         <line key={top} x2="100%" y1={top + 0.5} y2={top + 0.5} />
       ))}
-      <path class="thread" d={layout.threads.map((thread) => threadPath(layout, thread)).join("")} />
+      {layout.threads.map((thread, index) => (
+        <path key={index} class={thread.parent ? "thread started" : "thread"} d={threadPath(layout, thread)} />
+      ))}
       {links.map(({ from, to, rule }) => {
         const [source, target] = [layout.calls.get(from), layout.calls.get(to)];
         const kind = isContextLink({ rule }) ? "context" : "other";
@@ -136,17 +148,20 @@ export function MapLegend({ links }: Pick<TrialDetail, "links">): JSX.Element {
   const others = new Set(links.filter((link) => !isContextLink(link)).map(({ rule }) => rule));
   return (
     <p class="legend">
-      <span>
-        <i class="swatch context" /> from a context read to a call that it cleared
-      </span>
+      {links.some(isContextLink) && (
+        <span>
+          <i class="swatch context" /> from a context read to a call that it cleared
+        </span>
+      )}
       {others.size > 0 && (
         <span>
-          <i class="swatch other" /> the same, for {[...others].join(", ")}
+          <i class="swatch other" /> from a call to one that it cleared, for {[...others].join(", ")}
         </span>
       )}
       <span>
         <i class="dot" /> the agent speaks
       </span>
+      <span>A dashed call did not succeed</span>
       <span>Stacked calls were chosen together</span>
     </p>
   );

@@ -2,16 +2,17 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { groupBy } from "../../../../base/text/lists.ts";
 import type { PackPlace, RunPage, TrialRow } from "../../run-data.ts";
-import type { RuleStatus, TrialDetail } from "../../trial-data.ts";
+import type { FindingView, RuleStatus, TrialDetail } from "../../trial-data.ts";
 import { duration, moment } from "../format.ts";
-import { Facts, Mark, Notices, OUTCOMES, Section, Some } from "../parts.tsx";
+import { Facts, Mark, Notices, OUTCOMES, Section } from "../parts.tsx";
 import { reveal } from "../reveal.ts";
 import { adjust, type Route } from "../route.ts";
+import { Some, Within } from "../some.tsx";
 import { unpack } from "../unpack.ts";
 import { Answers } from "./answers.tsx";
 import { Commands } from "./commands.tsx";
 import { Turn } from "./conversation.tsx";
-import { annotate, chosenIn, Finding, firstOfChosenRule, toneOf } from "./findings.tsx";
+import { annotate, chosenIn, Finding, firstOfChosenRule, isOfChosenRule, linkTo, toneOf } from "./findings.tsx";
 import { MapLegend, TrialMap } from "./map.tsx";
 
 const STANDINGS: Record<RuleStatus, string> = {
@@ -55,7 +56,9 @@ export function Trial({ trial, noun, route, notices }: TrialProps): JSX.Element 
       />
       <Notices notices={[...(trial.reason ? [trial.reason] : []), ...notices]} />
       {packed ? (
-        <Detail packed={packed} route={route} />
+        <Within.Provider value={trial.key}>
+          <Detail packed={packed} route={route} />
+        </Within.Provider>
       ) : (
         <p class="notice">This page had no room for its timeline. To read it, run: conduct show {file}</p>
       )}
@@ -80,11 +83,11 @@ function Detail({ packed, route }: { packed: PackPlace; route: Route }): JSX.Ele
   if (detail instanceof Error) return <p class="notice">This part of the page is damaged: {detail.message}</p>;
 
   const notes = annotate(detail, route);
-  const failingFirst = detail.violations.toSorted((a, b) => Number(b.fails ?? 0) - Number(a.fails ?? 0));
+  const weight = (found: FindingView): number => 2 * Number(isOfChosenRule(found, route)) + Number(found.fails ?? 0);
   return (
     <>
       <Notices notices={detail.remarks} />
-      <Some items={failingFirst} first={4}>
+      <Some name="findings" items={detail.violations.toSorted((a, b) => weight(b) - weight(a))} first={4}>
         {(violation) => <Finding violation={violation} route={route} />}
       </Some>
       <Commands title="Verify" hint="Run in the workspace after the last turn." commands={detail.checks} />
@@ -103,17 +106,17 @@ function Detail({ packed, route }: { packed: PackPlace; route: Route }): JSX.Ele
           </Section>
         </>
       )}
-      {detail.rules.length > 0 && <Rules detail={detail} />}
+      {detail.rules.length > 0 && <Rules detail={detail} route={route} />}
     </>
   );
 }
 
-function Rules({ detail: { rules, violations } }: { detail: TrialDetail }): JSX.Element {
+function Rules({ detail: { rules, violations }, route }: { detail: TrialDetail; route: Route }): JSX.Element {
   const found = groupBy(violations, ({ rule }) => rule);
   return (
     <Section title="Rules">
       <ul class="card rows">
-        {rules.map(({ rule, standing, notes }) => (
+        {rules.map(({ rule, standing, notes, stopped }) => (
           <li key={rule}>
             <p class="line">
               <Mark
@@ -121,9 +124,14 @@ function Rules({ detail: { rules, violations } }: { detail: TrialDetail }): JSX.
                 label={STANDINGS[standing]}
               />{" "}
               <strong>{rule}</strong>
-              <span class="quiet">{STANDINGS[standing]}</span>
+              {(standing !== "idle" || stopped.length === 0) && <span class="quiet">{STANDINGS[standing]}</span>}
+              {stopped.map((call) => (
+                <a key={call} {...linkTo(route, { call })}>
+                  The guard stopped call {call}
+                </a>
+              ))}
             </p>
-            <Some items={notes} first={8}>
+            <Some name={rule} items={notes} first={8}>
               {(note) => <p class="quiet note">{note}</p>}
             </Some>
           </li>
