@@ -34,6 +34,9 @@ await bundle({
   },
   platform: "node",
   format: "esm",
+  // Names stay, for the stack that CONDUCT_DEBUG prints.
+  minifyWhitespace: true,
+  minifySyntax: true,
 });
 
 // The hook, which starts for every call.

@@ -53,8 +53,14 @@ function flattened(file: string, content: string): Flattened {
   return { file, text, starts };
 }
 
-/** A quotation may differ in letter case, line breaks, quotes and Markdown's emphasis. */
+/** A quotation may differ in letter case, line breaks, quotes, dashes, the encoding of accents and Markdown's emphasis. */
 export function plain(text: string): string {
-  const bare = text.toLowerCase().replace(/[*_`"'‘’“”]|^\s*>/g, "");
-  return bare.replace(/\s+/g, " ").trim();
+  const bare = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[*_`"'‘’“”]|^\s*>/g, "");
+  return bare
+    .replace(/[-–—]+/g, "-")
+    .replace(/\s+/g, " ")
+    .trim();
 }

@@ -5,12 +5,12 @@ import { writeFileAtomically } from "../base/files/atomic-write.ts";
 import { commitOf } from "../base/files/commit.ts";
 import { git } from "../base/files/git.ts";
 import { normalizePath } from "../base/files/paths.ts";
-import { InputError, problemsOf } from "../base/input/problem.ts";
+import { InputError } from "../base/input/problem.ts";
 import { Reporter } from "../base/input/reporter.ts";
 import { checkSchema } from "../base/input/schema-check.ts";
 import { amount, keys, mapOf, Type, text, texts } from "../base/input/schema-parts.ts";
 import { MEGABYTE, readTextFile } from "../base/input/text-file.ts";
-import { parseYaml, type YamlFile } from "../base/input/yaml-file.ts";
+import { parseYaml } from "../base/input/yaml-file.ts";
 import type { Project } from "../project/project.ts";
 import { upToDate } from "../record/formats.ts";
 import { DEFAULT_RUNTIME, RUNTIMES } from "../runtimes/index.ts";
@@ -119,7 +119,8 @@ function parseBaseline(json: string, name: string): Baseline {
   const conflict = json.split("\n").findIndex((line) => line.startsWith("<<<<<<<"));
   if (conflict >= 0)
     throw InputError.at(name, conflict + 1, "holds a merge conflict. Keep one side, or take a new baseline.");
-  const source = parseJson(json, name);
+  // JSON is YAML, and that reader knows the line of each value.
+  const source = parseYaml(json, name);
   const value = upToDate("baseline", source.value, name, source.lineOf(["version"]));
   const report = new Reporter(source);
   const baseline = checkSchema(value, baselineSchema, report);
@@ -133,17 +134,4 @@ function parseBaseline(json: string, name: string): Baseline {
   }
   report.throwOnErrors();
   return fromFirstFormat(baseline);
-}
-
-/** JSON is YAML, and that reader knows the line of each value. */
-function parseJson(json: string, name: string): YamlFile {
-  try {
-    return parseYaml(json, name);
-  } catch (error) {
-    const reworded = problemsOf(error, name).map((each) => ({
-      ...each,
-      message: each.message.replace(/YAML:.*/s, "JSON"),
-    }));
-    throw new InputError(reworded);
-  }
 }

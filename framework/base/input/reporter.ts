@@ -3,12 +3,14 @@ import type { KeyPath, YamlFile } from "./yaml-file.ts";
 
 const MAX_REPORTED = 100;
 
+type Source = Pick<YamlFile, "name" | "lineOf"> & Partial<Pick<YamlFile, "typedAt">>;
+
 /** Collects a file's problems, each at the line of the key it concerns. */
 export class Reporter {
   readonly problems: Problem[] = [];
-  readonly #file: Pick<YamlFile, "name" | "lineOf">;
+  readonly #file: Source;
 
-  constructor(file: Pick<YamlFile, "name" | "lineOf">) {
+  constructor(file: Source) {
     this.#file = file;
   }
 
@@ -22,6 +24,10 @@ export class Reporter {
 
   note(path: KeyPath, message: string): void {
     this.#add("note", path, message);
+  }
+
+  typedAt(path: KeyPath): string | undefined {
+    return this.#file.typedAt?.(path);
   }
 
   throwOnErrors(): void {

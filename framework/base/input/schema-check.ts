@@ -1,5 +1,6 @@
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Ajv, type ErrorObject } from "ajv";
+import { listOf } from "../text/lists.ts";
 import { didYouMean } from "./nearest.ts";
 import type { Reporter } from "./reporter.ts";
 import type { KeyPath } from "./yaml-file.ts";
@@ -41,6 +42,7 @@ export function checkSchema<Schema extends TSchema>(raw: unknown, schema: Schema
 }
 
 interface SchemaNode {
+  type?: string | string[];
   properties?: Record<string, SchemaNode>;
   additionalProperties?: SchemaNode | boolean;
   items?: SchemaNode;
@@ -85,7 +87,12 @@ function respell(
     report.warn(at, `"${written}" is read as "${match}"`);
     return match;
   };
-  if (typeof value === "string") return spell(value, schema.enum ?? [], path);
+  if (typeof value === "string") return spell(value, schema.enum ?? schema.items?.enum ?? [], path);
+  // Where a number stands for its text, as in a variable, 1.10 and 007 must not become 1.1 and 7.
+  if (typeof value !== "object" && ["string", "number"].every((type) => listOf(schema.type).includes(type))) {
+    const typed = report.typedAt(path);
+    return typed === undefined || typed === String(value) ? value : typed;
+  }
   if (Array.isArray(value)) {
     return value.map((item, index) => respell(item, schema.items ?? {}, [...path, index], file));
   }

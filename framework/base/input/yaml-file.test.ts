@@ -27,6 +27,8 @@ const laughs = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &a${n + 1} [${Arr
 test.each([
   ["a tab", "id: a\nb:\n\tc: 1\n", /^a\.yaml:3: error: is not valid YAML/],
   ["a pasted space", "id: a\nb:\u00a01\nc: 1\n", /^a\.yaml:2: .*no-break space/],
+  ["a pasted fence", "```yaml\nid: a\n```\n", /^a\.yaml:1: .*Markdown fence/],
+  ["a comment of another language", '// Ours\n{\n  "id": "a"\n}\n', /^a\.yaml:1: .*comment/],
   ["a repeated key", "id: a\nid: b\n", /^a\.yaml:2: .*"id" appears twice/],
   ["two documents", "id: a\n---\nid: b\n", /^a\.yaml:2: .*second YAML document/],
   ["two documents, with an empty one between", "id: a\n---\n---\nid: b\n", /^a\.yaml:3: .*second YAML document/],

@@ -19,6 +19,12 @@ import { MEGABYTE, readTextFile } from "./text-file.ts";
 const MAX_BYTES = 4 * MEGABYTE;
 const MAX_DEPTH = 64;
 const MAX_ALIASES = 1000;
+/** What pasting leaves on a line, for which the library's message is no help. */
+const SLIPS: [sign: RegExp, cause: string][] = [
+  [/\u00a0/, "this line has a no-break space. Type an ordinary one."],
+  [/^\s*```/, "this line is a Markdown fence. Remove it."],
+  [/^\s*\/[/*]/, "it cannot have a comment of this form. Remove this line."],
+];
 
 type Refuse = (offset: number, message: string) => never;
 
@@ -60,19 +66,19 @@ export function parseYaml(saved: string, name: string): YamlFile {
   }
   const [error] = document.errors;
   if (error) {
-    const pasted = text.split("\n")[lineAt(error.pos[0]) - 1]?.includes("\u00a0");
-    const cause = pasted ? "this line has a no-break space. Type an ordinary one." : error.message;
-    refuse(error.pos[0], `is not valid YAML: ${cause}`);
+    const line = text.split("\n")[lineAt(error.pos[0]) - 1] ?? "";
+    const cause = SLIPS.find(([sign]) => sign.test(line))?.[1] ?? error.message;
+    refuse(error.pos[0], `is not valid ${/\.json$/i.test(name) ? "JSON" : "YAML"}: ${cause}`);
   }
   checkShape(document, refuse);
 
   const typedAt = (path: KeyPath): string | undefined => {
-    const node = document.getIn(path, true);
-    return isScalar(node) ? node.source : undefined;
+    const { node, isFound } = placeOf(document, path);
+    return isFound && isScalar(node) ? node.source : undefined;
   };
   try {
     const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
-    return { name, value, lineOf: (path) => lineAt(offsetOf(document, path)), typedAt };
+    return { name, value, lineOf: (path) => lineAt(placeOf(document, path).offset), typedAt };
   } catch (failure) {
     const message = messageOf(failure);
     return refuse(0, /alias count/.test(message) ? `its aliases expand past the limit of ${MAX_ALIASES}` : message);
@@ -123,18 +129,18 @@ function checkShape(document: Document, refuse: Refuse): void {
   });
 }
 
-function offsetOf(document: Document, path: KeyPath): number {
+/** The value at `path`, or else its nearest ancestor in the file. Keys may be in any letter case. */
+function placeOf(document: Document, path: KeyPath): { node: unknown; offset: number; isFound: boolean } {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const segment of path) {
     const wanted = String(segment).toLowerCase();
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value).toLowerCase() === wanted)
-      : undefined;
+    const pairs = isMap(node) ? node.items.filter(({ key }) => String(key).toLowerCase() === wanted) : [];
+    const pair = pairs.find(({ key }) => String(key) === segment) ?? pairs[0];
     const marker: unknown = isSeq(node) ? node.items[Number(segment)] : pair?.key;
-    if (!isNode(marker)) break;
+    if (!isNode(marker)) return { node, offset, isFound: false };
     offset = marker.range?.[0] ?? offset;
     node = pair ? pair.value : marker;
   }
-  return offset;
+  return { node, offset, isFound: true };
 }

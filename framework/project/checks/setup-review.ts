@@ -145,5 +145,8 @@ function reviewOne(
     ...each,
     file: (candidates.get(each.file) ?? layout.get(each.file))?.origin ?? each.file,
   }));
-  return { ignored: [...named, ...replaced, ...lost], problems };
+  const garbled = received
+    .filter((path) => textAt(layout, path)?.includes("\0"))
+    .map((path) => ({ file: layout.get(path)?.origin ?? path, why: "it is not UTF-8 text. Save it as UTF-8" }));
+  return { ignored: [...named, ...garbled, ...replaced, ...lost], problems };
 }

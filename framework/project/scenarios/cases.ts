@@ -42,7 +42,8 @@ export function casesIn(source: YamlFile): { part: string; source: YamlFile }[] 
     const value = Object.fromEntries([...entries.filter(([key]) => !replaced.includes(key.toLowerCase())), ...own]);
     const placed = (path: KeyPath): KeyPath =>
       path.length === 0 || keys.includes(String(path[0]).toLowerCase()) ? [...at, ...path] : path;
-    return { part, source: { ...source, value, lineOf: (path: KeyPath) => source.lineOf(placed(path)) } };
+    const lineOf = (path: KeyPath): number => source.lineOf(placed(path));
+    return { part, source: { ...source, value, lineOf, typedAt: (path: KeyPath) => source.typedAt(placed(path)) } };
   });
   report.throwOnErrors();
   return found;
