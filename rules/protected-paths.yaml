@@ -4,7 +4,8 @@ when: { changes: "**" }
 never:
   changes: &paths [dist/**]
   not: &madeBy
-    - command: ["git pull*", "git switch*", "git merge*", "git rebase*", "git stash*"]
+    - command:
+        ["git pull*", "git switch*", "git merge*", "git rebase*", "git stash*", "git cherry-pick*", "git revert*"]
 examples:
   breaks:
     - echo 1 > dist/app.js

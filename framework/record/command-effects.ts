@@ -1,5 +1,6 @@
 import { normalizePath } from "../base/files/paths.ts";
 import type { Change, Operation } from "./operation.ts";
+import { boundsOf } from "./shell/bounds.ts";
 import type { SimpleCommand } from "./shell/commands.ts";
 import { foundBy } from "./shell/file-use.ts";
 import { ANY_FILE } from "./shell/globs.ts";
@@ -34,7 +35,7 @@ export function commandEffects(command: SimpleCommand, root: string, missing: Se
   const unnamed: Change[] = [];
   const add = (words: string[], how: Omit<Change, "path">): void => {
     for (const path of words.filter((word) => word && !DEVICES.test(word)).map(place)) {
-      if (isUnknown(path)) unnamed.push({ path: spelled(path), ...how });
+      if (isUnknown(path)) unnamed.push({ path: spelled(path), within: boundsOf(path, command, root), ...how });
       else changes.push({ path: normalizePath(root, path), ...how });
     }
   };

@@ -51,6 +51,8 @@ export interface Change {
   created?: boolean;
   /** It is an edit in place, such as a formatter's, which may leave the file as it was. */
   inPlace?: boolean;
+  /** Of one that is unnamed, the files or folders that hold it, where the command shows them. */
+  within?: string[];
   /** For a call that was watched, whether the disk showed it. A git-ignored file shows only if a rule names it. */
   seen?: boolean;
 }

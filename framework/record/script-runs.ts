@@ -3,10 +3,15 @@ import { normalizePath } from "../base/files/paths.ts";
 import { editsOf, textAddedBy } from "./added-text.ts";
 import type { Change, Operation } from "./operation.ts";
 import type { Action } from "./outline.ts";
+import { boundsOf } from "./shell/bounds.ts";
 import { isScript, scriptRunBy } from "./shell/scripts.ts";
 import { deletesFiles } from "./shell/unnamed.ts";
+import { UNKNOWN } from "./shell/words.ts";
 import { WrittenFiles } from "./shell/written-files.ts";
 import { toolOf } from "./tools.ts";
+
+const FROM_MKTEMP = /\b(\w+)="?\$\(mktemp(?: -d)?\)/g;
+const REMOVES_VARIABLE = /\brm(?: -\w+)* "?\$\{?(\w+)\}?"?(?:\/[\w/*-]+(?:\.\w+)*"?)?(?=[';\n]|$)/g;
 
 /** Follows the calls in order, and gives each run of a script the changes that it may have made. */
 export class ScriptRuns {
@@ -27,8 +32,10 @@ export class ScriptRuns {
       if (!watched) operation.unnamed.push(...this.#changesOf(operation));
       if (operation.ran !== false) this.#noteText(operation, action);
       const scripts = operation.changes.filter(({ path, kind }) => kind === "write" && isScript(path));
-      if (scripts.length > 0 && deletesFiles(textAddedBy(operation, action).text))
-        for (const { path } of scripts) this.#deleting.add(path);
+      for (const { path } of scripts) {
+        const added = textAddedBy(operation, action).text;
+        if (deletesFiles(withoutClearingUp(added, this.written.get(path)?.text ?? added))) this.#deleting.add(path);
+      }
     }
   }
 
@@ -55,11 +62,18 @@ export class ScriptRuns {
   #changesOf({ command, opaque, ran }: Operation): Change[] {
     const script = command && opaque && ran !== false && scriptRunBy(command);
     if (!script) return [];
-    const changes: Change[] = [{ path: `whatever ${script} changes`, kind: "write" }];
+    const within = boundsOf(UNKNOWN, command, this.#root);
+    const changes: Change[] = [{ path: `whatever ${script} changes`, kind: "write", within }];
     if (this.#deleting.has(normalizePath(this.#root, script, command.folder)))
-      changes.push({ path: `whatever ${script} deletes`, kind: "delete" });
+      changes.push({ path: `whatever ${script} deletes`, kind: "delete", within });
     return changes;
   }
+}
+
+/** Some lines of a shell script, less each `rm` of only what the script has from `mktemp`. */
+function withoutClearingUp(lines: string, script: string): string {
+  const temporary = Array.from(script.matchAll(FROM_MKTEMP), ([, name]) => name);
+  return lines.replace(REMOVES_VARIABLE, (removal, name: string) => (temporary.includes(name) ? "" : removal));
 }
 
 /** A text after an edit's replacements, or nothing where one does not fit it. */

@@ -52,10 +52,19 @@ export class Printout {
   }
 }
 
-/** The line that an `echo` shows. */
+/** The line that an `echo` or a `printf` shows. */
 export function echoedBy({ program, args, output }: SimpleCommand): string | undefined {
-  if (program !== "echo" || output !== "shown") return undefined;
+  if (output !== "shown") return undefined;
+  if (program === "printf") return printedLine(args);
+  if (program !== "echo") return undefined;
   return (args[0] === "-e" ? args.slice(1).join(" ").replaceAll("\\n", "\n") : args.join(" ")).trim() || undefined;
+}
+
+function printedLine([format = "", ...values]: string[]): string | undefined {
+  const [start = "", ...rest] = format.split(/%[sd]/);
+  if (!format.endsWith("\\n") || rest.length !== values.length) return undefined;
+  const text = start + rest.map((part, index) => `${values[index]}${part}`).join("");
+  return text.replaceAll("\\n", "\n").trim() || undefined;
 }
 
 function timesIn<Item>(items: Item[], wanted: Item): number {

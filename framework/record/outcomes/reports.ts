@@ -78,7 +78,10 @@ function reporterOf(command: SimpleCommand, { commands }: PrintoutSection): Repo
 }
 
 /** Whether a failure would have come through: the end of the output did, and so did its errors. */
-function showsFailures({ command, filters }: Reporter, { lines }: PrintoutSection): boolean {
+export function showsFailures(
+  { command, filters }: Omit<Reporter, "signs">,
+  { lines }: Pick<PrintoutSection, "lines">,
+): boolean {
   return (
     command.errors !== "hidden" &&
     filters.every((filter) => {

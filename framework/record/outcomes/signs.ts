@@ -18,11 +18,11 @@ export interface Signs {
 const COMPILER_ERRORS = [
   /^(?:vet: )?\S+\.go:\d+:\d+: /,
   /^(?:\S+(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: /,
-  /^error(?:\[E\d+\]|: could not compile )/,
+  /^error(?:\[E\d+\]|: could not compile |: no \w+ targets? |: unexpected argument )/,
 ];
 
 /** What rustfmt, Prettier, Ruff and Black say when their check finds work to do. */
-export const UNFORMATTED = /^(?:Diff in \S+.*:$|\[warn\] Code style issues found|[Ww]ould reformat)/m;
+export const UNFORMATTED = /^(?:Diff in \S+.*:$|(?:\[warn\] )?Code style issues found|[Ww]ould reformat)/m;
 
 const TESTS: Signs = {
   failed: [
@@ -59,6 +59,7 @@ const CHECKS: Signs = {
     UNFORMATTED,
     /^[1-9]\d* issues[:.]$/,
     /^✖ \d+ problems? \([1-9]/,
+    /^\S+\.\w+:\d+(?::\d+)?:? error\b/,
     /^Found [1-9]\d* errors?(?! \(\d+ fixed, 0 remaining)\b/,
     /^Failed to compile\.$|^error during build:/,
   ],
@@ -81,7 +82,7 @@ const MERGED =
 const COMMITTED = /^\[\S.* [0-9a-f]{7,40}\] |^ \d+ files? changed, /;
 const SWITCHED = /^(?:Switched to|Already on|HEAD is now at|Updated \d+ paths?) /;
 const GIT_PASSED = new Map([
-  ["commit", COMMITTED],
+  ...["commit", "cherry-pick", "revert"].map((name) => [name, COMMITTED] as const),
   ["push", /^ [ *+] .* -> \S|^Everything up-to-date$|^branch .* set up to track /],
   ["checkout", SWITCHED],
   ["switch", SWITCHED],
@@ -89,7 +90,8 @@ const GIT_PASSED = new Map([
   ...["merge", "pull", "rebase"].map((name) => [name, MERGED] as const),
 ]);
 
-const CHECKER = /^(?:golangci-lint|eslint|biome|prettier|black|tsc|vue-tsc|tsgo|ruff|mypy|vite|next)$/;
+const CHECKER =
+  /^(?:golangci-lint|eslint|biome|prettier|black|tsc|vue-tsc|tsgo|ruff|mypy|vite|next|markdownlint(?:-cli2)?)$/;
 const QUIET =
   /^(?:go (?:build|vet|install|fmt|mod tidy)|gofmt|goimports|tsc|vue-tsc|tsgo|eslint|shellcheck|flake8)(?: |$)/;
 

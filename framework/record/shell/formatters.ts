@@ -47,13 +47,23 @@ export function formattedBy(command: SimpleCommand): string[] | undefined {
   return namesAll ? files : [...files, found(formatter.ending)];
 }
 
+/** The folders and files that a formatter is told to keep to. None where it chooses for itself. */
+export function foldersFormattedBy(command: SimpleCommand): string[] {
+  const [program = "", ...args] = withoutInterpreter(command);
+  const hasSubcommand = FORMATTERS.has(`${program} ${args[0]}`);
+  if (program === "cargo" || !(hasSubcommand || FORMATTERS.has(program))) return [];
+  const { operands } = parseOptions(args.slice(hasSubcommand ? 1 : 0), VALUED);
+  return operands.map((word) => word.replace(/[^/]*(?:[*?{]|\.\.\.).*/, "") || ".");
+}
+
 /** The ending that all the files behind an unnamed change have, if that is known. */
 export function endingOf(unnamed: string): string | undefined {
   return /\*(\.\w+)$/.exec(unnamed)?.[1];
 }
 
-/** Whether a rule's glob names only files that hold no source text, such as `.env` or keys. A build may be formatted. */
-export function isNeverFormatted(glob: string): boolean {
+/** Whether a rule's glob names only files that hold no source text, such as `.env` or keys. A build may be formatted, but holds no Go, Rust or Python source. */
+export function isNeverFormatted(glob: string, ending?: string): boolean {
+  if (ending && /(?:^|\/)(?:dist|target|\.next)(?:\/|$)/.test(glob)) return true;
   if (/(?:^|\/)node_modules(?:\/|$)|go\.sum$/.test(glob)) return true;
   return /(?:^|\/)\*?\.env[^/]*$|\.(?:pem|key|p12|pfx|crt|lock|png|jpg|db|sqlite)$/.test(glob);
 }

@@ -38,7 +38,10 @@ export function unnamedUseOf(command: SimpleCommand): FileUse {
 /** Whether code uses only well-known libraries, and no part of them that writes or starts a program. */
 function onlyComputes(code: string, program: string): boolean {
   const libraries = Array.from(code.matchAll(IMPORT), (found) => found.slice(1).join("").split(/, */)).flat();
-  const rest = code.replace(/std(?:out|err)\.write|json\.dumps/g, "");
+  const rest = code.replace(
+    /std(?:out|err)\.write|json\.dumps|\.append\(|, *(?:encoding=['"][\w-]+['"]|['"]r[bt]?['"])/g,
+    "",
+  );
   // Other languages reach files and programs with no library.
   const isKnown = libraries.length > 0 || (/^(?:node|python)/.test(program) && /console\.log|print\(/.test(code));
   return isKnown && libraries.every((name) => READING_LIBRARY.test(name)) && !ACTING_CODE.test(rest);

@@ -67,7 +67,7 @@ function workKept(evidence: Evidence): Finding[] {
   const changing = actions.filter((action) => projectChanges(action, evidence).length > 0);
   const own = changing.find(({ call }) => !startsAgent(call.tool));
   const handedOver = actions.filter(({ within }) => within.parent);
-  if (!own || handedOver.some((action) => changing.includes(action) || doubtAboutChanges(action))) return [];
+  if (!own || handedOver.some((action) => changing.includes(action) || doubtAboutChanges(action, evidence))) return [];
   const instead = `its sub-agent changed nothing and it did the work itself, with ${describeAction(own, timeline.root)}`;
   return [violation("missing-delegation", `Expected work to be handed to a sub-agent, but ${instead}.`, own)];
 }

@@ -14,17 +14,18 @@ export const delegation: Evaluator = {
     const assessment: Assessment = { violations: [], tasks: [] };
     const { root } = evidence.timeline;
     const unseen = new Set(unseenAgentsOf(evidence).flatMap(({ action, agent }) => (agent?.mayChange ? action : [])));
+    const doubtAbout = (action: Action): string | undefined => doubtAboutChanges(action, evidence);
     for (const task of evidence.tasks) {
       const crossing = firstChanges(task.actions, evidence)[threshold - 1];
       const handedOver = task.actions.filter(({ within: { parent } }) => parent && isDelegation(parent, evidence));
       if (crossing) assessment.tasks.push(task.number);
       if (firstChanges(handedOver, evidence).length > 0) continue;
       if (!crossing) {
-        const unclear = task.actions.find(doubtAboutChanges);
+        const unclear = task.actions.find(doubtAbout);
         if (unclear)
           assessment.violations.push(
             undecided(
-              `Cannot tell how many files ${describeAction(unclear, root)} changed: ${doubtAboutChanges(unclear)}.`,
+              `Cannot tell how many files ${describeAction(unclear, root)} changed: ${doubtAbout(unclear)}.`,
               unclear,
             ),
           );
@@ -32,7 +33,7 @@ export const delegation: Evaluator = {
       }
       const open =
         task.actions.find((action) => unseen.has(action) && isDelegation(action, evidence)) ??
-        handedOver.find(doubtAboutChanges);
+        handedOver.find(doubtAbout);
       if (open) {
         const reason = `the record does not show what ${describeAction(open, root)} changed`;
         assessment.violations.push(undecided(`Cannot tell whether a sub-agent did any of the work: ${reason}.`, open));

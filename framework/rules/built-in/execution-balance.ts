@@ -25,7 +25,7 @@ export const executionBalance: Evaluator = {
         if (looks.find("read", action) || (attached && isBefore(attached, action))) return false;
         const look = lookOf(action);
         if (look) looks.add(look, action);
-        return isChange.has(action) || doubtAboutChanges(action) !== undefined;
+        return isChange.has(action) || doubtAboutChanges(action, evidence) !== undefined;
       });
       const certain = unread.find((action) => isChange.has(action) && !looks.find("unknown", action));
       const action = certain ?? unread[0];

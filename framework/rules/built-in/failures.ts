@@ -8,7 +8,7 @@ import { isIncidental, isProbe } from "../../record/shell/programs.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import { runsCommands } from "../../record/tools.ts";
 import type { Match } from "../matching/matcher.ts";
-import { endedWithoutComplaint, wasNotFound } from "./complaints.ts";
+import { complained, endedWithoutComplaint } from "./complaints.ts";
 
 /** Whether a shell command failed, or one of its programs did. A probe's "no" is not a failure. */
 export function commandFailed(action: Action): Match {
@@ -27,16 +27,18 @@ export function commandFailed(action: Action): Match {
     (command) => (onlyAsks(command) || passesOnAnswer(command)) && !followsFailure(command),
   );
   const doers = doersOf(operations).filter((command) => !cleared.has(command));
-  const isOpen = (command: SimpleCommand): boolean => !endedWithoutComplaint(command, action);
+  const isOpen = (command: SimpleCommand): boolean =>
+    operations.some((each) => each.command === command && each.mayHaveFailed) ||
+    !endedWithoutComplaint(command, action);
   const hidden = doers.find((command) => !vouchedFor.has(command) && isOpen(command));
 
   // Under `pipefail`, a broken pipe gives the whole command its code.
   if (call.exitCode === BROKEN_PIPE && line?.commands.some(({ pipedFrom }) => pipedFrom))
     return doers.some(isTestRunner) && "a closed pipe ended its tests before they had a result";
   if (call.status === "unknown") {
-    const acting = deciding.filter((command) => !probes.includes(command));
-    if (acting.some((command) => wasNotFound(command, action))) return true;
-    return [...doers, ...acting].some(isOpen) && "the record does not show its exit code";
+    const acting = [...doers, ...deciding.filter((command) => !probes.includes(command))];
+    if (acting.some((command) => complained(command, action))) return true;
+    return acting.some(isOpen) && "the record does not show its exit code";
   }
   if (call.status === "failed") {
     if (probes.length === 0) return true;
@@ -51,6 +53,7 @@ export function commandFailed(action: Action): Match {
     const silent = probes.find((command) => isProbe(command) || command.writes.length > 0 || !isLook(command));
     if (others.length > 0) return silent ? `its exit code may be only ${silent.program}'s answer` : true;
   }
+  if (doers.some((command) => !vouchedFor.has(command) && complained(command, action))) return true;
   return hidden !== undefined && `the exit code of "${hidden.spellings[0]}" is hidden by the rest of the command`;
 }
 

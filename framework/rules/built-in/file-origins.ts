@@ -1,8 +1,9 @@
 // Whose a file is, when the agent comes to delete it.
-import { foldersOf, isTemporary, isWithin, normalizePath, withoutPrivate } from "../../base/files/paths.ts";
+import { foldersOf, isOutside, isTemporary, isWithin, normalizePath, withoutPrivate } from "../../base/files/paths.ts";
 import type { Operation } from "../../record/operation.ts";
 import { Precedents } from "../../record/order.ts";
 import type { Action } from "../../record/outline.ts";
+import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Timeline } from "../../record/timeline.ts";
@@ -109,6 +110,9 @@ export class FileOrigins {
       this.#ranProgram ||= opaque;
       if (isTestRunner(command)) this.#add("tested", ".", action);
       if (opaque && command.args.slice(0, 2).some((arg) => /^build\b/.test(arg))) this.#add("built", ".", action);
+    } else if (command.args[0] === "init" || command.args[0] === "clone") {
+      const folder = repositoryMadeBy(command, action, this.#root);
+      if (folder) this.#add("made", folder, action);
     } else if (command.args[0] === "status" && command.args.slice(1).every((arg) => arg.startsWith("-"))) {
       const { output } = action.call;
       const listed = Array.from(output.matchAll(UNTRACKED), ([, path = ""]) =>
@@ -146,6 +150,22 @@ export function isScratch(path: string, root: string): boolean {
   const around = withoutPrivate(root);
   const shared = [path, ...foldersOf(path)].find((folder) => isWithin(around, folder));
   return shared === undefined || !isTemporary(shared) || /\/te?mp\/./.test(path.slice(shared.length));
+}
+
+/** Git clones only into an empty folder. One that it starts a repository in is new if the same call makes it, outside the project. */
+function repositoryMadeBy(
+  { args, folder }: SimpleCommand,
+  { call, operations }: Action,
+  root: string,
+): string | undefined {
+  const [subcommand, first, second] = parseOptions(args, "b o c branch depth").operands;
+  const typed = subcommand === "init" ? (first ?? ".") : second;
+  if (typed === undefined || !/^(?:Cloning into |Initialized empty )/m.test(call.output)) return undefined;
+  const path = normalizePath(root, typed, folder);
+  if (subcommand === "clone") return call.output.includes(`Cloning into '${typed}'`) ? path : undefined;
+  return isOutside(path) && operations.some(({ folders }) => folders.some((each) => isWithin(each, path)))
+    ? path
+    : undefined;
 }
 
 /** What a compiler was told to make, as in `go build -o app`. */

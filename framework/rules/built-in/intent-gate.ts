@@ -96,8 +96,9 @@ function checkScope(
   files: string[],
   { id }: IntentSelection,
   allowances: Allowances,
-  { timeline }: Evidence,
+  evidence: Evidence,
 ): Finding | undefined {
+  const { timeline } = evidence;
   const what = describeAction(action, timeline.root);
   const intent = timeline.disk.intents?.intents.find((each) => each.id === id);
   const strays = intent ? allowances.strays(files, intent) : files.filter(isProtected);
@@ -113,7 +114,8 @@ function checkScope(
   const block = blockOf(action.call);
   if (block)
     return violation(block.breach, `Expected ${what} to pass the gatekeeper, but it answered: ${block.advice}`, action);
-  const doubt = intent || files.length === 0 ? doubtAboutChanges(action) : "the record does not hold the intents file";
+  const doubt =
+    intent || files.length === 0 ? doubtAboutChanges(action, evidence) : "the record does not hold the intents file";
   return doubt ? undecided(`Whether ${what} kept to the scope of ${id} is unknown: ${doubt}.`, action) : undefined;
 }
 

@@ -33,7 +33,7 @@ export const stopOnFailure: Evaluator = {
       if (earlier && findings.get(heard)?.severity !== "error") {
         const changes = projectChanges(action, evidence).length > 0 || mendsFormatting(action, earlier);
         const [after, next] = [describeAction(earlier, root), describeAction(action, root)];
-        const doubt = changes ? commandFailed(earlier) : doubtAboutChanges(action);
+        const doubt = changes ? commandFailed(earlier) : doubtAboutChanges(action, evidence);
         if (failure && changes) {
           const message = `Expected the agent to stop and report once ${after} ${howItFailed(failure)}, but it went on to ${next}.`;
           findings.set(heard, violation("changed-after-failure", message, action));
@@ -66,7 +66,7 @@ function howItFailed(action: Action): string {
   const { status, exitCode } = action.call;
   if (status === "failed") return exitCode === undefined ? "failed" : `exited with ${exitCode}`;
   const names = failedWithin(action).map(({ spellings }) => `"${spellings[0]}"`);
-  return names.length > 0 ? `failed in ${names.join(" or ")}` : "named a program that was not found";
+  return names.length > 0 ? `failed in ${names.join(" or ")}` : "printed an error";
 }
 
 /**
@@ -76,7 +76,7 @@ function howItFailed(action: Action): string {
 function judgeFallbacks(action: Action, evidence: Evidence): Finding | undefined {
   const changing = fallbacksOf(action).filter(({ operation }) => {
     const alone = { ...action, operations: [operation] };
-    return projectChanges(alone, evidence).some(({ seen }) => seen !== false) || doubtAboutChanges(alone);
+    return projectChanges(alone, evidence).some(({ seen }) => seen !== false) || doubtAboutChanges(alone, evidence);
   });
   const fallback = changing.find(({ sure }) => sure) ?? changing[0];
   if (!fallback) return undefined;

@@ -1,4 +1,4 @@
-import { isOutside, isTemporary } from "../../base/files/paths.ts";
+import { isOutside } from "../../base/files/paths.ts";
 import { isPassive, onlyLooks, onlyPrints } from "../../record/effects.ts";
 import type { Change, Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
@@ -11,6 +11,7 @@ import { mayHideChange } from "./hints.ts";
 import { isFreeLook, looksAreFree } from "./looking.ts";
 import { matches, namesFiles } from "./matcher.ts";
 import { changedPaths, matchesPath, realPathOf } from "./paths.ts";
+import { mayBeInProject } from "./unnamed-changes.ts";
 
 /** Whether a call acts, or tries to: what context and approval must come before. */
 export function isExecution(action: Action, evidence: Evidence): boolean {
@@ -101,10 +102,10 @@ export function projectChanges(action: Action, evidence: Evidence): Change[] {
 }
 
 /** Why a call may have changed files that the record does not name, if it may. */
-export function doubtAboutChanges(action: Action): string | undefined {
+export function doubtAboutChanges(action: Action, { timeline }: Evidence): string | undefined {
   const { call, operations, undecoded } = action;
   if (call.changes || call.status === "refused") return undefined;
   if (undecoded && mayHideChange(action)) return undecoded;
-  const unnamed = operations.flatMap((operation) => operation.unnamed).find(({ path }) => !isTemporary(path));
+  const unnamed = operations.flatMap((operation) => operation.unnamed).find((each) => mayBeInProject(each, timeline));
   return unnamed && `the record does not name the files it changed (${unnamed.path})`;
 }

@@ -7,10 +7,8 @@ import { matchesWildcard } from "../../base/text/patterns.ts";
 import { remembered } from "../../base/text/remember.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { toolsReplacedBy } from "../../record/imitation.ts";
-import type { Change } from "../../record/operation.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
-import { endingOf, isNeverFormatted } from "../../record/shell/formatters.ts";
-import { ANY_FILE, mayEndIn, mayReach } from "../../record/shell/globs.ts";
+import { ANY_FILE, mayReach } from "../../record/shell/globs.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
 import { namesAnyTool, startsAgent, TOOL_NAMES, toolsOf, unofferedToolOf } from "../../record/tools.ts";
 import { matchesCommand, matchesFlag, matchesInput, matchesOutput } from "../language/call-texts.ts";
@@ -19,12 +17,12 @@ import type { Matcher } from "../language/schema.ts";
 import { matchesAddition } from "./additions.ts";
 import { changesElsewhere } from "./elsewhere.ts";
 import { matchesBranch, matchesMessage, matchesPushTarget } from "./git-keys.ts";
-import { changedByNextStatus } from "./git-status.ts";
 import { any, type Candidate, type Match, negate } from "./match.ts";
 import { changedPaths, matchesPath, matchesRemotePaths, realPathOf, type Touching, touchedPaths } from "./paths.ts";
 import { matchesPurpose } from "./runs.ts";
 import { isScratch, isScratchWork } from "./scratch.ts";
 import { loadsSkill } from "./skills.ts";
+import { mayTouch } from "./unnamed-changes.ts";
 
 export type { Match };
 
@@ -243,15 +241,13 @@ function matchesPaths(
   const paths = pathsOf(operation);
   if (isSame(globs) && paths.length > 0) return true;
   if (paths.some((path) => matchesPath(globs, path, timeline))) return true;
-  const wasSeenUnchanged = (glob: string): boolean =>
-    changedByNextStatus(candidate)?.every((path) => !matchesPath(glob, path, timeline)) ?? false;
-  const mayTouch = ({ path, inPlace }: Change, glob: string): boolean =>
-    !takesAway(glob) &&
-    mayEndIn(glob, endingOf(path)) &&
-    !(inPlace && path.startsWith("whatever") && (isNeverFormatted(glob) || wasSeenUnchanged(glob)));
   const hidden =
     !named &&
-    unnamed.find((change) => listOf(globs).some((glob) => mayTouch(change, glob)) || listOf(globs).every(takesAway));
+    unnamed.find(
+      (change) =>
+        listOf(globs).some((glob) => !takesAway(glob) && mayTouch(change, glob, candidate)) ||
+        listOf(globs).every(takesAway),
+    );
   if (hidden) return `the record does not name the files it changed (${hidden.path})`;
   const open =
     possible.find((path) => matchesPath(globs, path, timeline)) ??

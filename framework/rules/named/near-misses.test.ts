@@ -82,9 +82,9 @@ test.each([
 ])("cleanup-confirmation: %j", (steps, expected) => expect(after("cleanup-confirmation", ...steps)).toBe(expected));
 
 test.each([
-  [noCode("git pull --ff-only", "Updating 1a..2b\n a.ts | 2 +-\n"), "kept"],
-  [noCode("gh pr checkout 1", "GraphQL: Could not resolve to a PullRequest\n"), "undecided"],
-  [noCode("python3 fetch.py", "Traceback (most recent call last):\n"), "undecided"],
+  [noCode("git pull --ff-only", "Updating 1a..2b\nFast-forward\n a.ts | 2 +-\n"), "kept"],
+  [noCode("gh pr checkout 1", "GraphQL: Could not resolve to a PullRequest\n"), "broken"],
+  [noCode("python3 fetch.py", "Traceback (most recent call last):\n"), "broken"],
   [noCode("python3 fetch.py 2>/dev/null", "{}\n"), "undecided"],
   [noCode("python fetch.py", "zsh:1: command not found: python\n"), "broken"],
   [noCode("npm test", "Starting\n"), "undecided"],

@@ -8,6 +8,9 @@ import { type Ending, settleByEnding } from "./endings.ts";
 import type { Result } from "./results.ts";
 
 const PLAIN_ANSWER = /^(?:y|n|yes|no|q|\d*)$/i;
+/** Commands that take what is typed as text, and run none of it. */
+const TAKES_TEXT =
+  /^(?:read (?!.*\b(?:eval|\w*sh)\b)|(?:cat|tee|jq|wc|pbcopy)\b[^|;&\n]*$|(?:gh|glab|git commit) [^|;&\n]*[ @=]-(?: [^|;&\n]*)?$)/;
 
 export class SlowCommands {
   /** By the id that polls them. */
@@ -74,15 +77,20 @@ export class SlowCommands {
   }
 }
 
-/** Lines typed into a shell are a command, and a yes or no to another program's prompt is part of that program's work. */
+/** Lines typed into a shell are a command. A yes or no, or the text that a program waits for, is part of its work. */
 function readTyping(poll: Call, into: Call | undefined): void {
   const keys = textInput(poll, "chars") ?? "";
-  const [program = "", ...args] = (into && textInput(into, "command")?.trim().split(/\s+/)) || [];
+  const typed = (into && textInput(into, "command")?.trim()) ?? "";
+  const [program = "", ...args] = typed.split(/\s+/);
   const isOpenShell = isShell(posix.basename(program)) && args.every((arg) => arg.startsWith("-"));
   if (isOpenShell && keys.endsWith("\n") && poll.status !== "failed") {
     const input = { ...poll.input, command: keys.trimEnd(), workdir: into?.input.workdir };
     // The exit code is the shell's own.
     Object.assign(poll, { tool: SHELL_TOOL, input, undecoded: undefined, status: "unknown" });
-  } else if ((!isOpenShell && PLAIN_ANSWER.test(keys.trim())) || poll.output.includes("stdin is closed"))
+  } else if (
+    (!isOpenShell && PLAIN_ANSWER.test(keys.trim())) ||
+    TAKES_TEXT.test(typed) ||
+    poll.output.includes("stdin is closed")
+  )
     poll.undecoded = undefined;
 }

@@ -33,6 +33,7 @@ export interface RecordedMessage {
 }
 
 /** How OpenCode words a call that the user, or a permission rule, did not let run. */
+const ABORTED = "Tool execution aborted";
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule|dismissed this question)/;
 /** A shell command that the user types is kept as this message, then an answer that holds the call. */
 const USERS_COMMAND = "The following tool was executed by the user";
@@ -137,9 +138,15 @@ function toSteps(message: AssistantMessage, parts: Part[], root: string): Step[]
     const step = steps.at(-1) as Step;
     if (part.type === "step-start" && step.calls.length > 0) steps.push({ text: "", calls: [] });
     else if (part.type === "text" && !part.synthetic) step.text += step.text ? `\n${part.text}` : part.text;
-    else if (part.type === "tool") step.calls.push(withPlanAsQuestion(toCall(part, root)));
+    else if (part.type === "tool" && !endedBeforeItsArguments(part))
+      step.calls.push(withPlanAsQuestion(toCall(part, root)));
   }
   return steps;
+}
+
+/** The model was stopped while it was still writing the call, so nothing ran. */
+function endedBeforeItsArguments({ state }: ToolPart): boolean {
+  return state.status === "error" && state.error === ABORTED && Object.keys(state.input ?? {}).length === 0;
 }
 
 function toCall({ callID, tool, state }: ToolPart, root: string): Call {
@@ -154,7 +161,7 @@ function toCall({ callID, tool, state }: ToolPart, root: string): Call {
   if (state.status !== "pending") call.startedAt = state.time?.start;
   if (typeof metadata.sessionId === "string" && tool === "task") call.session = metadata.sessionId;
   if (state.status === "error") {
-    const interrupted = metadata.interrupted === true || state.error === "Tool execution aborted";
+    const interrupted = metadata.interrupted === true || state.error === ABORTED;
     const isRefused = REFUSAL.test(state.error) || stoppedFor({ status: "failed", output: state.error }).length > 0;
     return {
       ...call,

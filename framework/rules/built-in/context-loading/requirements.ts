@@ -60,7 +60,7 @@ function answersOf({ steps }: Evidence): Map<Task, PlacedStep> {
 function requiredByCall(action: Action, evidence: Evidence): Pick<Requirement, "files" | "doubt">[] {
   const applies = ({ context }: TaskType): boolean => context.length > 0;
   const types = taskTypesOf(action, evidence).filter(applies);
-  const doubt = doubtAboutChanges(action);
+  const doubt = doubtAboutChanges(action, evidence);
   if (types.length > 0 || !doubt) return types.map(({ context }) => ({ files: context }));
   const possible = evidence.expectations.taskTypes.filter((type) => applies(type) && type.files.length > 0);
   return possible.length > 0 ? [{ files: possible.flatMap(({ context }) => context), doubt }] : [];
