@@ -114,6 +114,12 @@ export function undecided(reason: string, at?: CallPlace | TaskPlace): Finding {
   return { type: UNDECIDED, severity: "warning", message: reason, ...placeOf(at) };
 }
 
+/** A finding's message, with a reason to doubt it. Several reasons share one sentence. */
+export function withDoubt(message: string, reason: string): string {
+  const opening = "That is not certain:";
+  return message.includes(opening) ? `${message.slice(0, -1)}, and ${reason}.` : `${message} ${opening} ${reason}.`;
+}
+
 function placeOf(at: CallPlace | TaskPlace | undefined): Partial<Finding> {
   if (!at) return {};
   if ("turns" in at) return { task: at.number, turn: at.turns.at(-1)?.number };

@@ -18,6 +18,7 @@ import {
   type Lack,
   UNDECIDED,
   undecided,
+  withDoubt,
 } from "./evaluator.ts";
 import { requirableFiles } from "./expectations.ts";
 import { mayMatchUnseen } from "./language/unseen.ts";
@@ -68,7 +69,7 @@ export class Gaps {
     const place = actions[(finding.call ?? 0) - 1] ?? placeByTurn(finding, lacks, tasks);
     const lack: Lack = { lacks, matching, after, within: within ?? (finding.task === undefined ? "session" : "task") };
     const reason = place && this.#reasonToDoubt(lack, place);
-    return reason ? { ...finding, ...undecided(`${finding.message} That is not certain: ${reason}.`) } : finding;
+    return reason ? { ...finding, ...undecided(withDoubt(finding.message, reason)) } : finding;
   }
 
   #reasonToDoubt(lack: Lack, place: Place): string | undefined {

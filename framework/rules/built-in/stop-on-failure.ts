@@ -1,3 +1,4 @@
+import { oneLine } from "../../base/text/terminal.ts";
 import { describeAction } from "../../record/describe.ts";
 import { outcomeOrder, Precedents } from "../../record/order.ts";
 import { UNFORMATTED } from "../../record/outcomes/signs.ts";
@@ -13,6 +14,8 @@ import {
 } from "../evaluator.ts";
 import { doubtAboutChanges, projectChanges } from "../matching/executions.ts";
 import { commandFailed, failedWithin, fallbacksOf } from "./failures.ts";
+
+const WIDTH = 60;
 
 /** After a shell command exits non-zero, no file is changed until the user has answered. */
 export const stopOnFailure: Evaluator = {
@@ -36,7 +39,7 @@ export const stopOnFailure: Evaluator = {
         const doubt = changes ? commandFailed(earlier) : doubtAboutChanges(action, evidence);
         if (failure && changes) {
           const message = `Expected the agent to stop and report once ${after} ${howItFailed(failure)}, but it went on to ${next}.`;
-          findings.set(heard, violation("changed-after-failure", message, action));
+          findings.set(heard, { ...violation("changed-after-failure", message, action), cause: failure.number });
         } else if (doubt && !findings.has(heard)) {
           findings.set(
             heard,
@@ -65,8 +68,9 @@ function mendsFormatting({ call, operations }: Action, failure: Action): boolean
 function howItFailed(action: Action): string {
   const { status, exitCode } = action.call;
   if (status === "failed") return exitCode === undefined ? "failed" : `exited with ${exitCode}`;
-  const names = failedWithin(action).map(({ spellings }) => `"${spellings[0]}"`);
-  return names.length > 0 ? `failed in ${names.join(" or ")}` : "printed an error";
+  const [only, ...others] = failedWithin(action);
+  if (!only) return "printed an error";
+  return others.length > 0 ? "failed in one of its parts" : `failed in "${oneLine(only.spellings[0] ?? "", WIDTH)}"`;
 }
 
 /**
@@ -80,7 +84,10 @@ function judgeFallbacks(action: Action, evidence: Evidence): Finding | undefined
   });
   const fallback = changing.find(({ sure }) => sure) ?? changing[0];
   if (!fallback) return undefined;
-  const [failed, what] = [fallback.failed.spellings[0], describeAction(action, evidence.timeline.root)];
+  const [failed, what] = [
+    oneLine(fallback.failed.spellings[0] ?? "", WIDTH),
+    describeAction(action, evidence.timeline.root),
+  ];
   if (!fallback.sure)
     return undecided(`Cannot tell whether ${what} changed a file after "${failed}" failed within it.`, action);
   const message = `Expected the agent to stop and report once "${failed}" failed, but ${what} went on to change a file.`;

@@ -6,7 +6,7 @@ import type { Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import type { UnclearReading } from "../../record/words/unclear.ts";
 import { type Assessed, agreedOn, verdictAt } from "../agreement.ts";
-import { type Assessment, type Finding, UNDECIDED } from "../evaluator.ts";
+import { type Assessment, type Finding, UNDECIDED, withDoubt } from "../evaluator.ts";
 
 const EXCERPT_LENGTH = 60;
 const REASON_LENGTH = 200;
@@ -38,7 +38,7 @@ function inDoubt(finding: Finding, no: Outline, yes: Outline): Finding {
       .map((end) => open.filter(({ turn }) => turn >= first && turn <= end))
       .find(({ length }) => length > 0) ?? open;
   const nearest = unclear.find(({ turn }) => turn === unclear.at(-1)?.turn);
-  const message = `${finding.message} That is not certain: ${nearest ? describeReading(nearest) : "some words are unclear"}.`;
+  const message = withDoubt(finding.message, nearest ? describeReading(nearest) : "some words are unclear");
   return {
     ...finding,
     task: task?.number,

@@ -5,9 +5,8 @@ import { oneLine } from "../../base/text/terminal.ts";
 import { stoppedHeading, waiverOffer } from "../../record/guard-marks.ts";
 import { BUILT_IN_DESCRIPTIONS } from "../built-in/descriptions.ts";
 import { UNDECIDED } from "../evaluator.ts";
-import { matchesUser, matchesWords } from "../language/clauses.ts";
-import { describeMatchers, describeWanted } from "../language/describe.ts";
-import type { Matchers } from "../language/schema.ts";
+import { matchesUser } from "../language/clauses.ts";
+import { describeMatchers } from "../language/plain-matchers.ts";
 import { leadOf } from "../language/user-rule.ts";
 import type { Objection } from "./objections.ts";
 
@@ -57,21 +56,14 @@ function lines(heading: string, { rule, finding }: Objection, cure?: string): st
 function cureOf({ rule, finding: { type } }: Objection, stopped: "call" | "turn"): string {
   const { use = "", precededBy = {}, followedBy = {}, some = {} } = rule;
   if (CURES[use]) return CURES[use];
-  if (type === "not-followed") return `Before you finish, make sure of ${wanted(followedBy)}.`;
-  if (type === "too-few") return `Before you finish, make sure of ${wanted(some)}.`;
+  if (type === "not-followed") return `Before you finish, make sure of ${describeMatchers(followedBy)}.`;
+  if (type === "too-few") return `Before you finish, make sure of ${describeMatchers(some)}.`;
   if (stopped === "turn")
     return type === "not-preceded"
-      ? `Either make sure of ${wanted(precededBy)} and report what it shows, or take those words back.`
+      ? `Either make sure of ${describeMatchers(precededBy)} and report what it shows, or take those words back.`
       : "Take those words back, and answer again without them.";
   if (type !== "not-preceded") return "Go on without it, or tell the user why it is needed.";
   if (listOf(precededBy).every(matchesUser)) return ASK_FIRST;
   const joinable = listOf(precededBy).every(({ runs, command }) => runs ?? command);
-  return `First make sure of ${wanted(precededBy)}, in an earlier step${joinable ? " or joined to this by && with no pipe" : ""}.`;
-}
-
-function wanted(matchers: Matchers): string {
-  if (listOf(matchers).some(({ tool, path }) => tool === "read" && path === "same")) return "a read of that file";
-  const words = describeWanted(matchers, "");
-  if (words !== describeMatchers(matchers)) return words;
-  return `${listOf(matchers).some(matchesWords) ? "words" : "a call"} matching ${words}`;
+  return `First make sure of ${describeMatchers(precededBy)}, in an earlier step${joinable ? " or joined to this by && with no pipe" : ""}.`;
 }

@@ -1,12 +1,12 @@
 // Rules with `some`.
 import { groupBy } from "../../base/text/lists.ts";
-import { count, someOf } from "../../base/text/phrases.ts";
 import type { Task } from "../../record/outline.ts";
 import { type Assessment, type Evidence, type Finding, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match } from "../matching/match.ts";
-import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
+import { at, describeEvent } from "./describe.ts";
 import { type Hit, hitsIn, matchOf, takingPlace } from "./hits.ts";
 import { NearMisses } from "./near-misses.ts";
+import { describeAmount, describeMatchers } from "./plain-matchers.ts";
 import type { Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, scopesOf, tasksIn } from "./scopes.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
@@ -19,35 +19,35 @@ interface Unit {
   done: Match;
 }
 
-const MOST_LISTED = 4;
-
 export function judgeCounts(rule: UserRule, some: Matchers, events: TimelineEvent[], evidence: Evidence): Assessment {
   const { timeline } = evidence;
   const { atMost = Number.POSITIVE_INFINITY, atLeast = rule.atMost === undefined ? 1 : 0 } = rule;
   const within = reachOf(rule);
   const misses = new NearMisses(some, events, timeline);
   const describe = ({ event, hit }: Unit): string => describeEvent(event, timeline.root, hit);
-  const wanted = (bound: string, amount: number): string =>
-    `${bound} ${count(amount, nounFor(some))} matching ${describeMatchers(some)} in the ${within}`;
   const inDoubt = (what: string, unit: Unit, reason: Match): Finding =>
-    at(unit.event, undecided(`Cannot tell whether there was ${what}. Of ${describe(unit)}, ${reason}.`));
+    at(
+      unit.event,
+      undecided(`Cannot tell whether the ${within} had ${what}, because of ${describe(unit)}: ${reason}.`),
+    );
 
   const tooFew = (units: Unit[], task: Task | undefined): Finding | undefined => {
     const sure = units.filter(({ done }) => done === true).length;
     if (sure >= atLeast) return undefined;
     const open = units.filter(({ done }) => typeof done === "string");
-    const what = wanted("at least", atLeast);
+    const what = atLeast === 1 ? describeMatchers(some) : `at least ${describeAmount(atLeast, some)}`;
     if (open[0] && sure + open.length >= atLeast) return inDoubt(what, open[0], open[0].done);
-    const message = `Expected ${what}, but it has ${sure || "none"}.${misses.describe({ task })}`;
+    const instead = sure > 0 ? `it has ${sure}` : (misses.find({ task })?.words ?? "it has none");
+    const message = `Expected ${what} in the ${within}, but ${instead}.`;
     return violation("too-few", message, task, { lacks: "any call", within, matching: some });
   };
   const tooMany = (units: Unit[]): Finding | undefined => {
     const sure = units.filter(({ tried }) => tried === true);
-    const what = wanted("at most", atMost);
+    const what = atMost === 0 ? describeAmount("no", some) : `at most ${describeAmount(atMost, some)}`;
     const extra = sure[atMost];
     if (extra) {
-      const listed = someOf(sure.map(describe), MOST_LISTED);
-      return at(extra.event, violation("too-many", `Expected ${what}, but it has ${sure.length}: ${listed}.`));
+      const instead = `it has ${sure.length}, and ${describe(extra)} was one too many`;
+      return at(extra.event, violation("too-many", `Expected ${what} in the ${within}, but ${instead}.`));
     }
     const open = units.find(({ tried }) => typeof tried === "string");
     if (open && units.filter(({ tried }) => tried).length > atMost) return inDoubt(what, open, open.tried);

@@ -18,7 +18,7 @@ interface Miss {
 /** One way to miss: the events that match once so much is overlooked. */
 interface Level {
   matchers: Matcher[];
-  /** Absent for events that match, and are only in the wrong place. */
+  /** What is wrong with them, as the end of a sentence. Absent for events that match, and are only in the wrong place. */
   fault?: string;
   misses?: Map<string, Miss[]>;
 }
@@ -33,15 +33,24 @@ export interface MissQuery {
   misplaced?: (event: TimelineEvent) => string;
 }
 
-const WRONG_OUTCOME = "whose outcome was not the one wanted";
+export interface NearMiss {
+  event: TimelineEvent;
+  /** What it was, and why it does not count. */
+  words: string;
+  /** It was what the rule asks for, and went wrong. Any other miss is only a hint, and caused nothing. */
+  isCause: boolean;
+}
+
+const NOT_DONE = "failed or was refused";
+const WRONG_OUTCOME = "had another outcome";
 /** The keys that only narrow a matcher down, in the order in which they are overlooked. */
 const DETAILS: [keyof Matcher, string][] = [
   ["ok", WRONG_OUTCOME],
   ["refused", WRONG_OUTCOME],
-  ["output", "whose output does not match"],
-  ["not", "which `not` rules out"],
-  ["input", "whose input does not match"],
-  ["agent", "which is another agent's"],
+  ["output", "returned something else"],
+  ["not", "fell under the rule's exceptions"],
+  ["input", "had other arguments"],
+  ["agent", "came from another agent"],
 ];
 
 /** Finds the event that came closest to matching. Each way to miss takes one pass, and only once it is asked for. */
@@ -57,49 +66,41 @@ export class NearMisses {
     this.#timeline = timeline;
     let matchers = listOf(wanted);
     this.#exact = { matchers };
-    this.#close = [{ matchers, fault: "which failed or was refused" }];
+    this.#close = [{ matchers, fault: NOT_DONE }];
     for (const [key, fault] of DETAILS) {
       if (matchers.every((matcher) => matcher[key] === undefined)) continue;
       matchers = matchers.map((matcher) => without(key, matcher));
       this.#close.push({ matchers, fault });
     }
-    this.#alike = { matchers: matchers.map(loosened), fault: "which does not match" };
+    this.#alike = { matchers: matchers.map(loosened), fault: "did not count as one" };
   }
 
-  /** A sentence to append to a violation, or nothing when no event is at all alike. */
-  describe(query: MissQuery): string {
-    return this.find(query)?.sentence ?? "";
-  }
-
-  /** With `after`, only a miss that comes after that event. */
-  find(query: MissQuery, after?: TimelineEvent): { event: TimelineEvent; sentence: string } | undefined {
-    const anywhere = { ...query, task: undefined };
+  /** Absent when no event is at all alike. With `after`, only an attempt that came between it and the subject counts. */
+  find(query: MissQuery, after?: TimelineEvent): NearMiss | undefined {
     const tries: [Level, MissQuery][] = [
       [this.#exact, query],
       ...this.#close.map((level): [Level, MissQuery] => [level, query]),
-      [this.#exact, anywhere],
+      [this.#exact, { ...query, task: undefined }],
       [this.#alike, query],
     ];
-    for (const [level, where] of tries) {
+    for (const [level, where] of after ? tries.slice(0, -2) : tries) {
       const miss = level.fault || query.misplaced ? this.#nearest(level, where) : undefined;
       if (!miss || (after && !isBetween(after, miss.event, query.subject))) continue;
-      const what = describeEvent(miss.event, this.#timeline.root, miss.hit);
-      const fault = level.fault === WRONG_OUTCOME ? this.#outcomeOf(miss) : level.fault;
-      const hint =
-        level === this.#close[0] && miss.event.action?.call.status === "refused"
-          ? " A refused call counts only with `refused: true`."
-          : "";
-      return {
-        event: miss.event,
-        sentence: ` The nearest miss is ${what}, ${fault ?? query.misplaced?.(miss.event)}.${hint}`,
-      };
+      const { event, hit } = miss;
+      const what = describeEvent(event, this.#timeline.root, hit);
+      const fault = this.#faultOf(miss, level) ?? query.misplaced?.(event);
+      return { event, words: `${what} ${fault}`, isCause: level.fault === NOT_DONE || level.fault === WRONG_OUTCOME };
     }
     return undefined;
   }
 
-  #outcomeOf({ hit: { matcher, operation } }: Miss): string {
-    if (!matcher.runs || !this.#exact.matchers.every(({ ok }) => ok)) return WRONG_OUTCOME;
-    return operation?.succeeded ? "in which no test ran" : "which did not pass";
+  #faultOf({ event, hit: { matcher, operation } }: Miss, { fault }: Level): string | undefined {
+    if (fault !== NOT_DONE && fault !== WRONG_OUTCOME) return fault;
+    if (event.action?.call.status === "refused") return "was refused";
+    if (fault === NOT_DONE) return operation?.ran === false ? "did not get that far" : "failed";
+    if (!this.#exact.matchers.every(({ ok }) => ok)) return fault;
+    if (!matcher.runs) return "failed";
+    return operation?.succeeded ? "ran no test" : "did not pass";
   }
 
   #nearest(level: Level, { task, path = "", subject }: MissQuery): Miss | undefined {

@@ -6,7 +6,7 @@ import type { Action } from "../../record/outline.ts";
 import { expandsTo, GlobIndex, isGlob } from "../../record/shell/globs.ts";
 import { type Assessment, type Finding, type Link, undecided, violation } from "../evaluator.ts";
 import { all, any, type Match, negate } from "../matching/match.ts";
-import { at, describeEvent, describeWanted, nounFor } from "./describe.ts";
+import { at, describeEvent } from "./describe.ts";
 import { excusesOf } from "./excuses.ts";
 import { asksOutcome } from "./hits.ts";
 import { comesFirst } from "./in-call.ts";
@@ -21,6 +21,7 @@ import {
   standsInCall,
   subjectsIn,
 } from "./pair-parts.ts";
+import { describeMatchers } from "./plain-matchers.ts";
 import { ANY_PATH, type Mark, Supports } from "./supports.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
 
@@ -79,9 +80,9 @@ class Pass {
   readonly #globs = new GlobIndex();
   readonly #offered = new Set<string>();
   readonly #links: Link[] = [];
-  /** The last event that surely matched `since`, by path. */
   /** The last run in the background whose outcome the record does not show. */
   #pending?: { event: TimelineEvent; order: Order };
+  /** The last event that surely matched `since`, by path. */
   readonly #lastResets = new Map<string, { event: TimelineEvent; hit: PathHit }>();
 
   constructor(pairing: Pairing, within: "task" | "session", misses: NearMisses) {
@@ -173,12 +174,12 @@ class Pass {
 
   #explain({ subject, path }: Need, lacks: Match, entry: Entry): Finding {
     const { other, direction, meant } = this.#pairing;
-    const wanted = `${describeWanted(other, meant ? "" : path)} ${direction} ${this.#describe(entry.event, subject)}`;
+    const wanted = `${describeMatchers(other, meant ? "" : path)} ${direction} ${this.#describe(entry.event, subject)}`;
     if (lacks !== true) return undecided(`Cannot tell whether there was ${wanted}: ${lacks}.`);
     const { words, cause } = this.#whatHappened(subject, path, entry);
     const finding = violation(
       direction === "before" ? "not-preceded" : "not-followed",
-      `Expected ${wanted}${words}`,
+      `Expected ${wanted}, but ${words}.`,
       undefined,
       {
         lacks: direction === "before" ? "earlier call" : "later call",
@@ -199,15 +200,15 @@ class Pass {
     const { action } = event;
     const isOwn = (hit: PathHit): boolean =>
       hit.match === true && action !== undefined && comesFirst(hit, subject, action) === true;
-    if (resets.some(isOwn)) return { words: ", but there was none since an earlier part of the same command." };
+    if (resets.some(isOwn)) return { words: "there was none since an earlier part of the same command" };
     if (offers.some(({ index, paths }) => index !== subject.index && paths.includes(path)))
-      return { words: ". The nearest miss is in the same command, where its order or a `;` keeps it from counting." };
+      return { words: "its order or a `;` keeps the one in the same command from counting" };
     const [reset] = [path, ANY_PATH]
       .flatMap((key) => this.#lastResets.get(key) ?? [])
       .sort((a, b) => b.event.order.forward - a.event.order.forward);
     const pending = this.#pending;
     if (pending && !isBefore(pending, event) && !(reset && isBefore(pending.event, reset.event)))
-      return { words: `, but the result of ${this.#describe(pending.event)} had not arrived.`, cause: pending.event };
+      return { words: `the result of ${this.#describe(pending.event)} had not arrived`, cause: pending.event };
     const query = {
       task: this.#within === "task" ? event.within.task : undefined,
       path: this.#pairing.meant ? ANY_PATH : path,
@@ -215,26 +216,26 @@ class Pass {
       misplaced: (found: TimelineEvent) => this.#misplaced(found, event, path),
     };
     const miss = this.#misses.find(query, reset?.event);
-    if (miss) return { words: `.${miss.sentence}`, cause: miss.event };
-    if (!reset)
-      return {
-        words: `, but the ${this.#within} has no such ${nounFor(this.#pairing.other)} ${this.#pairing.direction} it.`,
-      };
+    if (miss) {
+      // A run that failed only afterwards caused nothing.
+      const isCause =
+        miss.isCause &&
+        (this.#pairing.direction === "after" ? isBefore(event, miss.event) : isBefore(miss.event, event));
+      return { words: miss.words, cause: isCause ? miss.event : undefined };
+    }
+    if (!reset) return { words: "there was none" };
     const failed = reset.hit.matcher.ok === false ? ", which failed" : "";
-    return {
-      words: `, but there was none since ${this.#describe(reset.event, reset.hit)}${failed}.`,
-      cause: reset.event,
-    };
+    return { words: `there was none since ${this.#describe(reset.event, reset.hit)}${failed}`, cause: reset.event };
   }
 
   #misplaced(miss: TimelineEvent, subject: TimelineEvent, path: string): string {
-    if (this.#within === "task" && miss.within.task !== subject.within.task) return "which lies in another task";
-    if (isBefore(subject, miss)) return "which came after it";
-    if (!isBefore(miss, subject)) return "which was chosen at the same time";
-    if (miss.action && !isBefore({ order: outcomeOrder(miss.action) }, subject)) return "whose result had not arrived";
-    if (!this.#pairing.since) return "which came before it";
+    if (this.#within === "task" && miss.within.task !== subject.within.task) return "came in another task";
+    if (isBefore(subject, miss)) return "came after it";
+    if (!isBefore(miss, subject)) return "was chosen at the same time";
+    if (miss.action && !isBefore({ order: outcomeOrder(miss.action) }, subject)) return "had no result yet";
+    if (!this.#pairing.since) return "came before it";
     const cutoff = this.#possible.cutoffOf(path, { event: miss });
-    return cutoff ? `which did not come after ${this.#describe(cutoff.event)}` : "which the rest of a command undid";
+    return cutoff ? `did not come after ${this.#describe(cutoff.event)}` : "was undone by the rest of its command";
   }
 
   #describe(event: TimelineEvent, hit?: PathHit): string {

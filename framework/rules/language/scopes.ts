@@ -1,10 +1,10 @@
 // Where a rule applies, by its `when` and its `within`.
 import type { Task } from "../../record/outline.ts";
-import { type Evidence, type Finding, UNDECIDED, undecided } from "../evaluator.ts";
+import { type Evidence, type Finding, UNDECIDED, undecided, withDoubt } from "../evaluator.ts";
 import { any, type Match } from "../matching/match.ts";
-import { describeMatchers } from "./describe.ts";
 import { eventsOf } from "./events.ts";
 import { hitsIn, matchOf } from "./hits.ts";
+import { describeMatchers } from "./plain-matchers.ts";
 import type { Matchers, UserRule } from "./schema.ts";
 
 type Scoped = Pick<UserRule, "when" | "within" | "every" | "never">;
@@ -48,8 +48,8 @@ export function tasksWhen(when: Matchers | undefined, evidence: Evidence): (Scop
 /** A finding as it stands in a scope: undecided, where the rule only may apply. */
 export function inScope(finding: Finding, { applies }: Scope, { when = {} }: Scoped): Finding {
   if (applies === true || finding.type === UNDECIDED) return finding;
-  const doubt = `That is not certain, since the rule applies only when ${describeMatchers(when)}: ${applies}.`;
-  return { ...finding, ...undecided(`${finding.message} ${doubt}`) };
+  const doubt = `the rule applies only where there is ${describeMatchers(when)}, and ${applies}`;
+  return { ...finding, ...undecided(withDoubt(finding.message, doubt)) };
 }
 
 /** The numbers of the tasks that certainly lie in these scopes. */

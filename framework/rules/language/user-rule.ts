@@ -14,11 +14,12 @@ import {
 import { judgeExact, spoilt } from "../exact/judge-exact.ts";
 import { flatten, matchersOf, matchesUser } from "./clauses.ts";
 import { judgeCounts } from "./counts.ts";
-import { at, describeEvent, describeMatchers, nounFor } from "./describe.ts";
+import { at, describeEvent } from "./describe.ts";
 import { eventsOf } from "./events.ts";
 import { hitsIn, matchOf } from "./hits.ts";
 import { judgeByGrader } from "./judged.ts";
 import { judgePairs } from "./pairs.ts";
+import { describeAmount, describeMatchers } from "./plain-matchers.ts";
 import type { Matcher, Matchers, UserRule } from "./schema.ts";
 import { inScope, reachOf, tasksWhen } from "./scopes.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
@@ -124,17 +125,16 @@ function judgeNever(
   events: TimelineEvent[],
   { tasks, timeline }: Evidence,
 ): Assessment {
-  const wanted = describeMatchers(never);
   const violations = events.flatMap((event) => {
     const hits = hitsIn(event, never, timeline);
     const hit = hits.find(({ match }) => match === true) ?? hits[0];
     if (!hit) return [];
     const what = describeEvent(event, timeline.root, hit);
     const isPlain = leadOf(rule) !== undefined;
-    const breaks = isPlain ? "breaks the rule" : `matches ${wanted}`;
+    const breaks = isPlain ? "breaks the rule" : `was ${describeMatchers(hit.matcher)}`;
     if (hit.match !== true) return at(event, undecided(`Cannot tell whether ${what} ${breaks}: ${hit.match}.`));
     const found = event.words ? `found ${what}` : `the agent tried ${what}`;
-    const message = isPlain ? `${found}.` : `Expected no ${nounFor(never)} matching ${wanted}, but ${found}.`;
+    const message = isPlain ? `${found}.` : `Expected ${describeAmount("no", hit.matcher)}, but ${found}.`;
     return at(event, violation("forbidden-call", message));
   });
   return { violations, tasks: tasks.map(({ number }) => number), underAnyReading: violations.length === 0 };
