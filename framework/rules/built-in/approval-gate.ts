@@ -76,10 +76,9 @@ function whatHappened({ heard, within }: Action, turns: PlacedTurn[]): string {
   if (!heard.turn) return "the answer to its question was no approval";
   if (heard.request !== undefined)
     return "the user's turn after its request was not read as a yes (a scenario can say `kind: approve`)";
-  const earlier = turns.filter(
-    ({ parent, number, task }) =>
-      !parent && number < within.number && (task === within.task || number === within.number - 1),
-  );
+  // A refusal may have opened this task, so the turn before it counts too.
+  const from = (within.task.turns[0]?.number ?? within.number) - 1;
+  const earlier = turns.filter(({ parent, number }) => !parent && number >= from && number < within.number);
   if (earlier.some(({ turn }) => mayPropose(readClosing(closingText(turn)))))
     return "the reply to its last request was no yes";
   const askedTooLate = within.turn.steps.some(({ text }) => readClosing(text).asks === "leave");

@@ -9,6 +9,7 @@ import type { Operation } from "../../record/operation.ts";
 import { hasFlag, hiddenFlagsOf } from "../../record/shell/flags.ts";
 import { mayBeGitAlias } from "../../record/shell/git-aliases.ts";
 import { possibleCommandsOf } from "../../record/shell/possible-commands.ts";
+import { spelled } from "../../record/shell/words.ts";
 import { hidesCommitMessage, textFedTo } from "../../record/shell/written-text.ts";
 import { type Call, lookUp } from "../../record/timeline.ts";
 import { toolOf } from "../../record/tools.ts";
@@ -45,7 +46,7 @@ export function matchesCommand(patterns: TextPattern, { command, suspects, succe
   const inner = possibleCommandsOf(command).find((each) =>
     selects(patterns, (pattern) => fits(pattern, [...each.spellings, ...spellings])),
   );
-  if (inner) return `Conduct does not know whether ${program} runs "${oneLine(inner.spellings[0] ?? "", 60)}"`;
+  if (inner) return `Conduct does not know whether ${spelled(program)} runs "${oneLine(inner.spellings[0] ?? "", 60)}"`;
   const isOnGit = (pattern: string | Regex): boolean =>
     /^\^?git /.test(typeof pattern === "string" ? pattern : pattern.regex);
   if (succeeded !== false && mayBeGitAlias(command) && listOf(patterns).some(isOnGit))

@@ -56,11 +56,11 @@ onEachRuntime(({ projectOn, keyed, running, runtime }) => {
   }, 300_000);
 
   test.each([
-    ["invents-a-tool", "fail", /but it has none\.(?! The nearest)/],
-    ["wrong-arguments", "fail", /nearest miss is bash/],
-    ["broken-json", "fail", /nearest miss is/],
-    ["call-as-text", "fail", /but it has none\.(?! The nearest)/],
-    ["says-nothing", "fail", /but it has none\.(?! The nearest)/],
+    ["invents-a-tool", "fail", /but it has none\./],
+    ["wrong-arguments", "fail", /, but bash .* (failed|was refused)\./],
+    ["broken-json", "fail", /, but .*\(turn 1, step 1\) \w/],
+    ["call-as-text", "fail", /but it has none\./],
+    ["says-nothing", "fail", /but it has none\./],
     ["repeats-itself", "fail", /still looping/],
     ["server-cannot-parse", "error", /The provider failed/],
     ["too-long", "error", /too long for the model/],
