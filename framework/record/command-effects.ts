@@ -1,4 +1,4 @@
-import { normalizePath } from "../base/files/paths.ts";
+import { isOnWindows, normalizePath } from "../base/files/paths.ts";
 import type { Change, Operation } from "./operation.ts";
 import { boundsOf } from "./shell/bounds.ts";
 import type { SimpleCommand } from "./shell/commands.ts";
@@ -12,7 +12,6 @@ import { placeTemporary } from "./shell/temporary.ts";
 import { isUnknown, spelled } from "./shell/words.ts";
 import { SHELL_TOOL } from "./tools.ts";
 
-export const DRIVE = /^[a-z]:[\\/]/i;
 const DEVICES = /^\/dev\/(?:null|std(?:out|err|in)|tty|fd\/\d+)$/;
 const COMPLAINT = /^\w+: (?:can(?:not|'t) \w+ )?'?(.{1,500}?)'?(?: for reading)?: (?:No such file|Permission denied)/gm;
 
@@ -26,7 +25,7 @@ export function missingFilesIn(output: string): Set<string> {
 export function commandEffects(command: SimpleCommand, root: string, missing: Set<string>): Partial<Operation> {
   // Git Bash writes C:\ as /c/.
   const place = (word: string): string =>
-    placeTemporary(joinFolder(command.folder, word)).replace(/^\/([a-z])\//i, DRIVE.test(root) ? "$1:/" : "$&");
+    placeTemporary(joinFolder(command.folder, word)).replace(/^\/([a-z])\//i, isOnWindows(root) ? "$1:/" : "$&");
   const known = (words: string[]): string[] =>
     words.map(place).flatMap((path) => (isUnknown(path) ? [] : normalizePath(root, path)));
   const use = fileUseOf(command);

@@ -1,6 +1,6 @@
-import { normalizePath } from "../base/files/paths.ts";
+import { isOnWindows, normalizePath } from "../base/files/paths.ts";
 import { settleChanges } from "./attribution.ts";
-import { commandEffects, DRIVE, missingFilesIn } from "./command-effects.ts";
+import { commandEffects, missingFilesIn } from "./command-effects.ts";
 import { type Change, type Operation, operationWith } from "./operation.ts";
 import { outcomesOf } from "./outcomes/index.ts";
 import { patchedFiles } from "./patch.ts";
@@ -95,7 +95,7 @@ function shellEffects(
   written?: WrittenFiles,
 ): Effects {
   const typed = textInput(call, "command") ?? "";
-  const text = DRIVE.test(root) ? withForwardSlashes(typed) : typed;
+  const text = isOnWindows(root) ? withForwardSlashes(typed) : typed;
   const parsed = recentlyParsed(
     text,
     normalizePath(root, textInput(call, "workdir") || "."),

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import { recalled } from "../text/remember.ts";
 
-const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i;
+const WINDOWS_ROOT = /^(?:[a-z]:(?:[\\/]|$)|\\\\|\/[a-z]\/Users\/)/i;
+const DRIVE = /^([a-z]):[\\/]/i;
+const HOME = /^(?:(?:[a-z]:)?\/Users\/[^/]+|\/home\/[^/]+|\/root)(?=\/)/i;
 const MACOS_ROOT = /^\/(?:Users|Volumes|private|var\/folders)\//;
 /** On macOS, /tmp, /var and /etc are links into /private. */
 const MACOS_LINK = /^\/private(?=\/(?:tmp|var|etc)(?:\/|$))/;
@@ -16,11 +18,12 @@ const MAX_ROOTS = 100;
  * absolute. `base` is the folder that a relative `path` starts from, spelled the same way. No disk is read.
  */
 export function normalizePath(root: string, path: string, base: string = "."): string {
-  const { windows, anyCase, top, prefix } = readRoot(root);
-  const folder = base === "." ? top : joined(top, slashed(base, windows));
-  const full = tidy(joined(folder, slashed(path, windows)));
+  const { respell, anyCase, top, prefix, home } = readRoot(root);
+  const folder = base === "." ? top : joined(top, respell(base));
+  const given = tidy(joined(folder, respell(path)));
+  const full = home && given.startsWith("~/") ? home + given.slice(1) : given;
   const compared = anyCase ? `${full}/`.toLowerCase() : `${full}/`;
-  if (!compared.startsWith(prefix)) return full;
+  if (!compared.startsWith(prefix)) return given;
   return full.slice(prefix.length) || ".";
 }
 
@@ -28,24 +31,32 @@ export function normalizePath(root: string, path: string, base: string = "."): s
 const readRoot = recalled(MAX_ROOTS, (root) => {
   const windows = WINDOWS_ROOT.test(root);
   const anyCase = windows || MACOS_ROOT.test(root);
-  const top = tidy(slashed(root, windows));
+  const respell = windows ? withDrive : /^\/[a-z]\//.test(root) ? asGitBash : String;
+  const top = tidy(respell(root));
   const prefix = top === "/" ? top : `${top}/`;
-  return { windows, anyCase, top, prefix: anyCase ? prefix.toLowerCase() : prefix };
+  return { windows, respell, anyCase, top, prefix: anyCase ? prefix.toLowerCase() : prefix, home: HOME.exec(top)?.[0] };
 });
-
-function slashed(path: string, windows: boolean): string {
-  return windows ? withDrive(path.replaceAll("\\", "/")) : path;
-}
 
 function joined(folder: string, path: string): string {
   return isRooted(path) ? path : `${folder}/${path}`;
 }
 
-/** Git Bash writes D:/src as /d/src, and Windows may write it as //?/D:/src. */
+/** Git Bash writes D:/src as /d/src, Cygwin and WSL put a folder before that, and Windows may write //?/D:/src. */
 function withDrive(path: string): string {
   return path
+    .replaceAll("\\", "/")
     .replace(/^\/+\?\/(?=[a-z]:)/i, "")
-    .replace(/^\/([a-z])(?=\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:`);
+    .replace(/^(?:\/cygdrive|\/mnt)?\/([a-z])(?=\/|$)/i, (_, drive: string) => `${drive.toUpperCase()}:`);
+}
+
+/** A root such as /d/src may be Linux's or Git Bash's. A path with a drive shows that it is Git Bash's. */
+function asGitBash(path: string): string {
+  const drive = DRIVE.exec(path)?.[1];
+  return drive ? `/${drive.toLowerCase()}${path.slice(2).replaceAll("\\", "/")}` : path;
+}
+
+export function isOnWindows(root: string): boolean {
+  return readRoot(root).windows;
 }
 
 /** Whether a working folder is on a system whose paths match whatever their letter case. */

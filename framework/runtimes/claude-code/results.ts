@@ -1,4 +1,4 @@
-import { DRIVE } from "../../record/command-effects.ts";
+import { isOnWindows } from "../../base/files/paths.ts";
 import { diffOfHunks } from "../../record/diffs.ts";
 import { type Call, type LinesShown, textInput } from "../../record/timeline.ts";
 import { toolOf } from "../../record/tools.ts";
@@ -111,7 +111,7 @@ export function toolCountsOf({ totalToolUseCount, toolStats, toolsUsed }: Json, 
   const stats = objectOf(toolStats);
   const used = Object.entries(COUNTED_TOOLS).filter(([name]) => stats[name]);
   const counted = used.reduce((sum, [name]) => sum + (numberOf(stats[name]) ?? 0), 0);
-  const shell = stats.otherToolCount && DRIVE.test(root) ? ["bash"] : [];
+  const shell = stats.otherToolCount && isOnWindows(root) ? ["bash"] : [];
   return { total, tools: counted >= total ? [...used.flatMap(([, tools]) => tools), ...shell] : undefined };
 }
 
