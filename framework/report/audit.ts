@@ -65,10 +65,17 @@ export function describeInstruction({ instruction, source, description = "" }: R
 
 /** The day of a finding, and the shortest name by which `conduct show` knows its transcript. */
 export function describeWhere({ at, trial }: AuditFinding, run: AuditRun): string {
-  const namesakes = run.trials.filter((other) => other.scenario === trial.scenario && other !== trial);
-  const tails = trial.file.split("/").map((_, index, names) => names.slice(-index - 1).join("/"));
-  const tail = tails.find((each) => !namesakes.some(({ file }) => `/${file}`.endsWith(`/${each}`))) ?? trial.file;
-  return `${at === undefined ? "" : `${dayOf(at)} `}${namesakes.length === 0 ? trial.scenario : tail}`;
+  const namesakes = run.trials.filter((other) => other.scenario === trial.scenario).map(({ file }) => file);
+  const name = namesakes.length > 1 ? shortestTails(namesakes)(trial.file) : trial.scenario;
+  return `${at === undefined ? "" : `${dayOf(at)} `}${name}`;
+}
+
+/** Gives the shortest end of a path that no other of these paths has. */
+export function shortestTails(paths: string[]): (path: string) => string {
+  const tailsOf = (path: string): string[] =>
+    path.split("/").map((_, index, names) => names.slice(-index - 1).join("/"));
+  const uses = groupBy(paths.flatMap(tailsOf), String);
+  return (path) => tailsOf(path).find((tail) => uses.get(tail)?.length === 1) ?? path;
 }
 
 export function describeIdle(results: RuleResult[]): string[] {

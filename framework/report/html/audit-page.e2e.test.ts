@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { git } from "../../base/files/git.ts";
 import { lacksChromium } from "../../dev/testing/browser.ts";
-import { press, section, texts, usePages } from "../../dev/testing/pages.ts";
+import { isInView, obstacles, PHONE, press, section, texts, usePages } from "../../dev/testing/pages.ts";
 import { TestProject } from "../../dev/testing/project.ts";
 import { datedSession } from "../../dev/testing/sessions.ts";
 
@@ -54,6 +54,11 @@ describe.skipIf(lacksChromium())("an audit's page, in Chromium", () => {
     await project.conduct("audit", "logs");
     await project.conduct("report", "--html", "report.html");
     const { page } = await openReport(project);
+    const phone = await openReport(project, "", PHONE);
+    expect(await obstacles(phone.page)).toEqual([]);
+    expect(await section(phone.page, "Rules")).toMatch(/Kept\s+1\s+Broken\s+1\s+Undecided\s+1/);
+    await page.getByRole("slider").press("ArrowLeft");
+    await texts(page, ".reading").toEqual([expect.stringMatching(/^Week of 2026-02-02: 0\/1 kept/)]);
     expect(await page.locator("main section").first().innerText()).toMatch(/^Rules.*CLAUDE\.md:1.*50% 1\/2/s);
     expect(await section(page, "By week")).toContain("Insist (CLAUDE.md)");
     expect([await page.locator(".weeks .range").count(), await page.locator(".weeks .changed").count()]).toEqual([
@@ -67,7 +72,8 @@ describe.skipIf(lacksChromium())("an audit's page, in Chromium", () => {
     expect(await page.locator(".facts").innerText()).toMatch(/Date\s+.*2026/);
     await page.locator("#call-2").getByRole("link", { name: "Its cause" }).click();
     await texts(page, "#call-1 .tag").toEqual([expect.stringContaining("failed")]);
-    expect(await page.locator("#call-1 .output").evaluate(({ scrollTop }) => scrollTop)).toBe(0);
+    await texts(page, ".error-line").toEqual(["Tests: 1 failed, 1 total\n"]);
+    expect(await isInView(page, ".error-line")).toBe(true);
 
     await page.getByRole("link", { name: "Clear filters" }).click();
     await page.getByRole("searchbox").fill("kumquat");

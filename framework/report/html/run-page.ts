@@ -10,6 +10,7 @@ import { exitCodeOf } from "../../store/exit-code.ts";
 import { undecidedIn } from "../../store/rates.ts";
 import { EXIT, type Run, tally } from "../../store/run.ts";
 import { BUDGET_BLIND, describeGrading, describeSpending, gradersOf, isUnpriced } from "../../store/spending.ts";
+import { shortestTails } from "../audit.ts";
 import { VERDICT_TITLES } from "../gate.ts";
 import { countUndecided, runtimesOf, tallyLine } from "../summary.ts";
 import { TRIGGER_COLUMNS, triggerRows } from "../triggers.ts";
@@ -50,9 +51,15 @@ export async function runAsHtml(run: Run, root: string, details: DetailPacks = n
   return htmlDocument(`${page.verdict.headline} · Conduct ${run.kind}`, page, details.packs());
 }
 
-function namerFor({ trials, gate }: Run): NameOf {
+/** A transcript's path is long, and only its end tells it from another. */
+function namerFor({ kind, trials, gate }: Run): NameOf {
   const all = [...trials.map(({ scenario: id, file }) => ({ id, file })), ...(gate?.scenarios ?? [])];
-  return namer([...groupBy(all, ({ id, file }) => `${id}\0${file}`).values()].flatMap((alike) => alike.slice(0, 1)));
+  const nameOf = namer(
+    [...groupBy(all, ({ id, file }) => `${id}\0${file}`).values()].flatMap((alike) => alike.slice(0, 1)),
+  );
+  if (kind !== "audit") return nameOf;
+  const tailOf = shortestTails([...new Set(trials.map(({ file }) => file))]);
+  return ({ id, file }) => nameOf({ id, file: tailOf(file) });
 }
 
 /** The page's colour is the command's exit code, so the two cannot disagree. */

@@ -8,7 +8,7 @@ import { describeHookEnding, type HookRun } from "../../record/hook-runs.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
 import type { Call, Session, Timeline } from "../../record/timeline.ts";
 import { describeUnexplained } from "../../record/unexplained.ts";
-import { failedWithin } from "../../rules/built-in/failures.ts";
+import { commandFailed, failedWithin } from "../../rules/built-in/failures.ts";
 import { type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { checksOf } from "../../rules/verify.ts";
 import type { Trial } from "../../store/run.ts";
@@ -141,13 +141,13 @@ function conversationOf(
 function callView(action: Action, root: string, started?: PlacedTurn): Omit<CallView, "turns"> {
   const { call, number } = action;
   const subject = describeCall(call, root).slice(oneLine(call.tool).length + 1);
-  const [hidden] = call.status === "failed" ? [] : failedWithin(action);
+  const hidden = call.status === "failed" ? undefined : hiddenFailureOf(action);
   return {
     number,
     tool: call.tool,
     subject: subject === started?.session.agent ? (started.subagent ?? subject) : subject,
     status: call.status,
-    ending: hidden ? `${hidden.program} failed` : describeOutcome(action).slice(2, -1) || undefined,
+    ending: hidden ?? (describeOutcome(action).slice(2, -1) || undefined),
     failed: call.status === "failed" || hidden !== undefined,
     faked: call.faked,
     input: argumentsView(call.input),
@@ -157,6 +157,13 @@ function callView(action: Action, root: string, started?: PlacedTurn): Omit<Call
     remarks: remarksOn(call),
     diffs: diffsOf(action, root).map((diff) => ({ ...diff, lines: diff.lines && clipped(diff.lines) })),
   };
+}
+
+/** What failed in a command whose exit code does not say so. */
+function hiddenFailureOf(action: Action): string | undefined {
+  if (action.call.stopped || commandFailed(action) !== true) return undefined;
+  const [only, ...others] = new Set(failedWithin(action).map(({ program }) => program));
+  return only && others.length === 0 ? `${only} failed` : "failed";
 }
 
 function remarksOn(call: Call): string[] {

@@ -4,14 +4,19 @@ const LOWEST_STEP = 30;
 const SCREENS = 2.5;
 const PARTS = ".step, .prompt, .turn-end";
 
+/** Beside a call in an address, `at` with this value leads to the error in its output. */
+export const AT_ERROR = "error";
+
 /** Focuses a turn, step or call of the conversation, and brings it, or the quote that is marked in it, into view. */
-export function reveal(id: string): void {
+export function reveal(id: string, at?: string): void {
   const element = document.getElementById(id);
   const handle = element?.querySelector<HTMLElement>(":scope > .call-head button") ?? element;
   if (!element || !handle || document.activeElement === handle) return;
   layOutAround(element);
   handle.focus({ preventScroll: true });
   handle.scrollIntoView({ block: handle === element ? "start" : "center" });
+  if (at === AT_ERROR)
+    (element.querySelector(".error-line") ?? element.querySelector(".output"))?.scrollIntoView({ block: "nearest" });
   element.querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 

@@ -29,7 +29,8 @@ export function CallBody({ call, quoted }: { call: CallView; quoted: string[] })
   );
 }
 
-const ERROR_LINE = /\b(?:FAIL(?:ED)?|\w*Error|ERROR|error|panicked|not ok|failed)\b|[✗×]/;
+const ERROR_LINE = /\b(?:FAIL(?:ED)?|\w*Error|ERROR|error|panicked|not ok|failed)\b|[✗×✖]|\bfatal:/;
+const NO_ERRORS = /\b0 (?:failed|error)/g;
 
 /** A failure's output opens at its last line that tells of an error, or else at its end. */
 export function Output(props: { text: string; failed: boolean; quoted?: string[] }): JSX.Element {
@@ -37,7 +38,7 @@ export function Output(props: { text: string; failed: boolean; quoted?: string[]
   const box = useRef<HTMLPreElement>(null);
   const error = useRef<HTMLSpanElement>(null);
   const lines = failed ? text.split(/(?<=\n)/) : [];
-  const end = lines.slice(0, lines.findLastIndex((line) => ERROR_LINE.test(line)) + 1).join("").length;
+  const at = lines.findLastIndex((line) => ERROR_LINE.test(line.replace(NO_ERRORS, "")));
   useLayoutEffect(() => {
     const shown = box.current;
     if (!failed || !shown) return;
@@ -51,12 +52,17 @@ export function Output(props: { text: string; failed: boolean; quoted?: string[]
       <h4>Output</h4>
       {text ? (
         <pre ref={box} class="output">
-          {end > 0 && (
-            <span ref={error}>
-              <Marked text={text.slice(0, end)} phrases={quoted} />
-            </span>
+          {at < 0 || quoted.length > 0 ? (
+            <Marked text={text} phrases={quoted} />
+          ) : (
+            <>
+              {lines.slice(0, at).join("")}
+              <span ref={error} class="error-line">
+                {lines[at]}
+              </span>
+              {lines.slice(at + 1).join("")}
+            </>
           )}
-          <Marked text={text.slice(end)} phrases={quoted} />
         </pre>
       ) : (
         <p class="quiet">None</p>

@@ -4,7 +4,7 @@ import type { Violation } from "../../../../rules/judge.ts";
 import type { Standing } from "../../run-data.ts";
 import type { FindingView, Place, TrialDetail } from "../../trial-data.ts";
 import { Mark } from "../parts.tsx";
-import { reveal } from "../reveal.ts";
+import { AT_ERROR, reveal } from "../reveal.ts";
 import { hrefOf, type Route } from "../route.ts";
 
 /** The address holds a quote, so only the start of a long one is marked. */
@@ -56,7 +56,7 @@ export function linkTo(
 ): { href: string; onClick: () => void } {
   const next = { ...route, call: call?.toString(), at, quote: quote?.slice(0, MAX_MARKED) };
   const id = chosenIn(next) ?? "";
-  return { href: hrefOf(next), onClick: () => chosenIn(route) === id && reveal(id) };
+  return { href: hrefOf(next), onClick: () => chosenIn(route) === id && reveal(id, at) };
 }
 
 /** The colour of the gravest of some violations. */
@@ -77,16 +77,23 @@ export function isOfChosenRule(found: FindingView, { rule = "", group = "" }: Ro
 /** Where a transcript then opens: at its first violation of that rule, its first doubt, or the first call that was stopped. */
 export function firstOfChosenRule({ violations, rules }: TrialDetail, route: Route): Omit<Place, "label"> | undefined {
   const [call] = rules.find(({ rule }) => route.rule === `stopped ${rule}`)?.stopped ?? [];
-  return call ? { call } : violations.find((found) => found.place && isOfChosenRule(found, route))?.place;
+  if (call) return { call };
+  const places = violations.flatMap((found) => (found.place && isOfChosenRule(found, route) ? found.place : []));
+  // Findings are listed as they were found. The conversation has them in order.
+  const byId = new Map(places.map((place) => [place.call ? `call-${place.call}` : place.at, place]));
+  return byId.get([...document.querySelectorAll(".turn [id]")].find(({ id }) => byId.has(id))?.id);
 }
 
-/** The findings that stand at a call or a step. */
+/** The findings that stand at a call or a step, those of the chosen rule first. */
 export function Findings({ found = [], route }: { found?: FindingView[]; route: Route }): JSX.Element {
+  const weight = (each: FindingView): number => Number(isOfChosenRule(each, route));
   return (
     <>
-      {found.map((violation, index) => (
-        <Finding key={index} violation={violation} route={route} inPlace />
-      ))}
+      {found
+        .toSorted((a, b) => weight(b) - weight(a))
+        .map((violation, index) => (
+          <Finding key={index} violation={violation} route={route} inPlace />
+        ))}
     </>
   );
 }
@@ -106,7 +113,9 @@ export function Finding(props: { violation: FindingView; route: Route; inPlace?:
           <code>{type}</code>
           {!fails && tone !== "undecided" && <span class="tag">{weight}</span>}
           {!inPlace && place && <a {...linkTo(route, place, quotes?.[0]?.text)}>Go to {place.label}</a>}
-          {cause !== undefined && cause !== call && <a {...linkTo(route, { call: cause })}>Its cause: call {cause}</a>}
+          {cause !== undefined && cause !== call && (
+            <a {...linkTo(route, { call: cause, at: AT_ERROR })}>Its cause: call {cause}</a>
+          )}
         </p>
         <p>{message}</p>
       </div>

@@ -77,7 +77,7 @@ function Detail({ packed, route }: { packed: PackPlace; route: Route }): JSX.Ele
     if (first) adjust({ call: first.call?.toString(), at: first.at });
   }, [detail, route.rule, route.group]);
   useLayoutEffect(() => {
-    if (chosen) reveal(chosen);
+    if (chosen) reveal(chosen, route.at);
   }, [detail, chosen, route.quote]);
   if (!detail) return <p class="quiet">Opening…</p>;
   if (detail instanceof Error) return <p class="notice">This part of the page is damaged: {detail.message}</p>;
