@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { looseRegex } from "../../../base/text/loose-regex.ts";
 import type { Standing } from "../run-data.ts";
-import { adjust, type Route } from "./route.ts";
+import { adjust, NO_PLACE, type Route } from "./route.ts";
 import { Some, useSome, Within } from "./some.tsx";
 import { switchTheme } from "./theme.ts";
 
@@ -119,7 +119,11 @@ export function Choice({ label, name, route, options, describe = String }: Choic
   const chosen = route[name] ?? "";
   if (options.length === 0 && !chosen) return null;
   return (
-    <select aria-label={label} value={chosen} onChange={({ currentTarget }) => adjust({ [name]: currentTarget.value })}>
+    <select
+      aria-label={label}
+      value={chosen}
+      onChange={({ currentTarget }) => adjust({ ...NO_PLACE, [name]: currentTarget.value })}
+    >
       <option value="">Any {label.toLowerCase()}</option>
       {[...new Set([...options, chosen])]
         .filter(Boolean)

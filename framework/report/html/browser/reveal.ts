@@ -13,7 +13,8 @@ export function reveal(id: string, at?: string): void {
   const handle = element?.querySelector<HTMLElement>(":scope > .call-head button") ?? element;
   if (!element || !handle || document.activeElement === handle) return;
   layOutAround(element);
-  handle.focus({ preventScroll: true });
+  // A reader who goes through the rules in their list must keep it.
+  if (!document.activeElement?.matches("select")) handle.focus({ preventScroll: true });
   handle.scrollIntoView({ block: handle === element ? "start" : "center" });
   if (at === AT_ERROR)
     (element.querySelector(".error-line") ?? element.querySelector(".output"))?.scrollIntoView({ block: "nearest" });

@@ -135,7 +135,7 @@ function Causes(props: Listing & { title: string; hint?: string }): JSX.Element 
 
 function Cases({ cases, noun, standing, list, route }: Listing & { cases: Case[] }): JSX.Element {
   const { trial, cause } = cases[0] as Case;
-  const { key, scenario, reason } = trial;
+  const { key, scenario, name, reason } = trial;
   const others = new Set(cases.map((each) => each.trial.scenario)).size - 1;
   // A transcript may have hundreds of findings, so it opens at this one.
   const rule = cause && noun === "transcript" ? `${list === "undecided" ? list : "broke"} ${cause.rule}` : route.rule;
@@ -145,6 +145,7 @@ function Cases({ cases, noun, standing, list, route }: Listing & { cases: Case[]
       <div>
         <p class="line">
           <strong>{scenario}</strong>
+          {noun === "trial" && others === 0 && name !== scenario && <span class="quiet">{name}</span>}
           {others > 0 && <span class="quiet">and {others} more</span>}
           {cause && <span class={`tag ${standing}`}>{cause.rule}</span>}
           {cause && standing !== "undecided" && <code>{cause.type}</code>}

@@ -3,7 +3,7 @@ import { count } from "../../../../base/text/phrases.ts";
 import type { AuditRules, RuleRow } from "../../run-data.ts";
 import { LabelledCell, Section, Table } from "../parts.tsx";
 import { hrefOf, NO_PLACE, type Route } from "../route.ts";
-import { Figures, Interval } from "./tables.tsx";
+import { Figures, Interval, showList } from "./tables.tsx";
 
 /** An audit's rules, worst first. A name opens the latest transcript that broke it, and a count lists its transcripts. */
 export function Rules({ rules, route }: { rules: AuditRules; route: Route }): JSX.Element {
@@ -30,7 +30,12 @@ function Rule({ row, route }: { row: RuleRow; route: Route }): JSX.Element {
   const tally = (amount: number | undefined, standing: string, tone: string, label: string): JSX.Element => (
     <LabelledCell label={label}>
       {amount ? (
-        <a href={chosen(standing)} title="List their transcripts" aria-label={`${amount} ${label.toLowerCase()}`}>
+        <a
+          href={chosen(standing)}
+          onClick={showList}
+          title="List their transcripts"
+          aria-label={`${amount} ${label.toLowerCase()}`}
+        >
           <span class={`tag ${tone}`}>{amount}</span>
         </a>
       ) : (
@@ -42,7 +47,10 @@ function Rule({ row, route }: { row: RuleRow; route: Route }): JSX.Element {
     <tr class="rule">
       <th scope="row">
         <p class="line">
-          <a href={chosen(latest ? (latest.broken ? "broke" : "undecided") : "kept", latest?.trial)}>
+          <a
+            href={chosen(latest ? (latest.broken ? "broke" : "undecided") : "kept", latest?.trial)}
+            onClick={latest ? undefined : showList}
+          >
             <strong>{rule}</strong>
           </a>
           {place && <code>{place}</code>}
@@ -50,7 +58,9 @@ function Rule({ row, route }: { row: RuleRow; route: Route }): JSX.Element {
         {words && <p>{words}</p>}
         {stopped > 0 && (
           <p>
-            <a href={chosen("stopped")}>The guard stopped {count(stopped, "call")}</a>
+            <a href={chosen("stopped")} onClick={showList}>
+              The guard stopped {count(stopped, "call")}
+            </a>
           </p>
         )}
         {latest?.broken && (

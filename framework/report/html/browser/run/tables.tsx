@@ -107,11 +107,12 @@ function FilterLink({ filter, cell, route }: { filter: RowFilter | undefined; ce
 
 /** A link's attributes. Its filter takes the place of another row's, and keeps those that the reader set. */
 export function linkTo({ scenario, group }: RowFilter, route: Route): { href: string; onClick(): void } {
-  return {
-    href: hrefOf({ ...route, scenario, group }),
-    // On a narrow screen the list that this filters is out of sight.
-    onClick: () => document.querySelector(".filters")?.scrollIntoView({ block: "nearest" }),
-  };
+  return { href: hrefOf({ ...route, scenario, group }), onClick: showList };
+}
+
+/** For a link that filters the list, which on a narrow screen is out of sight. */
+export function showList(): void {
+  document.querySelector(".filters")?.scrollIntoView({ block: "nearest" });
 }
 
 export function Text({ cell }: { cell: Cell }): JSX.Element {
