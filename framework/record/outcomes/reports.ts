@@ -90,7 +90,9 @@ export function showsFailures(
       if (program === "tail") return linesPassedBy(filter) > 0;
       if (!SEARCHES.has(program)) return program === "cat" || program === "tee";
       const options = parseOptions(args, "A B C m");
-      const isWanted = options.has("i") ? /fail|issue/i : /FAIL|issue/;
+      // Go says FAIL only in capitals. The others count failures in the line that sums up.
+      const isGo = lines.some((line) => /^ok\s/.test(line));
+      const isWanted = isGo && !options.has("i") ? /FAIL/ : /fail|issue|test result|test (?:files|suites)/i;
       return !options.has("v", "c", "o", "m", "q", "l") && isWanted.test(options.operands.join(" "));
     })
   );
@@ -98,7 +100,8 @@ export function showsFailures(
 
 /** Whether a program that is quiet when all is well printed nothing, itself or as a task. */
 function wasSilent({ command, signs, filters }: Reporter, section: string[], printout: Printout): boolean {
-  if (filters.some(({ program }) => SEARCHES.has(program))) return false;
+  // The last line of a complaint may be blank.
+  if (filters.some((filter) => SEARCHES.has(filter.program) || linesPassedBy(filter) === 1)) return false;
   // Some runtimes show all errors at the end, and so under the last heading.
   const headings = new Set(printout.commands.map(echoedBy));
   const lines = (command.errors === "merged" ? section : printout.lines).filter((line) => line && !headings.has(line));

@@ -37,6 +37,9 @@ const TESTS: Signs = {
     /^\d+ (?:examples?|tests?|runs?),.* [1-9]\d* (?:failures?|errors?)\b/,
     /^(?:FAILURES|ERRORS)!$|^Failed! +- Failed:|^FAILED \| \d+ passed/,
     /^not ok \d+ (?!.*# TODO)|\btests? run: .*\b[1-9]\d* failed|^Tests Passed: \d+, Failed: [1-9]/,
+    // AVA, Node's and RSpec's lists of failures, nextest, and Go's JSON.
+    /^\s*[1-9]\d* (?:tests? failed|hooks? failed|uncaught exceptions?|unhandled rejections?)$|^✖ failing tests:|^rspec \.\/\S+ # /,
+    /^error: (?:test run failed|no tests to run)|^\{"Time":"[^"]+","Action":"fail"/,
     /coverage threshold .* not met|^FAIL Required test coverage|^ERROR: Coverage for /,
   ],
   passed: [
@@ -45,7 +48,7 @@ const TESTS: Signs = {
     /^(?:=+ )?[1-9]\d* passed\b.* in [\d.]+ ?s/,
     /^OK(?: \((?:skipped=|expected failures=|\d+ tests?,).*\))?$/,
     /^\s*[1-9]\d* (?:passing|passed) \([\d.]+m?[sm]\)$|^\s*0 fail$/,
-    /^[#ℹ] fail 0$/,
+    /^[#ℹ] pass [1-9]|^\s*[1-9]\d* tests? passed$/,
     /^test result: ok\./,
     /^[1-9]\d* (?:examples?|tests?|runs?),.* 0 failures\b/,
     /\btests? run: [1-9]\d* passed(?!.*failed)|^Tests Passed: [1-9]\d*, Failed: 0/,
@@ -72,6 +75,7 @@ const TASKS: Signs = {
     /^npm (?:ERR!|error) |^\s*(?:ELIFECYCLE|ERR_PNPM_\w+)\s|^error Command failed with exit code|^error: script .* exited with code/,
     /^make(?:\[\d+\])?: \*\*\* |^(?:mise )?ERROR task failed|^error: Recipe .* failed|^\s*ERROR\s+run failed/,
     /^(?:\[\w+\] )?(?:BUILD FAILED|BUILD FAILURE|Build FAILED)\b/,
+    /^(?:Failed to execute goal |(?:-> )?\[Help 1\])|^rake aborted!$|^Tasks: TOP => /,
   ],
   passed: [/^(?:\[INFO\] )?(?:BUILD SUCCESSFUL|BUILD SUCCESS|Build succeeded)\b/],
 };
@@ -107,6 +111,7 @@ export function signsOf(command: SimpleCommand): Signs | undefined {
   if (isTestRunner(command))
     return {
       finished,
+      quiet: /^(?:mvn|gradle)w?$/.test(command.program) && command.args.some((arg) => /^(?:-q|--quiet)$/.test(arg)),
       failed: [...TESTS.failed, ...CHECKS.failed, ...own.failed],
       passed: [...TESTS.passed, ...own.passed],
     };
@@ -114,7 +119,7 @@ export function signsOf(command: SimpleCommand): Signs | undefined {
   if (quiet) return { failed: CHECKS.failed, passed: [], quiet };
   if (own !== TASKS && !CHECKER.test(words[0] ?? "")) return undefined;
   // A task whose name says nothing may run tests.
-  const passed = [...CHECKS.passed, ...own.passed];
+  const passed = [...CHECKS.passed, ...own.passed, ...(command.program === "rake" ? TESTS.passed : [])];
   return {
     finished,
     failed: [

@@ -2,12 +2,12 @@
 import { stripVTControlCharacters } from "node:util";
 
 const MAX_LINE = 300;
-const MAY_SUM_UP = /pass|fail|test|example|assertions|skipped|deselected|collected|ok\s|1\.\.0/i;
+const MAY_SUM_UP = /pass|fail|test|example|assertions|skipped|deselected|collected|coverage: |ok\s|1\.\.0/i;
 /** A line with a count of tests that ran, or a test's own line. */
 const SOME_RAN = [
-  /\b[1-9]\d* (?:passed|failed)\b.* in [\d.]+ ?s|\btests run: [1-9]\d* passed/,
+  /\b[1-9]\d* (?:passed|failed)\b.* in [\d.]+ ?s|\btests? run: [1-9]\d* passed|test result: ok\. [1-9]/,
   /\bTests:?\s+(?:\d+ \w+(?:,| \|) )*[1-9]\d* (?:passed|failed)\b/,
-  /^\s*[1-9]\d* (?:passing|failing|pass|fail|passed|failed)(?: \(.*\))?$/,
+  /^\s*[1-9]\d* (?:passing|failing|pass|fail|(?:tests? )?(?:passed|failed))(?: \(.*\))?$/,
   /[#ℹ] (?:pass|fail) [1-9]/,
   /(?:^|\] )(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|--- (?:PASS|FAIL): /,
   /^(?:ok|FAILED) \| [1-9]\d* passed|Passed: +[1-9]|^OK \([1-9]\d* tests?/,
@@ -15,7 +15,7 @@ const SOME_RAN = [
 /** A total, and then how many of those were skipped. */
 const TOTALS = [
   /^(\d+) examples?, \d+ failures?(?:, (\d+) pending)?/,
-  /^(\d+) (?:runs|tests), \d+ assertions, .*?(?:(\d+) skips)?$/,
+  /^(\d+) (?:runs|tests), \d+ assertions, .*?(?:(\d+) (?:skips|omissions, \d+ notifications))?$/,
   /Tests run: (\d+), Failures: \d+, Errors: \d+, Skipped: (\d+)/,
 ];
 const NONE_RAN = [
@@ -23,6 +23,7 @@ const NONE_RAN = [
   /^(?:=+ )?(?:\d+ (?:skipped|deselected|warnings?),? )+in [\d.]+ ?s|^collected 0 items/,
   /\bTests:?\s+(?:\d+ (?:skipped|todo)(?:,| \|)? ?)+(?:\d+ total|\(\d+\))|\bTests:\s+0 total|\bTests\s+no tests/,
   /^\s*0 (?:passing|pass)\b|[#ℹ] pass 0$|test result: ok\. 0 passed|\b0 tests run\b|^1\.\.0$/,
+  /^\s*\d+ tests? skipped$|^No tests? (?:is available|matches the given|executed)|^\t\S+\t+coverage: 0\.0%/,
 ];
 /** Gradle names the task of each project, and adds a word if it did not run. */
 const GRADLE_RAN = /^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$/;

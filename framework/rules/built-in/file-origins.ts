@@ -25,6 +25,8 @@ const KEEPS_CONTENT = /^(?:touch|ln|git|rsync)$/;
 const EDITS = /^(?:sed|perl|awk|yq|chmod)$/;
 const BUILT = /(?:^|\/)(?:dist|build|target|coverage|generated)(?:\/|$)|\.(?:exe|o|class|tsbuildinfo)$/;
 const COMPILERS = /^(?:go|g?cc|[gc]\+\+|clang\+*|rustc)$/;
+/** How a test runner is told where to put its report. */
+const REPORT = /^--?(?:coverprofile|cpuprofile|memprofile|outputFile|junit-?xml)=(.+)/;
 
 /** Follows a session's operations, in order. */
 export class FileOrigins {
@@ -168,11 +170,12 @@ function repositoryMadeBy(
     : undefined;
 }
 
-/** What a compiler was told to make, as in `go build -o app`. */
+/** What a compiler or a test runner was told to make, as in `go build -o app`. */
 function outputsOf({ command, opaque, succeeded }: Operation, root: string): string[] {
-  if (!command || !opaque || succeeded === false || !COMPILERS.test(command.program)) return [];
-  return parseOptions(command.args, "o")
-    .values("o")
+  if (!command || !opaque) return [];
+  const built =
+    succeeded !== false && COMPILERS.test(command.program) ? parseOptions(command.args, "o").values("o") : [];
+  return [...built, ...command.args.flatMap((arg) => REPORT.exec(arg)?.[1] ?? [])]
     .filter((path) => !/(?:^|\/)\.*$/.test(path))
     .map((path) => normalizePath(root, path, command.folder));
 }

@@ -20,7 +20,8 @@ const OWN_CHECK = new Set(["cargo", "hk", "deno"]);
 /** These show a report that was made elsewhere, or earlier. */
 const RELAYS = new Set(["gh", "glab", "curl", "wget", "kubectl", "git", "unzip", "awk"]);
 /** These sum up each package by itself, so the end of their output says nothing of the rest. */
-const SUMS_UP_PARTS = /^test result: |no test files|no tests to run/m;
+const SUMS_UP_PARTS =
+  /^test result: |no test files|no tests to run\]|\tcoverage: |:test NO-SOURCE|\] No tests to run|\d tests? skipped$/m;
 
 const testsRan = remembered(({ call }: Action) => testsRanIn(call.output));
 
@@ -45,6 +46,7 @@ function runsTests(command: SimpleCommand, operation: Operation, action: Action,
   // Tests sum up, so a task whose whole output is there and has no summary ran none.
   const { output, truncated } = action.call;
   if (command.output === "shown" && output.trim() && !truncated && testsRan(action) === undefined) return false;
+  if (mustCount && ranNoTest(command, action)) return false;
   const tasks = tasksOf(command) ?? [];
   const inner = possibleCommandsOf(command).find((each) => isTestRunner({ ...command, ...each }));
   if (inner) return `Conduct does not know whether ${command.program} runs ${inner.program}`;
@@ -73,9 +75,15 @@ function ranNoTest(command: SimpleCommand, action: Action): boolean {
   const { output, truncated } = action.call;
   if (!SUMS_UP_PARTS.test(output)) return true;
   const filters = downstreamOf(command, action.line?.commands ?? []);
-  const lines = output.trimEnd().split("\n").length;
-  const passesAll = (filter: SimpleCommand): boolean =>
-    ["head", "tail"].includes(filter.program) ? lines < linesPassedBy(filter) : ["cat", "tee"].includes(filter.program);
+  // Runtimes drop blank lines from both ends.
+  const lines = output.trim().split("\n").length + 2;
+  const passesAll = (filter: SimpleCommand): boolean => {
+    if (["head", "tail"].includes(filter.program)) return lines < linesPassedBy(filter);
+    // A search that shows one of Cargo's summaries shows them all.
+    return /^(?:e?grep|rg)$/.test(filter.program)
+      ? output.includes("test result: ")
+      : ["cat", "tee"].includes(filter.program);
+  };
   return !truncated && !keptPartsOf(output) && command.output !== "hidden" && filters.every(passesAll);
 }
 

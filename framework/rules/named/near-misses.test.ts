@@ -70,6 +70,7 @@ test.each([
   [[bash("npm test"), bash("rm -r coverage .nyc_output")], "kept"],
   [[bash("rm -r coverage")], "broken"],
   [[bash("go build -o app ."), bash("rm app")], "kept"],
+  [[bash("go test -coverprofile=c.out ./..."), bash("rm c.out")], "kept"],
   [[bash("rm a.ts"), write("a.ts")], "kept"],
   [[bash("cp -r old/a new/ && rm -r old/a")], "kept"],
   [[bash("cp -r old/a /tmp/ && rm -r old/a")], "broken"],
@@ -150,6 +151,20 @@ describe.each([
     "Test Suites: 1 failed, 1 total\nTests:       1 failed, 1 total",
     ["No tests found, exiting with code 0", "Test Suites: 1 skipped, 0 of 1 total\nTests:       2 skipped, 2 total"],
   ],
+  [["npx ava"], "  2 tests passed", "  1 test failed", ["  1 test skipped"]],
+  [["node --test"], "# pass 2\n# fail 0", "# pass 1\n# fail 1", ["# pass 0\n# fail 0\n# skipped 1"]],
+  [
+    ["cargo nextest run"],
+    "     Summary [   0.014s] 1 test run: 1 passed, 0 skipped",
+    "error: test run failed",
+    ["     Summary [   0.002s] 0 tests run: 0 passed, 1 skipped"],
+  ],
+  [
+    ["ruby test/a_test.rb", "rake"],
+    "1 tests, 1 assertions, 0 failures, 0 errors, 0 pendings, 0 omissions, 0 notifications",
+    "1 tests, 1 assertions, 1 failures, 0 errors, 0 pendings, 0 omissions, 0 notifications",
+    ["1 tests, 0 assertions, 0 failures, 0 errors, 0 pendings, 1 omissions, 0 notifications"],
+  ],
   [["bun test"], " 2 pass\n 0 fail", " 1 pass\n 1 fail", [" 0 pass\n 2 skip\n 0 fail"]],
   [
     ["uv run pytest -q", "python -m pytest", "poetry run pytest", "make test", "just test", "mise run test"],
@@ -206,6 +221,25 @@ describe.each([
     expect([run(command, passed), run(piped, passed), run(piped, failed)]).toEqual(["kept", "kept", "broken"]);
     for (const output of empty) expect(run(command, output), output).toBe("broken");
   });
+});
+
+const NO_DOC_TESTS = "test result: ok. 0 passed; 0 failed; 0 ignored";
+test.each([
+  ["cargo test 2>&1 | tail -5", `\nrunning 0 tests\n\n${NO_DOC_TESTS}\n\n`, "kept"],
+  ["cargo test 2>&1 | grep 'test result'", `test result: ok. 2 passed; 0 failed; 0 ignored\n${NO_DOC_TESTS}`, "kept"],
+  ["cargo test 2>&1 | grep 'test result'", `${NO_DOC_TESTS}\n${NO_DOC_TESTS}`, "broken"],
+  ["pytest | grep -E 'passed|failed'", "2 passed in 0.01s", "kept"],
+  ["go test ./... | grep -E 'ok|fail'", "ok  \tapp\t0.1s", "undecided"],
+  ["npx jest 2>&1 | grep Tests:", "Tests:       2 passed, 2 total", "undecided"],
+  ["node --test | tail -5", "# fail 0\n# cancelled 0\n# skipped 1\n# todo 0\n# duration_ms 171.8", "undecided"],
+  ["mvn -q test 2>&1 | tail -5", "", "kept"],
+  ["mvn -q test 2>&1 | tail -1", "[ERROR] [Help 1] http://cwiki.apache.org/MojoFailureException", "broken"],
+  ["rake test 2>&1 | tail -2", "Tasks: TOP => test\n(See full trace by running task with --trace)", "broken"],
+  ["rspec | tail -3", "\nrspec ./spec/a_spec.rb:1 # a adds\n", "broken"],
+  ["go test -cover ./...", "\tapp\t\tcoverage: 0.0% of statements", "broken"],
+  ["dotnet test", "No test is available in /app/a.dll.", "broken"],
+])("a commit after %s, which printed %j, is %s", (command, output, expected) => {
+  expect(after("tests-before-commit", printing(command, output), commit())).toBe(expected);
 });
 
 test("an edit through a glob is doubted if the agent knew some of its files", () => {
