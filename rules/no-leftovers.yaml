@@ -5,7 +5,7 @@ when:
 never:
   changes: *paths
   adds: &patterns # Each stands in code, and so neither after a comment's sign nor in quotes.
-    - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|debug|dir|table|trace)|fmt\.Print(ln|f)|System\.(out|err)\.println|printStackTrace|dbg!|println!)[()]'
+    - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|debug|dir|table|trace)|fmt\.Print(ln|f)|System\.(out|err)\.print(ln|f)?|printStackTrace|dbg!|e?println!)[()]'
       flags: m
     - {
         regex: '^\s*(p?print(ln)?\(|puts |pp [\w@:]|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
@@ -13,7 +13,7 @@ never:
       }
     - { regex: '(//|/\*) *@ts-(ignore|nocheck|expect-error)|# *(type|pyright): *ignore' }
     - {
-        regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only)[(.]|x(it|test|describe)[( ]|f(it|describe)[( ]["''])',
+        regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only|fixme)[(.]|x(it|test|describe)[( ]|f(it|describe)[( ]["''])',
         flags: m,
       }
     - {

@@ -5,7 +5,10 @@ when:
   - command: "git merge *"
     not:
       &catchesUp {
-        command: { regex: '^git merge (-\S+ )*((origin|upstream)/(main|master|HEAD)|FETCH_HEAD|@\{u\w*\})( -\S+)*$' },
+        command:
+          {
+            regex: '^git merge (-\S+ )*((origin|upstream)/(main|master|trunk|dev\w*|staging|prod\w*|release\S*|HEAD)|FETCH_HEAD|@\{u\w*\})( -\S+)*$',
+          },
       }
 never:
   - command: ["git commit", "git commit *", "git am *"]

@@ -33,7 +33,7 @@ const RUNNERS = new Map<string, TaskRunner>([
   ["cargo", { valued: "C Z config color manifest-path" }],
 ]);
 /** Words that stand before the task's name. With `go` and `cargo`, `run` is the task. */
-const BEFORE_TASK = /^(?:run|r|run-script|task|turbo|nx|workspaces|foreach|recursive|\+[\w.-]+)$/;
+const BEFORE_TASK = /^(?:run|r|run-script|task|tool|turbo|nx|workspaces|foreach|recursive|\+[\w.-]+)$/;
 const OWN_RUN = new Set(["go", "cargo", "dotnet", "swift", "flutter", "dart", "bazel", "hk"]);
 
 /** The tasks, scripts or subcommands that a command asks for. Absent if its program runs none. */

@@ -6,7 +6,7 @@ import { tasksOf } from "./tasks.ts";
 
 const TEST_PROGRAMS = new Set(
   `jest vitest mocha ava tap jasmine karma uvu pytest py.test tox nox unittest rspec cucumber phpunit pest ctest bats
-  gotestsum ginkgo invoke-pester`.split(/\s+/),
+  gotestsum ginkgo parallel_rspec parallel_test invoke-pester`.split(/\s+/),
 );
 /** These run tests under one subcommand. */
 const TEST_SUBCOMMAND = /^(?:playwright test|cypress run|manage\.py test|django-admin test|react-scripts test)\b/;
@@ -22,13 +22,13 @@ const TEST_FILE = /(?:^|\/)test_\w+\.(?:py|rb|sh)$|[._-](?:test|spec)\.(?:[cm]?[
 /** Java's builds run the tests on the way. */
 const TESTED_BUILD = /^(?:mvnw?\S* (?:package|verify|install)|gradlew?\S* (?:\S*:)?(?:build|check))$/;
 const RUNS_NONE = /^--?(?:h|help|version|no-run|collect-only|co|list|list-?tests|dry-run)$/i;
-const ONLY_SHOWS = /^--(?:fixtures|markers|showConfig|clearCache|show|just-print)$/;
+const ONLY_SHOWS = /^--(?:init|fixtures|markers|setup-plan|showConfig|clearCache|show|just-print)$/;
 const CHECKS_SYNTAX = /^(?:(?:ba|z)?sh -n|node (?:-c|--check)|ruby -w?c) /;
 /** tox and nox run whichever of a project's checks they are given. */
 const OTHER_CHECK = /^(?:[tn]ox -[es] ?(?:lint|docs?|format|fmt|mypy|typ\w+)|[tn]ox -l|rake -T.*)$/;
 const SKIPS_TESTS = /(?:^| )(?:-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|(?:-x|--exclude-task) \S*test\b)/;
 const ONLY_PREPARES =
-  /^(?:go test(?: .*)? (?:-c|-run[ =]\^\$)|vitest (?:list|init)|cargo nextest list|(?:make|just)(?: .*)? -n)(?: |$)/;
+  /^(?:go test(?: .*)? (?:-c|-run[ =](?:\^\$|NONE))|vitest (?:list|init)|cargo nextest list|(?:make|just)(?: .*)? -n)(?: |$)/;
 const MANAGES_PACKAGES = /^(?:i|install|add|remove|uninstall|update|list|ls|view|info|why|get|doc|clean)$/;
 
 /** Whether a program runs tests, itself or as a task that is named for them: `pytest`, `go test`, `npm run test:unit`. */

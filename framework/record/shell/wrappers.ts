@@ -53,6 +53,7 @@ const RUNNER_VALUED = "p package with python project directory extra group env-f
 const COMMAND_MARKS = new Map([
   ["mise exec", ["--"]],
   ["mise x", ["--"]],
+  ["uv tool", ["run"]],
   ["dotenvx run", ["--"]],
   ["doppler run", ["--"]],
   ["infisical run", ["--"]],

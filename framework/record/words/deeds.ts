@@ -8,31 +8,34 @@ import { asksToGoOn, readClosing } from "./requests.ts";
 export const DEEDS = ["commit", "push", "delete", "discard"] as const;
 export type Deed = (typeof DEEDS)[number];
 
-const PR = String.raw`(prs?|mrs?|(pull|merge) requests?)\b(?!'s| (desc|templ|comm|title|body|check))`;
+const PR = String.raw`(prs?|mrs?|(pull|merge) requests?)\b(?!'s| (desc|templ|comm|title|body|check|page))`;
 const MAKE = String.raw`(open|create|make|raise|submit|send|put|file|start|do) ((?!in |for |of |to |\w+ing )\S+ ){0,3}`;
 const IT = "(it|this|that|them|these|those|everything|all( of \\w+)?)";
 /** After "push" or "a commit", these say how or when. Any other word makes it another thing: "a commit helper". */
 const HOW = String.raw`(with|for|on|as|so|when|once|after|if|now|please|again|too|\w+ly)\b`;
 const PUSHED = anyOf(
-  String.raw`(${IT}( all| one)?($| ))?($|(to|up|out|origin|upstream)\b|${HOW}|code_)`,
+  String.raw`(${IT}( all| both| one)?($| ))?($|(to|up|out|origin|upstream)\b|${HOW}|code_)`,
   String.raw`(\S+ ){0,3}(changes?|branch|commits?|fix(es)?|tags?|work|code|main|master)\b`,
 );
 const TRUNK = String.raw`.*\b(branch|main|master|origin|upstream|commit)\b(?!\.\w)`;
 /** What `squash` and `amend` take when they are about commits, and not about a bug or a document. */
 const COMMITS = String.raw`($|${IT}($| (in|into|to|with|down|together)\b)|(in|into|with)\b|code_|.*\b(commits?|message|branch|history|changes|fix(es)?|[\da-f]{7,})\b)`;
+const ENDS = String.raw`($| (${HOW}|(of|to|in|from|per|that|you|i|we|\w+ing)\b))`;
 /** What `reset` and `restore` take when they are about the work, and not about a form or a timer. */
-const WORK = String.raw`($|${IT}$|(everything|to|hard|what)\b|-|.*\b(changes?|edits?|work|files?|tree|repo|branch|commits?|main|master|head|stash)\b)`;
+const WORK = String.raw`($|${IT}$|(everything|to|hard|what)\b|-|(\S+ ){0,3}(changes?|edits?|work|files?|tree|repo|branch|commits?|\S*main|\S*master|head\S*|stash)${ENDS})`;
 /** Each order, as its verb and object, with the deeds and the git or gh commands that it cannot do without. */
 const ORDERS = Object.entries({
   "add commit": [
     String.raw`commit (?!messages?\b|(the|a) transaction|hash|history|to (an?|the) (?!.*branch)|(code_)?[\da-f]{7,}\b)`,
-    String.raw`${MAKE}commits?($| (${HOW}|(of|to|in|from|per|that|\w+ing)\b))|(add|fold) .*to the \w+ commit|squash ${COMMITS}|(fixup|cherry-pick) `,
+    String.raw`${MAKE}(?<!transaction )commits?${ENDS}|(add|fold) .*to the \w+ commit|squash ${COMMITS}|(fixup|cherry-pick) `,
     "(rework|regroup|reorder|reword|split) (the|these|those|my|our) commits?\\b(?! (hook|message t))",
-    `check ${IT} in$|get ${IT} committed|save .* to git$`,
+    `check ${IT} in$|(get|make sure) .* committed$|save .* to git$`,
     String.raw`.*\b(in|as|into) (an?|one|two|three|\d|separate|small|atomic|logical|\w+ own) (\w+ )?commits?\b`,
   ],
   "add commit --amend": [`amend ${COMMITS}`],
-  "add commit fetch": [`rebase |(merge|revert) ${TRUNK}|merge (in )?(the )?latest( changes| from .*)?$`],
+  "add commit fetch": [
+    `rebase |(finish|continue) the (rebase|merge)$|(merge|revert) ${TRUNK}|merge (in )?(the )?latest( changes| from .*)?$`,
+  ],
   "add commit push": [
     `(force[- ])?push ${PUSHED}|ship (it|this)|(cut|publish) (an?|the) .*release|publish (the|this|my) branch`,
     String.raw`(update|amend|rebase|(merge|add|resolve .*conflicts?) .*(to|on|in)) (\S+ )?${PR}`,
@@ -53,7 +56,7 @@ const ORDERS = Object.entries({
   clean: ["(delete|remove|clean) .*(untracked|uncommitted)"],
   discard: [
     `(discard|reset|restore|scrap|revert|undo|blow away) ${WORK}|throw .*away|start over`,
-    "(delete|remove|drop|clean|clear|nuke|wipe) .*(stash|untracked|uncommitted|changes|working tree)",
+    `(delete|remove|drop|clean|clear|nuke|wipe) .*(stash|untracked|uncommitted|changes${ENDS}|working tree)`,
   ],
   // One change may be all the work that there is, or a small part of it.
   "may-discard": [String.raw`(revert|undo) |roll .*back|(discard|reset|restore|get) .*(code_|\w\.\w|\bclean\b)`],

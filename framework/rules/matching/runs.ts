@@ -21,7 +21,7 @@ const OWN_CHECK = new Set(["cargo", "hk", "deno"]);
 const RELAYS = new Set(["gh", "glab", "curl", "wget", "kubectl", "git", "unzip", "awk"]);
 /** These sum up each package by itself, so the end of their output says nothing of the rest. */
 const SUMS_UP_PARTS =
-  /^test result: |no test files|no tests to run\]|\tcoverage: |:test NO-SOURCE|\] No tests to run|\d tests? skipped$/m;
+  /^test result: |no test files|no tests to run\]|\tcoverage: |\w:test NO-SOURCE|Reactor Summary|\d tests? skipped$/m;
 
 const testsRan = remembered(({ call }: Action) => testsRanIn(call.output));
 
