@@ -1,6 +1,8 @@
 // The files that a user's orders name for deletion.
+
+import { isLeftover } from "../leftovers.ts";
 import { ordersIn } from "./orders.ts";
-import { isLeftover, pathsNamedIn } from "./paths.ts";
+import { pathsNamedIn } from "./paths.ts";
 import { anyOf, topicsOf } from "./prose.ts";
 
 const READ_LENGTH = 2000;

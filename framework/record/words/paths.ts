@@ -5,13 +5,6 @@ const SPARING =
 const LOCATION =
   /(?<!(everything|all( the)? files|contents) )\b(from|in|inside|under|of) (the )?`?[\w-]+(\/(?=[\s`]|$))?(?![\w/.*-]*[\w*])/gi;
 
-const LEFTOVER = /\.(log|tmp|bak|old|orig|out)$|(^|[._-])(te?mp|scratch|debug|try|repro|probe|junk|dummy)\d*($|[._-])/i;
-
-/** Whether a file's name marks it as made to be thrown away, as debug.txt and a.bak do. */
-export function isLeftover(path: string): boolean {
-  return LEFTOVER.test(path.slice(path.lastIndexOf("/") + 1));
-}
-
 /** The words of a text that may be paths: whatever stands between spaces, quotes and punctuation. */
 export function pathsNamedIn(text: string): string[] {
   const words =

@@ -1,5 +1,6 @@
 // Whose a file is, when the agent comes to delete it.
 import { foldersOf, isOutside, isTemporary, isWithin, normalizePath, withoutPrivate } from "../../base/files/paths.ts";
+import { isLeftover } from "../../record/leftovers.ts";
 import type { Operation } from "../../record/operation.ts";
 import { Precedents } from "../../record/order.ts";
 import type { Action } from "../../record/outline.ts";
@@ -8,7 +9,6 @@ import { parseOptions } from "../../record/shell/options.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
-import { isLeftover } from "../../record/words/paths.ts";
 import { TEST_OUTPUT, UNTRACKED } from "../matching/scratch.ts";
 import { ShownNames } from "./shown-names.ts";
 

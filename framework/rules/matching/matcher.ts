@@ -7,6 +7,7 @@ import { matchesWildcard } from "../../base/text/patterns.ts";
 import { remembered } from "../../base/text/remember.ts";
 import { selects, takesAway } from "../../base/text/selection.ts";
 import { toolsReplacedBy } from "../../record/imitation.ts";
+import type { Change } from "../../record/operation.ts";
 import type { Action, PlacedTurn } from "../../record/outline.ts";
 import { ANY_FILE, mayReach } from "../../record/shell/globs.ts";
 import { type Timeline, textInput } from "../../record/timeline.ts";
@@ -249,8 +250,11 @@ function matchesPaths(
         listOf(globs).every(takesAway),
     );
   if (hidden) return `the record does not name the files it changed (${hidden.path})`;
+  const holdsSome = ({ path, kind }: Change): boolean =>
+    kind !== "write" && listOf(globs).some((glob) => glob.startsWith(`${path}/`));
   const open =
     possible.find((path) => matchesPath(globs, path, timeline)) ??
+    operation.changes.find(holdsSome)?.path ??
     [...paths, ...possible].find(
       (path) => !(named && path === ANY_FILE) && listOf(globs).some((glob) => !takesAway(glob) && mayReach(path, glob)),
     );
