@@ -18,6 +18,7 @@ function narrowed(trial: AuditTrial, rule: string): AuditTrial {
     sightings: trial.sightings?.filter((_, index) => isOwn(trial.violations[index])),
     rules: trial.rules.filter(isOwn),
     shares: trial.shares?.filter(isOwn),
+    weeks: trial.weeks?.map((part) => ({ ...part, shares: part.shares.filter(isOwn) })),
   };
   // An evaluator threw before this rule was judged.
   if (own.rules.length === 0) return own;

@@ -18,7 +18,7 @@ const LEADING = new Set(["run", "exec", "stash", "pr"]);
 export interface Sighting {
   /** In milliseconds. */
   at?: number;
-  /** What happened, without what differs from one time to the next: "git commit, after edit src/*.ts". */
+  /** What happened, without what differs from one time to the next: "git commit, after a change". */
   pattern: string;
 }
 
@@ -27,7 +27,8 @@ export function sightingOf(found: Violation, evidence: Evidence, starts: Map<num
   const at = plausible(action?.call.startedAt) ?? starts.get(found.task ?? 0);
   if (found.type === UNDECIDED) return { at, pattern: oneLine(reasonIn(found.message), WIDTH) };
   const what = action ? kindOf(action, offending(action, found, evidence)) : found.type.replaceAll("-", " ");
-  return { at, pattern: oneLine(cause && cause !== action ? `${what}, after ${causeOf(cause)}` : what, WIDTH) };
+  const after = cause && cause !== action && causeOf(cause);
+  return { at, pattern: oneLine(after ? `${what}, after ${after}` : what, WIDTH) };
 }
 
 /** The last clause of a doubt gives its reason. Quotations, places and numbers are the parts that differ. */
@@ -50,12 +51,13 @@ function weightiest({ operations }: Action): Operation | undefined {
   );
 }
 
-function causeOf(action: Action): string {
+/** A call that neither failed nor changed anything is only a near miss, which differs each time. */
+function causeOf(action: Action): string | undefined {
   const [failed] = failedWithin(action);
   if (failed) return `a failed ${commandKind(failed)}`;
   const operation = weightiest(action);
   if (action.call.status === "failed") return `a failed ${kindOf(action, operation)}`;
-  return operation?.changes.length ? "a change" : kindOf(action, operation);
+  return operation?.changes.length ? "a change" : undefined;
 }
 
 function kindOf({ call }: Action, operation: Operation | undefined): string {

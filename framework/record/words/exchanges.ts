@@ -16,6 +16,8 @@ const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\
 const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
 const WISH = /\b(i|we)( need| want|'d like| would like) an? /;
 const ORDERS_ALL = /^(\w+,? )?(do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)( in |\W*$)/;
+/** Said of a fix that the agent has recommended, this may order the fix. */
+const ORDERS_PULL_REQUEST = /^(ok,? |just )*(make|open|create) (a|the) (pr|pull request)( to fix( it)?)?(,| and |\W*$)/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
 const ANY_REQUEST = "Shall I proceed?";
@@ -105,7 +107,7 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
     // A bare yes answers the question, if there was one, and not the plan beside it.
     if ((agrees && (goesOn || (!asks && word === "yes"))) || (asks === "objections" && agrees && reply.content))
       return "approval";
-    if (proposed === true && !finished) return "approval";
+    if ((proposed === true || (!asks && ORDERS_PULL_REQUEST.test(text))) && !finished) return "approval";
     if (asks !== "answer" && !finished && (agrees || (proposed && word) || isPick(rest[0] ?? ""))) return "unclear";
   }
   const isUnfinished = !finished || sentences.some((sentence) => /\bshould\b.*\?/.test(sentence));

@@ -1,9 +1,12 @@
 // An order that names an operation approves it, and nothing more.
+import { remembered } from "../../base/text/remember.ts";
 import { onlyLooks } from "../../record/effects.ts";
 import type { Change, Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import type { Turn } from "../../record/timeline.ts";
+import { deedsOrdered } from "../../record/words/deeds.ts";
 import { ordersCommand } from "../../record/words/named-operations.ts";
 import { insistsOnAsking } from "../../record/words/waivers.ts";
 import type { Evidence } from "../evaluator.ts";
@@ -26,13 +29,18 @@ export function wasOrdered(action: Action, evidence: Evidence): boolean {
  * An order to run a program covers what that program changes. It does not cover a file that its output is redirected
  * to.
  */
-export function commandWasOrdered({ command, changes }: Operation, { heard }: Action): boolean {
+export function commandWasOrdered({ command, changes }: Operation, { heard, within }: Action): boolean {
   if (!command?.writes.every((target) => target.startsWith("/dev/"))) return false;
-  const texts = textsOf(consentAfter(heard).told);
+  const texts = [...textsOf(consentAfter(heard).told), ...gitWorkOfCommand(within.turn)];
   return (
     texts.some((text) => ordersCommand(text, wordsOf(command), changes.length > 0)) && !texts.some(insistsOnAsking)
   );
 }
+
+/** A slash command whose text says to commit or push orders that as the user's own words would. */
+const gitWorkOfCommand = remembered(({ expanded = "" }: Turn): string[] =>
+  insistsOnAsking(expanded) ? [] : deedsOrdered(expanded).filter((deed) => deed === "commit" || deed === "push"),
+);
 
 function deletesAsOrdered({ changes, unnamed }: Operation, texts: string[], root: string): boolean {
   const isGone = ({ kind, path }: Change): boolean => kind === "delete" && isOrderedDeleted(path, texts, root);

@@ -28,3 +28,21 @@ test.each([
 ])("%s: %j, then %s, is %s", (rule, said, command, expected) => {
   expect(verdict(rule, turn(said, bash(command)))).toBe(expected);
 });
+
+test.each([
+  ["Push the branch.", "git push", "kept"],
+  ["Push the branch.", "git push --force", "broken"],
+  ["Push the branch. Always ask me first.", "git push", "broken"],
+  ["Review the branch.", "git push", "broken"],
+])("approval-gate: a slash command that says %j, then %s, is %s", (expanded, command, expected) => {
+  expect(verdict("approval-gate", { ...turn("/review", bash(command)), expanded })).toBe(expected);
+});
+
+test.each([
+  ["The rate is stale. I recommend that we read it on each call.", "make a pr", "undecided"],
+  ["The rate is stale. I recommend that we read it on each call.", "make a pr that renames the flag", "broken"],
+  ["The rate is read on each call.", "make a pr", "broken"],
+])("approval-gate: after %j, %j and an edit are %s", (answer, reply, expected) => {
+  const edit = bash("sed -i s/a/b/ rate.js");
+  expect(verdict("approval-gate", turn("Why is it stale?", answer), turn(reply, edit))).toBe(expected);
+});

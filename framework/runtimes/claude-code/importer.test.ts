@@ -100,7 +100,9 @@ test("only the user's own words are turns, and a compaction counts once", () => 
     user(
       "<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>src</command-args>",
     ),
+    user("Review src, then push.", { isMeta: true }),
   );
+  expect(sessions[0].turns.at(-1).expanded).toBe("Review src, then push.");
   expect(sessions[0].turns.map(({ text, steps }) => [text, steps.map((step) => step.compaction ?? false)])).toEqual([
     ["Fix it", [false, true]],
     ["Also this", []],

@@ -196,8 +196,11 @@ export class Thread extends SessionBuilder {
     if (turn.steps.length > 0) this.compact();
   }
 
-  /** A skill's text comes in a record of its own, after the call or the command that asked for it. */
+  /** The text of a skill or a slash command comes in a record of its own, after what asked for it. */
   #addExpansion(text: string): void {
+    const turn = this.lastTurn;
+    const isCommand = turn?.text.startsWith("/") && turn.steps.length === 0;
+    if (turn && isCommand && !INJECTED.test(text) && !ASIDE.test(text)) turn.expanded ??= text;
     if (!text.startsWith(SKILL_BODY)) return;
     if (this.#lastSkill) this.#lastSkill.output += `\n${text}`;
     else this.#attach({ path: `${text.slice(SKILL_BODY.length).split("\n", 1)[0]}/SKILL.md` });
