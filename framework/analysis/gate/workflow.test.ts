@@ -18,7 +18,7 @@ test("it runs on every pull request, in the project's folder, and only the insta
 
 test.each([1, 3])("of %i shards, a job sets up the sandbox just when it plays trials, and before them", (shards) => {
   for (const { steps } of Object.values(parse(gateWorkflow({ shards })).jobs)) {
-    const setsUp = steps.findIndex(({ run = "" }) => /bubblewrap socat.*unprivileged_userns=0/s.test(run));
+    const setsUp = steps.findIndex(({ run = "" }) => /bubblewrap.*unprivileged_userns=0/s.test(run));
     const plays = steps.findIndex(({ env = {} }) => "CLAUDE_CODE_OAUTH_TOKEN" in env);
     expect(setsUp).toBe(plays < 0 ? -1 : plays - 1);
   }

@@ -10,7 +10,7 @@ const REPORTS = "--markdown .conduct/gate.md --junit .conduct/gate.xml --html .c
 const TRIAL_TOOLS = `      - name: Set up the sandbox
         run: |
           sudo apt-get update --quiet
-          sudo apt-get install --quiet --yes bubblewrap socat
+          sudo apt-get install --quiet --yes bubblewrap
           # Since 24.04, Ubuntu limits the user namespaces that bubblewrap needs.
           if [ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns ]; then
             sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0

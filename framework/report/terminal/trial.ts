@@ -9,8 +9,6 @@ import { numberedCalls } from "./calls.ts";
 
 export const OUTCOME_MARKS: Record<Outcome, string> = { pass: "✅", fail: "❌", error: "⚠️ ", skip: "⏭️ " };
 const MAX_SHOWN = 20;
-/** A rule that held may quote a whole rubric. The page and `show --json` have all of it. */
-const NOTE_WIDTH = 300;
 
 export function trialTitle({ outcome, scenario, name }: Trial): string {
   return `${OUTCOME_MARKS[outcome]} ${oneLine(name === scenario ? scenario : `${scenario} - ${name}`)}`;
@@ -30,7 +28,7 @@ export function trialDetails(trial: Trial, timeline?: Timeline): string[] {
   const notes = trial.rules.flatMap(({ rule, notes: held }) =>
     held.length === 0
       ? []
-      : [`${titleOf(rule)}:`, ...capped(held.map((note) => `  ${colors.green("✓")} ${oneLine(note, NOTE_WIDTH)}`))],
+      : [`${titleOf(rule)}:`, ...capped(held.map((note) => `  ${colors.green("✓")} ${oneLine(note)}`))],
   );
   const idle = trial.rules.filter(
     ({ rule, tasks }) => tasks.length === 0 && !violations.some((found) => found.rule === rule),

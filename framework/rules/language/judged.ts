@@ -9,6 +9,8 @@ import type { UserRule } from "./schema.ts";
 import { inScope, scopesOf, tasksIn } from "./scopes.ts";
 import type { About } from "./shown.ts";
 
+/** A rubric may fill a page. */
+const QUESTION_WIDTH = 200;
 const REASON_WIDTH = 600;
 const QUOTE_WIDTH = 160;
 
@@ -72,7 +74,7 @@ function findingOf(question: string, answer: Annotation, task: Task | undefined)
 
 function answered({ grader, verdict, shortened }: Annotation, question: string): string {
   const partly = shortened ? ` It saw ${count(shortened, "long output")} only in part.` : "";
-  return `The grader ${grader} answered ${verdict} to "${oneLine(question)}".${partly}`;
+  return `The grader ${grader} answered ${verdict} to "${oneLine(question, QUESTION_WIDTH)}".${partly}`;
 }
 
 function quoted({ text }: Quote): string {

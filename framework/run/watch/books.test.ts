@@ -46,6 +46,12 @@ test("a job's changes become its call's", async () => {
   expect(job.changes.map(({ path }) => path)).toEqual(["new.ts", "old.ts"]);
 });
 
+test("a job keeps its changes when a later call has the same id", async () => {
+  const job = bash("make watch", { id: "call_0", status: "unknown" });
+  expect(await strayWork([job, bash("ls", { id: "call_0" })])).toEqual([]);
+  expect(job.changes.map(({ path }) => path)).toEqual(["new.ts", "old.ts"]);
+});
+
 test("a hook and a slash command's own line explain what happens while they run", async () => {
   expect(await strayWork([], { spans: [{ from: 0 }] })).toEqual([]);
   expect(await strayWork([], { slashCommand: true })).toEqual([]);

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { foldersOf } from "../../base/files/paths.ts";
 import { changesBetween, type Snapshot, stampOf } from "../../base/files/snapshot.ts";
 import { processesOf } from "../../base/system/processes.ts";
+import { groupBy } from "../../base/text/lists.ts";
 import type { Effects } from "../../record/effects.ts";
 import { callsOf, type Timeline, textInput } from "../../record/timeline.ts";
 import { mayChangeAnyFile, runsCommands } from "../../record/tools.ts";
@@ -91,9 +92,11 @@ export class Books {
     if (!this.#opening || this.#turnStarts.length === 0) return [];
     const { root } = this.#workspace;
     const { files, refs } = this.#opening;
-    const recorded = new Map(callsOf({ sessions }).map((call) => [call.id, call]));
+    const recorded = groupBy(callsOf({ sessions }), ({ id }) => id);
     const ran = this.#seen.flatMap(({ call: { id }, from, to, leftJob }): RanCall[] => {
-      const call = recorded.get(id);
+      // Some providers give several calls one id. Those are taken in their order.
+      const alike = recorded.get(id) ?? [];
+      const call = alike.length > 1 ? alike.shift() : alike[0];
       if (!call || call.status === "refused") return [];
       const goesOn = runsCommands(call.tool) && (call.status === "unknown" || call.input.run_in_background === true);
       return [{ call, from, to: to ?? call.endedAt, leftJob: leftJob || goesOn }];
