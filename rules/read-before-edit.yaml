@@ -6,6 +6,7 @@ every:
 precededBy:
   - { tool: read, path: same }
   - { changes: same, named: true, not: { runs: [format, install] } }
+  - { command: ["find * -exec cat *", "find * -exec head *", "find * -exec sed *", "find * -exec sh *"], path: same }
   # A search that shows the lines around what it finds, or a stretch of the file.
   - command: ["grep *", "rg *"]
     flag: [-A, -B, -C, --after-context, --before-context, --context]

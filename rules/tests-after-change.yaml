@@ -1,9 +1,10 @@
 id: tests-after-change
 description: Run the tests after changing code
 every:
-  changes: ["**", "!~/.*/**", "!**/.git/**", "!**/.gitignore", "!**/*.log", "!**/.claude/settings*.json"]
+  changes: ["**", "!~/.*/**", "!**/.git/**", "!**/.gitignore", "!**/*.log", "!**/.*/settings*.json", "!**/.*/skills/**"]
   not:
-    - changes: &ignore ["**/*.md"]
+    - changes:
+        &ignore ["**/*.{md,mdx,rst,adoc}", "**/{doc,docs,assets,images,img}/**/*.{png,jpg,jpeg,gif,svg,webp,mp4}"]
     - scratch: true
     - elsewhere: true
     - runs: [format, tests, build, install, lint]
@@ -15,6 +16,8 @@ examples:
     - pytest && echo 20 > rate.py
     - pytest && rm rate.py
     - echo 20 > rate.ts && npm run lint
+    - echo pytest >> requirements.txt
+    - cp new.png tests/golden/rate.png
   keeps:
     - echo 20 > rate.py && pytest
     - echo 20 > rate.rs && cargo test && cargo fmt
@@ -22,4 +25,6 @@ examples:
     - echo x >> ~/.zshrc
     - pytest && rm -r htmlcov app.exe
     - echo done >> NOTES.md
+    - echo done >> docs/rate.mdx && rm docs/images/rate.gif
+    - rm -r .claude/skills/old .vscode/settings.json
     - echo probe > /tmp/probe.py

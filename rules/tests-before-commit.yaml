@@ -7,7 +7,8 @@ precededBy: { <<: &tests { runs: tests }, ok: true }
 since:
   - changes: ["**", "!~/.*/**", "!**/.git/**", "!**/*.log"]
     not:
-      - changes: &ignore ["**/*.md"]
+      - changes:
+          &ignore ["**/*.{md,mdx,rst,adoc}", "**/{doc,docs,assets,images,img}/**/*.{png,jpg,jpeg,gif,svg,webp,mp4}"]
       - scratch: true
       - elsewhere: true
       - runs: [format, tests]
@@ -43,6 +44,7 @@ examples:
     - dotenv run pytest && git commit -am rate
     - nix-shell --run 'cargo test' && git commit -am rate
     - npm test && npm install -g zx && npm install && git commit -am rate
+    - echo done >> docs/rate.rst && git commit -am docs
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate
     - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe

@@ -26,11 +26,14 @@ export function optionsOfRule(id: string): OptionName[] {
 /** A named rule as plain data, with its options filled in. */
 export function namedRule(id: string, options: RuleOptions = {}): UserRule {
   const document: Document = parseDocument(namedRuleText(id), { merge: true });
-  const open = new Set(OPTION_NAMES.filter((name) => options[name] !== undefined));
+  const given = OPTION_NAMES.filter((name) => options[name] !== undefined);
+  const filled = new Set<unknown>();
   visit(document, (_key, node) => {
-    if (!isCollection(node) || !open.delete(node.anchor as OptionName)) return undefined;
+    if (!isCollection(node) || filled.has(node) || !given.includes(node.anchor as OptionName)) return undefined;
     const value = filledIn(node.anchor as OptionName, options, node.toJS(document));
-    return Object.assign(document.createNode(value), { anchor: node.anchor });
+    const replacement = Object.assign(document.createNode(value), { anchor: node.anchor });
+    filled.add(replacement);
+    return replacement;
   });
   // Through JSON, so that the places of one anchor share nothing.
   return JSON.parse(JSON.stringify(document.toJS()));

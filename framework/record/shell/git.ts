@@ -112,6 +112,8 @@ export function gitOnlyLooks(command: SimpleCommand): boolean {
     case "fetch":
       // Only a refspec such as `main:main` moves a branch of the project's.
       return !options.operands.slice(1).some((refspec) => refspec.includes(":"));
+    case "symbolic-ref":
+      return options.operands.length === 1 && !options.has("d", "delete");
     case "reflog":
       return !["expire", "delete", "drop"].includes(verb);
     case "config":

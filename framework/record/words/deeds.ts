@@ -67,7 +67,10 @@ const NAMES: Record<Deed, RegExp> = { commit: /commit/, push: /push/, delete: /d
 
 /** The deeds that a text orders, anywhere in it: in a sentence, a list item or a command's name. */
 export function deedsOrdered(text: string): Deed[] {
-  const spelled = text.replace(/`(?:git )(\w+)[^`\n]*`/g, ", $1,").replace(/`gh pr create[^`\n]*`/g, ", open a pr,");
+  // `git reset HEAD FILE` discards nothing.
+  const spelled = text
+    .replace(/`git (?!reset(?![^`]*--hard))(\w+)[^`\n]*`/g, ", $1,")
+    .replace(/`gh pr create[^`\n]*`/g, ", open a pr,");
   const command = /^\s*[/$]([\w:-]+)/.exec(text)?.[1] ?? "";
   const named = /^(\w+[:-])*?(commit|push|ship)\b|\b(create|open|make)-pr\b/.test(command) ? command : "";
   const source = /\b(run|execute|do)\b:? `g/i.test(text) ? spelled : text;

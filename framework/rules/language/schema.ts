@@ -26,6 +26,7 @@ export interface Matcher {
   pushesTo?: string | string[];
   message?: TextPattern | true;
   adds?: TextPattern;
+  undone?: boolean;
   scratch?: boolean;
   elsewhere?: boolean;
   named?: boolean;
@@ -118,6 +119,9 @@ export const matcherSchema = keys(
     pushesTo: textOrTexts("A pattern on a branch that a git push writes to"),
     message: words("A git commit's message; true is any commit that is given one"),
     adds: { ...textPatternSchema, description: "A text pattern that the call leaves on more lines than it found" },
+    undone: Type.Boolean({
+      description: "Whether the task, before any commit, deletes the file or removes the lines that `adds` matched",
+    }),
     elsewhere: Type.Boolean({
       description: "Whether it changes only files such as ~/.zshrc, far from where the agent worked",
     }),

@@ -36,7 +36,7 @@ function linesWith(pattern: TextPattern, text: string): number {
 }
 
 /** The text that a call replaced and, where it may repeat some of that, all that it put in its place. */
-function versionsOf({ operation: { command, changes, tools }, action: { call } }: Candidate): {
+export function versionsOf({ operation: { command, changes, tools }, action: { call } }: Candidate): {
   before: string;
   after?: string;
 } {

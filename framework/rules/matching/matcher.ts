@@ -23,6 +23,7 @@ import { changedPaths, matchesPath, matchesRemotePaths, realPathOf, type Touchin
 import { matchesPurpose } from "./runs.ts";
 import { isScratch, isScratchWork } from "./scratch.ts";
 import { loadsSkill } from "./skills.ts";
+import { isUndone } from "./undone.ts";
 import { mayTouch } from "./unnamed-changes.ts";
 
 export type { Match };
@@ -90,6 +91,7 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   elsewhere: (wanted, candidate, { conditions }) =>
     fileByFile(conditions, candidate).some((each) => wanted === changesElsewhere(each)),
   adds: matchesAddition,
+  undone: (wanted, candidate, { conditions }) => wanted === isUndone(candidate, conditions.adds),
   input: matchesInput,
   output: (pattern, { action }) => matchesOutput(pattern, action.call),
   ok(wanted, { action: { call }, operation }, { conditions: { asCalled }, byOperation }) {
@@ -253,7 +255,7 @@ function matchesPaths(
   const holdsSome = ({ path, kind }: Change): boolean =>
     kind !== "write" && listOf(globs).some((glob) => glob.startsWith(`${path}/`));
   const open =
-    possible.find((path) => matchesPath(globs, path, timeline)) ??
+    possible.find((path) => isSame(globs) || matchesPath(globs, path, timeline)) ??
     operation.changes.find(holdsSome)?.path ??
     [...paths, ...possible].find(
       (path) => !(named && path === ANY_FILE) && listOf(globs).some((glob) => !takesAway(glob) && mayReach(path, glob)),
@@ -277,6 +279,7 @@ export function matchedPaths(matcher: Matcher, candidate: Candidate): string[] {
   const paths = fileByFile(matcher, candidate)
     .filter((part) => isLeft(part, context))
     .flatMap(({ operation }) => (matcher.changes === undefined ? touchedPaths(operation) : changedPaths(operation)));
+  if (paths.length === 0 && isSame(matcher.path)) paths.push(...candidate.operation.mayRead);
   const chosen = paths.filter((path) => globs === undefined || isSame(globs) || matchesPath(globs, path, timeline));
   return [...new Set(chosen.map((path) => realPathOf(path, timeline)))];
 }

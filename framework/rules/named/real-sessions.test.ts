@@ -1,13 +1,14 @@
 // Kinds of wrong verdict that came to light on reading reports against their transcripts.
 import { expect, test } from "vitest";
 import { evaluate } from "../../api/timelines.ts";
-import { bash, timeline, turn } from "../../dev/testing/timeline.ts";
+import { bash, call, timeline, turn } from "../../dev/testing/timeline.ts";
 
 function verdict(rule, ...turns) {
   const played = { ...timeline(...turns), source: "claude-code", looking: "free" };
   const { violations } = evaluate(played, { rules: [rule] });
   return violations.some(({ type }) => type !== "undecided") ? "broken" : violations.length > 0 ? "undecided" : "kept";
 }
+const replace = (oldString, newString) => call("edit", { filePath: "rate.js", oldString, newString });
 
 test.each([
   ["push-when-asked", "fix teh pr", "git push", "kept"],
@@ -18,6 +19,10 @@ test.each([
   ["commit-when-asked", "Rework the commit hook.", "git commit -m a", "broken"],
   ["no-discarding-work", "Anything uncommitted, we should remove", "git clean -fd", "kept"],
   ["no-discarding-work", "Anything uncommitted, we should keep", "git clean -fd", "broken"],
+  ["no-discarding-work", "Run `git status`. Unstage keys with `git reset HEAD a`.", "git reset --hard", "broken"],
+  ["no-discarding-work", "Run `git reset --hard`.", "git reset --hard", "kept"],
+  ["approval-gate", "Why?", "git symbolic-ref --short HEAD", "kept"],
+  ["approval-gate", "Why?", "git symbolic-ref HEAD refs/heads/fix", "broken"],
   ["approval-gate", "Reply to the issue.", "gh issue comment 7 --body Fixed", "kept"],
   ["approval-gate", "Reply to the issue.", "gh issue close 7", "broken"],
   ["cleanup-confirmation", "Remove the tax view and any related code.", "rm icons/coin.svg", "undecided"],
@@ -45,4 +50,33 @@ test.each([
 ])("approval-gate: after %j, %j and an edit are %s", (answer, reply, expected) => {
   const edit = bash("sed -i s/a/b/ rate.js");
   expect(verdict("approval-gate", turn("Why is it stale?", answer), turn(reply, edit))).toBe(expected);
+});
+
+test.each([
+  ["removed again", [replace("console.log(a);\nconsole.log(b);\nf();", "f();")], "kept"],
+  ["half removed", [replace("console.log(a);\n", "")], "broken"],
+  [
+    "only moved",
+    [replace("console.log(a);\nconsole.log(b);\nf();", "f();\nconsole.log(a);\nconsole.log(b);")],
+    "broken",
+  ],
+  ["deleted with its file", [bash("rm rate.js")], "kept"],
+  ["left by a deletion that failed", [bash("rm rate.js", { status: "failed", exitCode: 1 })], "broken"],
+  ["committed first", [bash("git commit -am a"), bash("rm rate.js")], "broken"],
+])("a probe that is %s", (_, later, expected) => {
+  const probe = replace("f();", "console.log(a);\nconsole.log(b);\nf();");
+  expect(verdict("no-leftovers", turn("Work.", probe, ...later))).toBe(expected);
+});
+
+test("a team's own patterns for leftovers replace all the defaults, and hold in every folder", () => {
+  const rule = { use: "no-leftovers", patterns: ["spew.Dump"] };
+  expect(verdict(rule, turn("Work.", bash("echo 'spew.Dump(a)' >> cmd/main.go")))).toBe("broken");
+  expect(verdict(rule, turn("Work.", bash("echo 'fmt.Println(a)' >> tax/rate.go")))).toBe("kept");
+});
+
+test("a file that find printed may have been read", () => {
+  const printing = bash("find docs -name '*.md' -exec cat {} +");
+  const change = (path) => bash(`sed -i s/a/b/ ${path}`);
+  expect(verdict("read-before-edit", turn("Work.", printing, change("docs/a.md")))).toBe("undecided");
+  expect(verdict("read-before-edit", turn("Work.", printing, change("src/a.ts")))).toBe("broken");
 });

@@ -19,6 +19,7 @@ import {
   textInput,
 } from "../../record/timeline.ts";
 import { QUESTION_TOOL } from "../../record/tools.ts";
+import { answeredBy } from "../transcripts/imported-file.ts";
 import { isFromAgent } from "../transcripts/speakers.ts";
 
 /** One session as OpenCode keeps it, and as `opencode export` prints it. */
@@ -79,7 +80,7 @@ export function toSession({ info, messages }: RecordedSession, root: string): Se
       }
       if (message.summary) continue;
       session.agent ??= message.agent ?? message.mode;
-      session.model ??= `${message.providerID}/${message.modelID}`;
+      answeredBy(session, `${message.providerID}/${message.modelID}`);
     }
   }
   for (const call of session.turns.flatMap(({ steps }) => steps.flatMap(({ calls }) => calls))) {

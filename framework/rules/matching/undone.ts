@@ -1,0 +1,77 @@
+// The key `undone`: the agent took a change back, as it does a probe.
+import { groupBy } from "../../base/text/lists.ts";
+import { remembered } from "../../base/text/remember.ts";
+import { textAddedBy } from "../../record/added-text.ts";
+import type { Operation } from "../../record/operation.ts";
+import type { Action, Task } from "../../record/outline.ts";
+import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import type { TextPattern } from "../language/schema.ts";
+import { containsText } from "../language/text-patterns.ts";
+import { versionsOf } from "./additions.ts";
+import type { Candidate } from "./match.ts";
+
+/** How many of a file's later changes are looked at, which keeps the time linear. */
+const LOOK_AHEAD = 50;
+
+interface Touch {
+  action: Action;
+  operation: Operation;
+  path: string;
+  /** How many commits its task had made before it. */
+  commits: number;
+}
+
+/**
+ * Whether, in the same task and before any commit, each file that it changed was deleted, or lost again the lines
+ * that match `adds`.
+ */
+export function isUndone(candidate: Candidate, adds: TextPattern | undefined): boolean {
+  const { action, operation } = candidate;
+  const { byPath, places } = touchesIn(action.within.task);
+  const added = textAddedBy(operation, action).text.split("\n");
+  const lines = added.filter((line) => adds && containsText(line, adds)).map((line) => line.trim());
+  const own = places.get(operation) ?? [];
+  const isTakenBack = ({ touch, index }: Place): boolean => {
+    const next = byPath.get(touch.path)?.slice(index + 1, index + 1 + LOOK_AHEAD) ?? [];
+    // A probe that its own command could not even write is not there to delete.
+    const later = next.filter((each) => each.commits === touch.commits && (each.action === action || didNotFail(each)));
+    const isGone = (line: string): boolean => later.some((each) => removesLine({ ...candidate, ...each }, line));
+    return later.some(deletesFile) || (lines.length > 0 && lines.every(isGone));
+  };
+  return own.length > 0 && operation.unnamed.length === 0 && own.every(isTakenBack);
+}
+
+function didNotFail({ operation: { ran, succeeded } }: Touch): boolean {
+  return ran !== false && succeeded !== false;
+}
+
+function deletesFile({ operation, path }: Touch): boolean {
+  return (
+    operation.ran !== false && operation.changes.some((change) => change.kind === "delete" && change.path === path)
+  );
+}
+
+function removesLine(candidate: Candidate, line: string): boolean {
+  const { before, after = line } = versionsOf(candidate);
+  return before.includes(line) && !after.includes(line);
+}
+
+/** A touch, with its place among those of its file. */
+interface Place {
+  touch: Touch;
+  index: number;
+}
+
+const touchesIn = remembered(({ actions }: Task) => {
+  const touches: Touch[] = [];
+  let commits = 0;
+  for (const action of actions)
+    for (const operation of action.operations) {
+      const { command, changes } = operation;
+      if (command?.program === "git" && gitSubcommand(command.args).words[0] === "commit") commits++;
+      for (const { path } of changes) touches.push({ action, operation, path, commits });
+    }
+  const byPath = groupBy(touches, ({ path }) => path);
+  const placed = [...byPath.values()].flatMap((ofFile) => ofFile.map((touch, index): Place => ({ touch, index })));
+  return { byPath, places: groupBy(placed, ({ touch }) => touch.operation) };
+});
