@@ -17,6 +17,7 @@ export class EventFeed {
   readonly #client: OpencodeClient;
   readonly #gone: AbortSignal;
   #open?: AbortController;
+  #isRetired = false;
 
   /** `gone` aborts when the server has ended. */
   constructor(client: OpencodeClient, gone: AbortSignal) {
@@ -26,7 +27,9 @@ export class EventFeed {
 
   /** Resolves once events flow. `signal` only ends the wait. */
   async open(signal: AbortSignal): Promise<void> {
-    if (this.#open) return;
+    if (this.#open && !this.#isRetired) return;
+    this.close();
+    this.#isRetired = false;
     const open = new AbortController();
     const connections = new EventEmitter();
     this.#open = open;
@@ -40,6 +43,11 @@ export class EventFeed {
       throw signal.reason;
     });
     connections.on("made", () => this.listener?.reconnected());
+  }
+
+  /** The next `open` gets a new stream. Until then this one still flows. */
+  retire(): void {
+    this.#isRetired = true;
   }
 
   close(): void {

@@ -11,7 +11,7 @@ import type { TempFolders } from "./harness-plugin.ts";
 import { offerTo } from "./offer.ts";
 
 const LOAD_DEADLINE = 120_000;
-/** After a turn that was cut short, the end of a disposal may never be reported. The trial then gets a new server. */
+/** The stream may have stalled. The trial then gets a new server. */
 const DISPOSE_DEADLINE = 10_000;
 
 /** What OpenCode has loaded for one folder. It keeps this until the instance is disposed of. */
@@ -55,14 +55,17 @@ export class Instance {
     );
   }
 
-  /** OpenCode answers first and disposes later. A request in between would load the folder without the plugins' changes. */
+  /**
+   * OpenCode answers first and disposes later. A request in between would load the folder without the plugins' changes.
+   * The last trial's stream brings the news: a new one says that it is connected before it listens, and can miss it.
+   */
   async dispose(): Promise<void> {
     const stuck = new AbortController();
     const fault = new RuntimeFault("OpenCode did not let go of the workspace");
     const deadline = setTimeout(() => stuck.abort(fault), DISPOSE_DEADLINE);
     const signal = AbortSignal.any([this.#gone, stuck.signal]);
     try {
-      await this.feed.open(signal);
+      signal.throwIfAborted();
       const disposed = new Promise<void>((resolve, reject) => {
         signal.addEventListener("abort", () => reject(signal.reason));
         this.feed.listener = {

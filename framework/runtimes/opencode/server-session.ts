@@ -110,7 +110,7 @@ export class ServerSession {
       this.#closing.abort();
       this.#feed.listener = undefined;
       // The next trial must get neither a stalled stream nor this one's last prompts.
-      if (this.#doubtedFeed || this.#turns.unfinished) this.#feed.close();
+      if (this.#doubtedFeed || this.#turns.unfinished) this.#feed.retire();
     }
   }
 
