@@ -72,7 +72,7 @@ describe.skipIf(lacksChromium())("an audit's page, in Chromium", () => {
     expect(await page.locator(".facts").innerText()).toMatch(/Date\s+.*2026/);
     await page.locator("#call-2").getByRole("link", { name: "Its cause" }).click();
     await texts(page, "#call-1 .tag").toEqual([expect.stringContaining("failed")]);
-    await texts(page, ".error-line").toEqual(["Tests: 1 failed, 1 total\n"]);
+    await texts(page, ".error-line").toEqual(["FAIL cart.test.js\n"]);
     expect(await isInView(page, ".error-line")).toBe(true);
 
     await page.getByRole("link", { name: "Clear filters" }).click();

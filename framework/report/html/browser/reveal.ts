@@ -16,8 +16,7 @@ export function reveal(id: string, at?: string): void {
   // A reader who goes through the rules in their list must keep it.
   if (!document.activeElement?.matches("select")) handle.focus({ preventScroll: true });
   handle.scrollIntoView({ block: handle === element ? "start" : "center" });
-  if (at === AT_ERROR)
-    (element.querySelector(".error-line") ?? element.querySelector(".output"))?.scrollIntoView({ block: "nearest" });
+  if (at === AT_ERROR) element.querySelector(".output")?.scrollIntoView({ block: "nearest" });
   element.querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 

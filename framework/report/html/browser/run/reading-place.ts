@@ -13,9 +13,9 @@ export function useReadingPlace(main: RefObject<HTMLElement>, trial: string | un
     if (trial) return;
     const listening = new AbortController();
     const { signal } = listening;
-    // A new address takes the focus away at once, and is drawn only after its event.
+    // A new address takes the focus away at once, and is drawn as soon as the route has heard of it.
     addEventListener("focusin", ({ target }) => (left.current.link = links().indexOf(target as Element)), { signal });
-    addEventListener("hashchange", () => (left.current.top = scrollY), { signal });
+    addEventListener("hashchange", () => (left.current.top = scrollY), { signal, capture: true });
     return () => listening.abort();
   }, [trial]);
 }

@@ -4,6 +4,7 @@ import type { FileDiff } from "../../../file-diffs.ts";
 import type { CallView } from "../../trial-data.ts";
 import { Marked, Pairs } from "../parts.tsx";
 import { Some } from "../some.tsx";
+import { findErrorLine } from "./error-line.ts";
 import { Hooks } from "./hooks.tsx";
 
 /** What a call changed, what went into it and what came out. `quoted` are words to mark in it. */
@@ -29,23 +30,20 @@ export function CallBody({ call, quoted }: { call: CallView; quoted: string[] })
   );
 }
 
-const ERROR_LINE = /\b(?:FAIL(?:ED)?|\w*Error|ERROR|error|panicked|not ok|failed)\b|[✗×✖]|\bfatal:/;
-const NO_ERRORS = /\b0 (?:failed|error)/g;
-
-/** A failure's output opens at its last line that tells of an error, or else at its end. */
+/** A failure's output opens at its error, or else at its end. */
 export function Output(props: { text: string; failed: boolean; quoted?: string[] }): JSX.Element {
   const { text, failed, quoted = [] } = props;
   const box = useRef<HTMLPreElement>(null);
   const error = useRef<HTMLSpanElement>(null);
   const lines = failed ? text.split(/(?<=\n)/) : [];
-  const at = lines.findLastIndex((line) => ERROR_LINE.test(line.replace(NO_ERRORS, "")));
+  const at = findErrorLine(lines);
   useLayoutEffect(() => {
     const shown = box.current;
     if (!failed || !shown) return;
     const below = error.current
       ? error.current.getBoundingClientRect().bottom - shown.getBoundingClientRect().top
       : shown.scrollHeight;
-    shown.scrollTo(0, below - shown.clientHeight * 0.7);
+    shown.scrollTo(0, below - shown.clientHeight * 0.4);
   }, [failed]);
   return (
     <>
