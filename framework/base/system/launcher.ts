@@ -22,17 +22,19 @@ export interface Launcher {
 export function launcherScript({ variables, kept, closing = "", confinement, program }: Launcher): string {
   const exported = Object.entries(variables)
     .filter(([name]) => NAME.test(name))
-    .map(([name, value]) => `[ "\${${name}+set}" ] || export ${name}=${joinWords([value])}`);
+    // Not by whether it is set: a shell that is given no PATH makes up its own.
+    .map(([name, value]) => `case $_given in *" ${name} "*) ;; *) export ${name}=${joinWords([value])} ;; esac`);
   // The shell cannot unset a variable with a name such as `a.b`.
   const odd = Object.keys(process.env).flatMap((name) => (NAME.test(name) ? [] : ["-u", name]));
   return `set -f
 _kept=${joinWords([["", "PWD", ...kept, ""].join(" ")])}"$${KEEP_VARIABLE} "
+_given=' '
 IFS='
 '
 for _line in $(/usr/bin/env); do
   _name=\${_line%%=*}
   case $_name in "" | [0-9]* | *[!A-Za-z0-9_]* | IFS) continue ;; esac
-  case $_kept in *" $_name "*) ;; *) command unset "$_name" 2>/dev/null ;; esac
+  case $_kept in *" $_name "*) _given="$_given$_name " ;; *) command unset "$_name" 2>/dev/null ;; esac
 done
 ${exported.join("\n")}
 ${closing}exec ${odd.length > 0 ? joinWords(["/usr/bin/env", ...odd]) : ""} ${confinement} ${joinWords(program)} "$@"
