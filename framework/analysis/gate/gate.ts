@@ -86,7 +86,8 @@ export async function planGate(
 ): Promise<GatePlan> {
   const own = baseline?.selection ?? {};
   const agent = given.agent ?? own.agent;
-  const selection = { ...(given.patterns || given.tags || given.suite ? given : own), agent, shard: given.shard };
+  const isNarrowed = given.patterns || given.tags || given.suite;
+  const selection = { ...(isNarrowed ? given : own), agent, shard: given.shard };
   const { promptVariant = baseline?.promptVariant } = settings;
   const allShards = given.shard ? selectScenarios(project, { ...selection, shard: undefined }).scenarios : [];
   const playing = { ...settings, agent, promptVariant };
@@ -99,7 +100,10 @@ export async function planGate(
   if (hasErrors(planned.problems)) throw new InputError(planned.problems);
   if (!baseline) return { planned, candidates: [], removed: [], elsewhere: [] };
 
-  const whole = selectScenarios(project, own);
+  const isWhole = !isNarrowed && !given.shard && agent === own.agent;
+  const whole = isWhole
+    ? { scenarios: planned.plans.map(({ scenario }) => scenario), problems: [] }
+    : selectScenarios(project, own);
   const entries = entriesFor(baseline, [...whole.scenarios, ...planned.plans.map(({ scenario }) => scenario)]);
   const candidates = planned.plans.map((plan) => ({ plan, entry: entries.get(plan.scenario.file) }));
   const present = new Set(Array.from(entries.values(), ({ file }) => file));
