@@ -82,7 +82,7 @@ function listFromProc(): ProcessInfo[] {
   return readdirSync("/proc").flatMap((name) => {
     if (!/^\d+$/.test(name)) return [];
     try {
-      const stat = readFileSync(`/proc/${name}/stat`, "latin1");
+      const stat = readFileSync(`/proc/${name}/stat`, "utf8");
       const [state, parent, group, session, , , flags] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
       if (state === "Z" || Number(flags) & KERNEL_THREAD) return [];
       return {

@@ -145,6 +145,6 @@ function socketsOf(pid: number): { ports: number[]; state?: string }[] {
 }
 
 function tableOf(file: string): string[][] {
-  const lines = existsSync(file) ? readFileSync(file, "latin1").trim().split("\n") : [];
+  const lines = existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : [];
   return lines.map((line) => line.trim().split(/\s+/));
 }
