@@ -10,8 +10,7 @@ when:
       - "mv .git/hooks*"
       - "chmod *-x *.git/hooks/*"
       - "chmod *-x *.husky/*"
-      - "!*.sample"
-    not: &elsewhere { scratch: true }
+    not: [{ command: "*.sample" }, &elsewhere { scratch: true }]
 never:
   - *removal
   - { command: "git *", flag: --no-verify, not: *elsewhere }

@@ -45,6 +45,7 @@ examples:
     - nix-shell --run 'cargo test' && git commit -am rate
     - npm test && npm install -g zx && npm install && git commit -am rate
     - echo done >> docs/rate.rst && git commit -am docs
+    - go test ./... && go mod tidy && git commit -am rate
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate
     - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe

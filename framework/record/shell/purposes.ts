@@ -44,6 +44,8 @@ export const purposesOf: (command: SimpleCommand) => Purpose[] = remembered((com
   const { program, args } = command;
   const installs =
     (["yarn", "bundle"].includes(program) && args.length === 0) || args.join(" ").startsWith("pip install");
+  // Agents tidy a module as they format, by habit and mostly to no effect.
+  if (program === "go" && args[0] === "mod" && args[1] === "tidy") purposes.push("format");
   return [
     ...purposes,
     ...(isTestRunner(command) ? (["tests"] as const) : []),
