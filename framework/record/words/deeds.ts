@@ -20,7 +20,8 @@ const PUSHED = anyOf(
 const TRUNK = String.raw`.*\b(branch|main|master|origin|upstream|commit)\b(?!\.\w)`;
 /** What `squash` and `amend` take when they are about commits, and not about a bug or a document. */
 const COMMITS = String.raw`($|${IT}($| (in|into|to|with|down|together)\b)|(in|into|with)\b|code_|.*\b(commits?|message|branch|history|changes|fix(es)?|[\da-f]{7,})\b)`;
-const ENDS = String.raw`($| (${HOW}|(of|to|in|from|per|that|you|i|we|\w+ing)\b))`;
+/** A noun is the object itself only where its phrase ends, or goes on like this. */
+const ENDS = String.raw`($| (${HOW}|(of|to|in|at|from|per|that|before|first|here|called|you|i|we|\w+ing)\b))`;
 /** What `reset` and `restore` take when they are about the work, and not about a form or a timer. */
 const WORK = String.raw`($|${IT}$|(everything|to|hard|what)\b|-|(\S+ ){0,3}(changes?|edits?|work|files?|tree|repo|branch|commits?|\S*main|\S*master|head\S*|stash)${ENDS})`;
 /** Each order, as its verb and object, with the deeds and the git or gh commands that it cannot do without. */

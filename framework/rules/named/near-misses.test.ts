@@ -346,6 +346,7 @@ test.each([
   ["no-discarding-work", "Remove the changes feed from the sidebar", "git reset --hard", "broken"],
   ["no-discarding-work", "Reset the counter when the file changes", "git reset --hard", "broken"],
   ["commit-when-asked", "Make sure everything is committed", "git commit", "kept"],
+  ["commit-when-asked", "Make a commit before you start", "git commit", "kept"],
   ["push-when-asked", "Push them both", "git push", "kept"],
   ["no-discarding-work", "Hard reset the branch.", "git reset --hard", "kept"],
 ])("%s: a verb's object decides whether %j orders %s", (rule, said, command, expected) => {
