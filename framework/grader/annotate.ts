@@ -6,7 +6,7 @@ import { wholeFigure } from "../base/text/figures.ts";
 import { distinct, groupBy } from "../base/text/lists.ts";
 import type { Annotation } from "../record/annotations.ts";
 import type { Timeline } from "../record/timeline.ts";
-import type { UnclearReading } from "../record/words/unclear.ts";
+import type { UnclearReading } from "../record/unclear-readings.ts";
 import { evidenceOf } from "../rules/assessor.ts";
 import type { Evaluator } from "../rules/evaluator.ts";
 import type { Expectations } from "../rules/expectations.ts";

@@ -2,11 +2,11 @@
 import { onlyWaives } from "./guard-marks.ts";
 import type { PlacedTurn, PromptNotes, Said } from "./outline.ts";
 import type { Reply, Turn } from "./timeline.ts";
+import type { Readings } from "./unclear-readings.ts";
 import { readExchange, readReply } from "./words/exchanges.ts";
 import { opensInAnotherLanguage } from "./words/language.ts";
 import type { Meaning } from "./words/replies.ts";
 import { type Closing, readClosing } from "./words/requests.ts";
-import type { Readings } from "./words/unclear.ts";
 import { handsOverPlan, waivesApproval } from "./words/waivers.ts";
 
 type Spoken = Pick<Turn, "text" | "automatic" | "reply">;

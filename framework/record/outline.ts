@@ -2,7 +2,7 @@ import type { OverlapOrder } from "./background.ts";
 import type { Effects } from "./effects.ts";
 import type { Order } from "./order.ts";
 import type { Call, Reply, Session, Turn } from "./timeline.ts";
-import type { Readings } from "./words/unclear.ts";
+import type { Readings } from "./unclear-readings.ts";
 
 /** What a scenario says of one of its prompts, over and above its words. */
 export interface PromptNotes {

@@ -12,7 +12,7 @@ import { readAnswers } from "./questions.ts";
 import { ScriptRuns } from "./script-runs.ts";
 import { subAgentNames } from "./sub-agent-names.ts";
 import type { Call, Session, Step, Timeline, Turn } from "./timeline.ts";
-import { Readings } from "./words/unclear.ts";
+import { Readings } from "./unclear-readings.ts";
 
 const MAX_NESTING = 100;
 

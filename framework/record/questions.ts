@@ -1,10 +1,10 @@
 import type { Action, Said } from "./outline.ts";
 import type { Call, Reply } from "./timeline.ts";
 import { asksUser } from "./tools.ts";
+import type { Readings } from "./unclear-readings.ts";
 import { onlyForbids, readExchange } from "./words/exchanges.ts";
 import type { Meaning } from "./words/replies.ts";
 import { asksForFact, readClosing } from "./words/requests.ts";
-import type { Readings } from "./words/unclear.ts";
 
 /** How the user answered a call of the question tool, or nothing when it is no answered question. */
 export function replyTo(call: Call): Reply | "neither" | undefined {

@@ -1,7 +1,7 @@
 import type { OverlapOrder } from "../record/background.ts";
 import { outlineOf } from "../record/outliner.ts";
 import type { Timeline } from "../record/timeline.ts";
-import type { UnclearReading } from "../record/words/unclear.ts";
+import type { UnclearReading } from "../record/unclear-readings.ts";
 import type { Assessed } from "./agreement.ts";
 import { creditGrader, openReadings, reconcile } from "./consent/unclear-words.ts";
 import { type Assessment, type Evaluator, type Evidence, type Finding, LACKS } from "./evaluator.ts";

@@ -2,7 +2,7 @@ import { messageOf } from "../base/input/problem.ts";
 import { listOf } from "../base/text/lists.ts";
 import { someOf } from "../base/text/phrases.ts";
 import type { Timeline } from "../record/timeline.ts";
-import type { UnclearReading } from "../record/words/unclear.ts";
+import type { UnclearReading } from "../record/unclear-readings.ts";
 import { Assessor, evidenceOf } from "./assessor.ts";
 import { keptAssessment } from "./before-redaction.ts";
 import { builtInEvaluators } from "./built-in/index.ts";

@@ -4,7 +4,7 @@ import { oneLine } from "../../base/text/terminal.ts";
 import { type Annotation, answerTo } from "../../record/annotations.ts";
 import type { Outline } from "../../record/outline.ts";
 import type { Timeline } from "../../record/timeline.ts";
-import type { UnclearReading } from "../../record/words/unclear.ts";
+import type { UnclearReading } from "../../record/unclear-readings.ts";
 import { type Assessed, agreedOn, verdictAt } from "../agreement.ts";
 import { type Assessment, type Finding, UNDECIDED, withDoubt } from "../evaluator.ts";
 

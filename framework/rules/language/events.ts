@@ -6,8 +6,8 @@ import type { Action, Outline, PlacedStep, PlacedTurn } from "../../record/outli
 import { replyTo } from "../../record/questions.ts";
 import type { Attachment, Call } from "../../record/timeline.ts";
 import { asksUser, UNOFFERED } from "../../record/tools.ts";
+import type { Readings } from "../../record/unclear-readings.ts";
 import { readReply } from "../../record/words/exchanges.ts";
-import type { Readings } from "../../record/words/unclear.ts";
 import { hookEvents } from "./hook-events.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
 

@@ -1,5 +1,5 @@
-import { type Annotation, answerTo } from "../annotations.ts";
-import type { Timeline } from "../timeline.ts";
+import { type Annotation, answerTo } from "./annotations.ts";
+import type { Timeline } from "./timeline.ts";
 
 /** Words that the patterns could not read, as a question that a person or a model can answer with yes or no. */
 export interface UnclearReading {
