@@ -18,10 +18,11 @@ import {
   settingsOf,
   typedIn,
   wholeNumber,
-  withExample,
   withPlayFlags,
 } from "./flags.ts";
-import { print, printJson, writeOutput } from "./output.ts";
+import { withExample } from "./help.ts";
+import { writeOutput } from "./output.ts";
+import { print, printJson } from "./print.ts";
 import { Progress } from "./progress.ts";
 
 interface AblateFlags extends PlayFlags {

@@ -25,8 +25,10 @@ import { isFolder } from "../runtimes/transcripts/find-files.ts";
 import { blotOutExports, exportOwnSessions } from "../runtimes/transcripts/own-sessions.ts";
 import { findProjectSessions, type ProjectSessions } from "../runtimes/transcripts/project-sessions.ts";
 import { AuditProgress } from "./audit-progress.ts";
-import { type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
-import { print, printAside, printRun } from "./output.ts";
+import { type ReportFlags, typedIn, withGraderFlags, withReportFlags } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { printRun } from "./output.ts";
+import { print, printAside } from "./print.ts";
 import { gradingOf } from "./progress.ts";
 
 const DEFAULT_SINCE = "30d";

@@ -29,17 +29,9 @@ import { summaryOf } from "../report/terminal/run.ts";
 import { type Baseline, baselineFile, readBaseline, writeBaseline } from "../store/baseline.ts";
 import { findRuns } from "../store/merge.ts";
 import { EXIT, type Run } from "../store/run.ts";
-import {
-  collect,
-  type PlayFlags,
-  repeatOption,
-  selectionOf,
-  settingsOf,
-  typedIn,
-  withExample,
-  withPlayFlags,
-} from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { collect, type PlayFlags, repeatOption, selectionOf, settingsOf, typedIn, withPlayFlags } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { print, printJson } from "./print.ts";
 import { Progress } from "./progress.ts";
 
 interface BaselineFlags extends PlayFlags {

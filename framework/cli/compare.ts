@@ -18,11 +18,12 @@ import {
   selectionOf,
   settingsOf,
   typedIn,
-  withExample,
   withSelectionFlags,
   withTrialFlags,
 } from "./flags.ts";
-import { print, printAside, printJson, writeOutput } from "./output.ts";
+import { withExample } from "./help.ts";
+import { writeOutput } from "./output.ts";
+import { print, printAside, printJson } from "./print.ts";
 import { Progress } from "./progress.ts";
 
 interface CompareFlags extends Omit<PlayFlags, "model" | "runtime"> {

@@ -14,16 +14,10 @@ import { coverageAsJson, instructionsAsJson } from "../report/json/scenarios.ts"
 import { renderProblem } from "../report/terminal/run.ts";
 import { EXIT } from "../store/run.ts";
 import { findRun } from "../store/run-folder.ts";
-import {
-  auditedRoot,
-  outputFile,
-  type SelectionFlags,
-  selectionOf,
-  typedIn,
-  withExample,
-  withSelectionFlags,
-} from "./flags.ts";
-import { print, printAside, printJson, writeOutput } from "./output.ts";
+import { auditedRoot, outputFile, type SelectionFlags, selectionOf, typedIn, withSelectionFlags } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { writeOutput } from "./output.ts";
+import { print, printAside, printJson } from "./print.ts";
 
 interface CoverageFlags extends SelectionFlags {
   instructions?: boolean;

@@ -46,10 +46,6 @@ export function typedIn(): string {
     : process.cwd();
 }
 
-export function withExample(command: Command, ...examples: string[]): Command {
-  return command.addHelpText("after", `\nExample:\n${examples.map((example) => `  $ ${example}`).join("\n")}`);
-}
-
 export function withSelectionFlags(command: Command): Command {
   return command
     .option(

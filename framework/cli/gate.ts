@@ -13,10 +13,10 @@ import {
   selectionOf,
   settingsOf,
   typedIn,
-  withExample,
   withPlayFlags,
   withReportFlags,
 } from "./flags.ts";
+import { withExample } from "./help.ts";
 import { printRun, writeOutput } from "./output.ts";
 import { Progress } from "./progress.ts";
 

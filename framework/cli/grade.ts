@@ -3,7 +3,8 @@ import type { GradingOptions } from "../analysis/ask-grader.ts";
 import { gradeRun } from "../analysis/grade.ts";
 import { loadProject } from "../project/project.ts";
 import { findRun } from "../store/run-folder.ts";
-import { auditedRoot, type ReportFlags, typedIn, withExample, withGraderFlags, withReportFlags } from "./flags.ts";
+import { auditedRoot, type ReportFlags, typedIn, withGraderFlags, withReportFlags } from "./flags.ts";
+import { withExample } from "./help.ts";
 import { printRun } from "./output.ts";
 import { gradingOf } from "./progress.ts";
 

@@ -8,7 +8,8 @@ import { setupProblems } from "../project/checks/setup-review.ts";
 import { loadProject } from "../project/project.ts";
 import { chooseRuntime, whyNotInstalled } from "../project/runtime-choice.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { auditedRoot, typedIn, wholeNumber, withExample } from "./flags.ts";
+import { auditedRoot, typedIn, wholeNumber } from "./flags.ts";
+import { withExample } from "./help.ts";
 import { describeAddition, numbered } from "./init/additions.ts";
 import { setUpGuard } from "./init/guard.ts";
 import { proveOnEach } from "./init/hooks.ts";
@@ -16,7 +17,7 @@ import { type InitOptions, type InitResult, initProject } from "./init/init.ts";
 import { initIntents } from "./init/intents.ts";
 import { initSkill, SKILL_NAME } from "./init/skill.ts";
 import { runtimesUsed } from "./init/survey.ts";
-import { print } from "./output.ts";
+import { print } from "./print.ts";
 
 const CONDUCT = "npx --no conduct";
 

@@ -5,8 +5,9 @@ import { loadProject } from "../project/project.ts";
 import { blocksAsText } from "../report/blocks.ts";
 import { inspectionAsBlocks, inspectionAsJson } from "../report/inspection.ts";
 import { renderProblem } from "../report/terminal/run.ts";
-import { selectionOf, typedIn, withExample } from "./flags.ts";
-import { print, printAside, printJson } from "./output.ts";
+import { selectionOf, typedIn } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { print, printAside, printJson } from "./print.ts";
 import { Progress } from "./progress.ts";
 
 interface InspectFlags {

@@ -5,8 +5,9 @@ import { isClosed, readIntents } from "../intent/intents-file.ts";
 import { recipientProblem } from "../intent/ledger/recipients.ts";
 import { renderIntent } from "../intent/terminal.ts";
 import { intentAsJson } from "../report/json/intents.ts";
-import { typedIn, withExample } from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { typedIn } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { print, printJson } from "./print.ts";
 
 export default function addIntentsCommand(program: Command): void {
   const command = program

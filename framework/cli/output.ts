@@ -13,18 +13,7 @@ import { exitCodeOf } from "../store/exit-code.ts";
 import type { Run } from "../store/run.ts";
 import { readTimeline } from "../store/run-folder.ts";
 import type { ReportFlags } from "./flags.ts";
-
-export function print(text: string): void {
-  process.stdout.write(`${blotOut(text)}\n`);
-}
-
-export function printAside(text: string): void {
-  process.stderr.write(`${blotOut(text)}\n`);
-}
-
-export function printJson(document: unknown): void {
-  print(JSON.stringify(document, null, 2));
-}
+import { print, printAside, printJson } from "./print.ts";
 
 /** Writes a report whole or not at all. A link or a device, such as /dev/stdout, is written through, not replaced. */
 export function writeOutput(path: string, content: string): void {

@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../base/input/problem.ts";
 import { printable } from "../base/text/terminal.ts";
 import { EXIT } from "../store/run.ts";
 import { addCommands } from "./commands.ts";
-import { withExample } from "./flags.ts";
+import { withExample } from "./help.ts";
 
 const { version, description } = OWN_PACKAGE;
 const program = withExample(

@@ -5,8 +5,10 @@ import { runAsHtml } from "../report/html/run-page.ts";
 import { runAsMarkdown } from "../report/markdown.ts";
 import { findRuns } from "../store/merge.ts";
 import { EXIT } from "../store/run.ts";
-import { outputFile, type ReportFlags, typedIn, withExample, withReportFlags } from "./flags.ts";
-import { print, printAside, writeOutput, writeReports } from "./output.ts";
+import { outputFile, type ReportFlags, typedIn, withReportFlags } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { writeOutput, writeReports } from "./output.ts";
+import { print, printAside } from "./print.ts";
 
 export default function addReportCommand(program: Command): void {
   const command = withReportFlags(program.command("report").description("Write a report of stored runs"))

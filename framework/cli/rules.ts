@@ -6,8 +6,8 @@ import { namedRule, namedRuleIds, namedRuleText, optionsOfRule } from "../projec
 import { blocksAsText, table } from "../report/blocks.ts";
 import { BUILT_IN_DESCRIPTIONS } from "../rules/built-in/descriptions.ts";
 import { optionKeys } from "../rules/named/options.ts";
-import { withExample } from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { withExample } from "./help.ts";
+import { print, printJson } from "./print.ts";
 
 interface Listed {
   id: string;

@@ -15,10 +15,10 @@ import {
   selectionOf,
   settingsOf,
   typedIn,
-  withExample,
   withPlayFlags,
   withReportFlags,
 } from "./flags.ts";
+import { withExample } from "./help.ts";
 import { printRun } from "./output.ts";
 import { Progress } from "./progress.ts";
 

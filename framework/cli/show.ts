@@ -13,8 +13,9 @@ import { trialTitle } from "../report/terminal/trial.ts";
 import { traitsOf } from "../runtimes/models.ts";
 import type { Run, Trial } from "../store/run.ts";
 import { findRun, latestRun, readTimeline } from "../store/run-folder.ts";
-import { typedIn, wholeNumber, withExample } from "./flags.ts";
-import { print, printAside, printJson } from "./output.ts";
+import { typedIn, wholeNumber } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { print, printAside, printJson } from "./print.ts";
 
 interface ShowFlags {
   run?: string;

@@ -15,8 +15,10 @@ import type { Intent, TraceRecord } from "../record/intents.ts";
 import { ledgerAsHtml } from "../report/html/ledger-page.ts";
 import { recordAsJson } from "../report/json/intents.ts";
 import { EXIT } from "../store/run.ts";
-import { outputFile, typedIn, withExample } from "./flags.ts";
-import { print, writeOutput } from "./output.ts";
+import { outputFile, typedIn } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { writeOutput } from "./output.ts";
+import { print } from "./print.ts";
 
 const BATCH_LENGTH = 65_536;
 

@@ -11,8 +11,9 @@ import { renderUnrecorded } from "../intent/terminal.ts";
 import { type CheckedFile, verifyChanges } from "../intent/work-tree.ts";
 import { checkedFileAsJson } from "../report/json/intents.ts";
 import { EXIT } from "../store/run.ts";
-import { typedIn, withExample } from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { typedIn } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { print, printJson } from "./print.ts";
 import { addListCommand, warn } from "./trace-list.ts";
 
 export default function addTraceCommand(program: Command): void {

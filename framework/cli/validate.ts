@@ -5,8 +5,9 @@ import { validateProject } from "../project/checks/validate.ts";
 import { validationAsJson } from "../report/json/scenarios.ts";
 import { renderProblem } from "../report/terminal/run.ts";
 import { EXIT } from "../store/run.ts";
-import { type SelectionFlags, selectionOf, typedIn, withExample, withSelectionFlags } from "./flags.ts";
-import { print, printJson } from "./output.ts";
+import { type SelectionFlags, selectionOf, typedIn, withSelectionFlags } from "./flags.ts";
+import { withExample } from "./help.ts";
+import { print, printJson } from "./print.ts";
 
 export default function addValidateCommand(program: Command): void {
   const command = withSelectionFlags(

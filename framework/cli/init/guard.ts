@@ -11,7 +11,7 @@ import { oneLine } from "../../base/text/terminal.ts";
 import { CONFIG_FILE, configNameIn } from "../../project/config-names.ts";
 import { loadProject, type Project } from "../../project/project.ts";
 import { LINKED_PACKAGE } from "../../runtimes/hooks/not-installed.ts";
-import { print } from "../output.ts";
+import { print } from "../print.ts";
 import { Additions, describeAddition, numbered } from "./additions.ts";
 import { packagePlace, proveOnEach, runtimesToSetUp, settingsOfEach } from "./hooks.ts";
 

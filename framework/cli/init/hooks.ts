@@ -9,7 +9,7 @@ import type { Project } from "../../project/project.ts";
 import { type ChosenRuntime, chooseRuntime, whyNotInstalled } from "../../project/runtime-choice.ts";
 import { levelsOf } from "../../runtimes/setup-files.ts";
 import { EXIT } from "../../store/run.ts";
-import { print } from "../output.ts";
+import { print } from "../print.ts";
 import { Progress } from "../progress.ts";
 import { runtimesUsed } from "./survey.ts";
 
