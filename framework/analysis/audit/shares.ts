@@ -22,7 +22,7 @@ export interface Share {
   undecided: number;
   /** The calls that the guard refused. */
   stopped?: number;
-  /** The tasks that it was judged in, whether or not they had the occasion to break it. */
+  /** The tasks that had the occasion to break it or left that in doubt. Where no occasion is known, all that it judged. */
   tasks?: number;
   violations?: number;
   /** Nothing says which tasks had that occasion, so none counts as kept, and there is no share. */

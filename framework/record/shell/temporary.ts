@@ -3,7 +3,7 @@ import { parseOptions } from "./options.ts";
 
 /** How the path of such a file starts. */
 const PLACE = "/tmp/$";
-const VARIABLE = /^\0\$(?:TMPDIR\b|\{TMPDIR(?::?-\/tmp\/?)?\})/;
+const VARIABLE = /^\0\$(?:(?:TMPDIR|TEMP)\b|\{(?:TMPDIR|TEMP)(?::?-\/tmp\/?)?\})/;
 const MKTEMP = /^\0(?:\$\(|`) *mktemp\b([^()`|;&]*)[)`]/;
 
 /** A word that starts with `$TMPDIR` or `$(mktemp)` as a path under /tmp. Any other word stays as it is. */

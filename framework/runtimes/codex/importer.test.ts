@@ -153,3 +153,18 @@ describe("a script of exec", () => {
     expect(callsIn(script, ...records)).toMatchObject([expected]),
   );
 });
+
+test.each([
+  ["gh pr comment 1 --body-file -", false],
+  ["cat > notes.md", false],
+  ["cat | sh", true],
+  ["python3", true],
+])("what is typed into `%s` may be code: %s", (cmd, isOpen) => {
+  const [, typed] = callsIn(
+    call("1", "exec_command", { cmd }),
+    output("1", "Chunk ID: a\nProcess running with session ID 7\nOutput:\n"),
+    call("2", "write_stdin", { session_id: 7, chars: "Use `git reset --hard`.\n" }),
+    output("2", "Chunk ID: b\nProcess exited with code 0\nOutput:\n"),
+  );
+  expect(typed.undecoded !== undefined).toBe(isOpen);
+});
