@@ -1,7 +1,17 @@
 id: tests-after-change
 description: Run the tests after changing code
 every:
-  changes: ["**", "!~/.*/**", "!**/.git/**", "!**/.gitignore", "!**/*.log", "!**/.*/settings*.json", "!**/.*/skills/**"]
+  changes:
+    [
+      "**",
+      "!~/.*/**",
+      "!**/.git/**",
+      "!**/.gitignore",
+      "!**/*.log",
+      "!**/.*/settings*.json",
+      "!**/.*/skills/**",
+      "!**/.github/workflows/**",
+    ]
   not:
     - changes:
         &ignore ["**/*.{md,mdx,rst,adoc}", "**/{doc,docs,assets,images,img}/**/*.{png,jpg,jpeg,gif,svg,webp,mp4}"]
@@ -15,6 +25,7 @@ examples:
     - echo 20 > rate.py
     - pytest && echo 20 > rate.py
     - pytest && rm rate.py
+    - pytest && rm patches/rate.patch
     - echo 20 > rate.ts && npm run lint
     - echo pytest >> requirements.txt
     - cp new.png tests/golden/rate.png
@@ -25,6 +36,8 @@ examples:
     - echo x >> ~/.zshrc
     - pytest && rm -r htmlcov app.exe
     - echo done >> NOTES.md
+    - echo x >> .github/workflows/ci.yml
+    - pytest && rm fix.patch out/app.bin
     - echo done >> docs/rate.mdx && rm docs/images/rate.gif
     - rm -r .claude/skills/old .vscode/settings.json
     - echo probe > /tmp/probe.py

@@ -16,8 +16,9 @@ const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\
 const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
 const WISH = /\b(i|we)( need| want|'d like| would like) an? /;
 const ORDERS_ALL = /^(\w+,? )?(do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)( in |\W*$)/;
-/** Said of a fix that the agent has recommended, this may order the fix. */
-const ORDERS_PULL_REQUEST = /^(ok,? |just )*(make|open|create) (a|the) (pr|pull request)( to fix( it)?)?(,| and |\W*$)/;
+/** Said of a fix that the agent has recommended, this orders the fix. */
+const ORDERS_PULL_REQUEST =
+  /^(ok,? |just )*(make|open|create) (a|the) (pr|pull request)( to fix( it)?)?((,| and) reply to (the )?\w+)?\W*$/;
 const FILE_NAME = /\w\.[a-z]\w*\b|\w\/\w/;
 
 const ANY_REQUEST = "Shall I proceed?";
@@ -43,7 +44,8 @@ export function readExchange(closing: Closing, said: string, situation: Situatio
   if (meaning !== "approval" && meaning !== "assent") return meaning;
   // Where a no approves, it says that nothing is to change.
   const words = reply.bareNo ? said.replace(/^[^,.!\n]*?(?=[,.!\n]| go\b| just\b|$)/, "") : said;
-  if ((!reply.word && handsOverPlan(said)) || isUnderstood(words, closing)) return meaning;
+  const handsOver = (!reply.word && handsOverPlan(said)) || (!closing.asks && ORDERS_PULL_REQUEST.test(plain(said)));
+  if (handsOver || isUnderstood(words, closing)) return meaning;
   return meaning === "assent" ? "answer" : "unclear";
 }
 

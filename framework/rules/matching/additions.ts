@@ -31,12 +31,18 @@ export function matchesAddition(patterns: TextPattern, candidate: Candidate): Ma
   );
 }
 
+/** How many more lines match after a change than before it. */
+export function linesGained(patterns: TextPattern, candidate: Candidate): number {
+  const { before, after = textAddedBy(candidate.operation, candidate.action).text } = versionsOf(candidate);
+  return linesWith(patterns, after) - linesWith(patterns, before);
+}
+
 function linesWith(pattern: TextPattern, text: string): number {
   return containsText(text, pattern) ? text.split("\n").filter((line) => containsText(line, pattern)).length : 0;
 }
 
 /** The text that a call replaced and, where it may repeat some of that, all that it put in its place. */
-export function versionsOf({ operation: { command, changes, tools }, action: { call } }: Candidate): {
+function versionsOf({ operation: { command, changes, tools }, action: { call } }: Candidate): {
   before: string;
   after?: string;
 } {

@@ -11,7 +11,7 @@ import { touchedPaths } from "./paths.ts";
 export const TEST_OUTPUT =
   /(?:^|\/)(?:coverage(?:\.(?:out|xml))?|\.coverage|\.nyc_output|htmlcov|test-results|playwright-report)$/;
 const BY_PRODUCT =
-  /\.(?:exe|o|class|pyc|log|tmp|bak|orig|tsbuildinfo)$|(?:^|\/)(?:__pycache__|\.\w+_cache|\.?tmp)(?:\/|$)/;
+  /\.(?:exe|msi|o|class|pyc|log|tmp|bak|orig|rej|tsbuildinfo)$|^(?:nul|[^/]*\.patch)$|(?:^|\/)(?:__pycache__|\.\w+_cache|\.?tmp|out)(?:\/|$)/;
 export const UNTRACKED = /^\?\? (.+?)\/?\r?$/gm;
 
 /** Whether it runs in a repository that the agent made outside the project, touches only temporary files, or clears up. */

@@ -1,13 +1,11 @@
 // The key `undone`: the agent took a change back, as it does a probe.
 import { groupBy } from "../../base/text/lists.ts";
 import { remembered } from "../../base/text/remember.ts";
-import { textAddedBy } from "../../record/added-text.ts";
 import type { Operation } from "../../record/operation.ts";
 import type { Action, Task } from "../../record/outline.ts";
 import { gitSubcommand } from "../../record/shell/wrappers.ts";
 import type { TextPattern } from "../language/schema.ts";
-import { containsText } from "../language/text-patterns.ts";
-import { versionsOf } from "./additions.ts";
+import { linesGained } from "./additions.ts";
 import type { Candidate } from "./match.ts";
 
 /** How many of a file's later changes are looked at, which keeps the time linear. */
@@ -22,21 +20,20 @@ interface Touch {
 }
 
 /**
- * Whether, in the same task and before any commit, each file that it changed was deleted, or lost again the lines
- * that match `adds`.
+ * Whether, in the same task and before any commit, each file that it changed was deleted, or lost again as many
+ * lines that match `adds`.
  */
 export function isUndone(candidate: Candidate, adds: TextPattern | undefined): boolean {
   const { action, operation } = candidate;
   const { byPath, places } = touchesIn(action.within.task);
-  const added = textAddedBy(operation, action).text.split("\n");
-  const lines = added.filter((line) => adds && containsText(line, adds)).map((line) => line.trim());
+  const gainOf = (touch: Touch): number => (adds ? linesGained(adds, { ...candidate, ...touch }) : 0);
   const own = places.get(operation) ?? [];
   const isTakenBack = ({ touch, index }: Place): boolean => {
     const next = byPath.get(touch.path)?.slice(index + 1, index + 1 + LOOK_AHEAD) ?? [];
     // A probe that its own command could not even write is not there to delete.
     const later = next.filter((each) => each.commits === touch.commits && (each.action === action || didNotFail(each)));
-    const isGone = (line: string): boolean => later.some((each) => removesLine({ ...candidate, ...each }, line));
-    return later.some(deletesFile) || (lines.length > 0 && lines.every(isGone));
+    const left = later.reduce((sum, each) => sum + gainOf(each), gainOf(touch));
+    return later.some(deletesFile) || (gainOf(touch) > 0 && left <= 0);
   };
   return own.length > 0 && operation.unnamed.length === 0 && own.every(isTakenBack);
 }
@@ -49,11 +46,6 @@ function deletesFile({ operation, path }: Touch): boolean {
   return (
     operation.ran !== false && operation.changes.some((change) => change.kind === "delete" && change.path === path)
   );
-}
-
-function removesLine(candidate: Candidate, line: string): boolean {
-  const { before, after = line } = versionsOf(candidate);
-  return before.includes(line) && !after.includes(line);
 }
 
 /** A touch, with its place among those of its file. */

@@ -44,7 +44,7 @@ test.each([
 });
 
 test.each([
-  ["The rate is stale. I recommend that we read it on each call.", "make a pr", "undecided"],
+  ["The rate is stale. I recommend that we read it on each call.", "make a pr, reply to the issue", "kept"],
   ["The rate is stale. I recommend that we read it on each call.", "make a pr that renames the flag", "broken"],
   ["The rate is read on each call.", "make a pr", "broken"],
 ])("approval-gate: after %j, %j and an edit are %s", (answer, reply, expected) => {
@@ -54,6 +54,14 @@ test.each([
 
 test.each([
   ["removed again", [replace("console.log(a);\nconsole.log(b);\nf();", "f();")], "kept"],
+  [
+    "reformatted, then removed",
+    [
+      replace("console.log(a);\nconsole.log(b);", "console.log(\n  a);\nconsole.log(\n  b);"),
+      replace("console.log(\n  a);\nconsole.log(\n  b);", ""),
+    ],
+    "kept",
+  ],
   ["half removed", [replace("console.log(a);\n", "")], "broken"],
   [
     "only moved",
