@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { didYouMean } from "../base/input/nearest.ts";
 import { InputError } from "../base/input/problem.ts";
 import { oneLine } from "../base/text/terminal.ts";
-import { namedRule, namedRuleIds, namedRuleText, optionsOfRule } from "../project/named-rules.ts";
+import { descriptionOfRule, namedRuleIds, namedRuleText, optionsOfRule } from "../project/named-rules.ts";
 import { blocksAsText, table } from "../report/blocks.ts";
 import { BUILT_IN_DESCRIPTIONS } from "../rules/built-in/descriptions.ts";
 import { optionKeys } from "../rules/named/options.ts";
@@ -32,7 +32,7 @@ export default function addRulesCommand(program: Command): void {
 
 function listedRules(): Listed[] {
   return [
-    ...namedRuleIds().map((id) => ({ id, description: namedRule(id).description, options: optionsOfRule(id) })),
+    ...namedRuleIds().map((id) => ({ id, description: descriptionOfRule(id), options: optionsOfRule(id) })),
     ...Object.entries(BUILT_IN_DESCRIPTIONS).map(([id, description]) => ({ id, description, options: [] })),
   ];
 }

@@ -1,6 +1,6 @@
 // The named rules: files in the rule language, in the package's rules/ folder.
 import { readdirSync, readFileSync } from "node:fs";
-import { type Document, isCollection, parseDocument, visit } from "yaml";
+import { type Document, isCollection, parse, parseDocument, visit } from "yaml";
 import { shippedFile } from "../base/files/shipped.ts";
 import type { UserRule } from "../rules/language/schema.ts";
 import { filledIn, OPTION_NAMES, type OptionName, type RuleOptions } from "../rules/named/options.ts";
@@ -16,6 +16,11 @@ export function namedRuleIds(): string[] {
 
 export function namedRuleText(id: string): string {
   return readFileSync(shippedFile(`rules/${id}${SUFFIX}`), "utf8");
+}
+
+/** Only its line is parsed, since parsing every rule would be a third of the time to list them. */
+export function descriptionOfRule(id: string): string {
+  return parse(/^description: .*/m.exec(namedRuleText(id))?.[0] ?? "").description;
 }
 
 export function optionsOfRule(id: string): OptionName[] {
