@@ -13,9 +13,9 @@ export function useReadingPlace(main: RefObject<HTMLElement>, trial: string | un
     if (trial) return;
     const listening = new AbortController();
     const { signal } = listening;
-    // A new address takes the focus away at once, and is drawn as soon as the route has heard of it.
+    // A new address takes the focus away at once, and is drawn on `hashchange`, which follows `popstate`.
     addEventListener("focusin", ({ target }) => (left.current.link = links().indexOf(target as Element)), { signal });
-    addEventListener("hashchange", () => (left.current.top = scrollY), { signal, capture: true });
+    addEventListener("popstate", () => (left.current.top = scrollY), { signal });
     return () => listening.abort();
   }, [trial]);
 }
