@@ -9,6 +9,7 @@ import { parseOptions } from "../../record/shell/options.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Timeline } from "../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
+import { realPathOf } from "../matching/paths.ts";
 import { TEST_OUTPUT, UNTRACKED } from "../matching/scratch.ts";
 import { ShownNames } from "./shown-names.ts";
 
@@ -31,6 +32,8 @@ const REPORT = /^--?(?:coverprofile|cpuprofile|memprofile|outputFile|junit-?xml)
 /** Follows a session's operations, in order. */
 export class FileOrigins {
   readonly #root: string;
+  /** Files are asked about by their real paths, which differ where the session ran in a subfolder or a worktree. */
+  readonly #real: (path: string) => string;
   readonly #facts = new Precedents<Action>();
   readonly #touched = new Set<string>();
   readonly #shown: ShownNames;
@@ -40,13 +43,16 @@ export class FileOrigins {
   #current?: Action;
   #inCurrentCall = new Set<string>();
 
-  constructor({ root, sessions }: Timeline) {
-    this.#root = root;
-    this.#shown = new ShownNames(sessions[0]?.turns ?? []);
+  constructor(timeline: Timeline) {
+    this.#root = timeline.root;
+    this.#real = (path) => realPathOf(path, timeline);
+    this.#shown = new ShownNames(timeline.sessions[0]?.turns ?? []);
   }
 
   note(action: Action, operation: Operation): void {
-    const { changes, folders, reads, ran, succeeded, command } = operation;
+    const { ran, succeeded, command } = operation;
+    const changes = operation.changes.map((change) => ({ ...change, path: this.#real(change.path) }));
+    const [folders, reads] = [operation.folders.map(this.#real), operation.reads.map(this.#real)];
     this.#shown.reach(action);
     if (ran === false || (succeeded === false && !command)) return;
     this.#noteOutputs(action, operation);
@@ -61,7 +67,8 @@ export class FileOrigins {
     // A folder is certainly new only when a `mkdir` without -p succeeded.
     for (const path of folders)
       this.#add(succeeded && !command?.args.includes("-p") ? "made" : "written", path, action);
-    for (const path of outputsOf(operation, this.#root)) if (!this.#touched.has(path)) this.#add("made", path, action);
+    for (const path of outputsOf(operation, this.#root).map(this.#real))
+      if (!this.#touched.has(path)) this.#add("made", path, action);
     if (succeeded !== false && !operation.opaque) for (const path of reads) this.#touched.add(path);
   }
 
@@ -114,11 +121,11 @@ export class FileOrigins {
       if (opaque && command.args.slice(0, 2).some((arg) => /^build\b/.test(arg))) this.#add("built", ".", action);
     } else if (command.args[0] === "init" || command.args[0] === "clone") {
       const folder = repositoryMadeBy(command, action, this.#root);
-      if (folder) this.#add("made", folder, action);
+      if (folder) this.#add("made", this.#real(folder), action);
     } else if (command.args[0] === "status" && command.args.slice(1).every((arg) => arg.startsWith("-"))) {
       const { output } = action.call;
       const listed = Array.from(output.matchAll(UNTRACKED), ([, path = ""]) =>
-        normalizePath(this.#root, path, command.folder),
+        this.#real(normalizePath(this.#root, path, command.folder)),
       );
       for (const path of this.#ranProgram ? listed : [])
         if (this.#untracked?.has(path) === false && !this.#touched.has(path)) this.#add("made", path, action);
