@@ -21,7 +21,10 @@ export interface Lease {
   release(): void;
 }
 
-/** A run's workspaces, and the one copy of the user's files that they are all laid from. */
+/**
+ * A run's workspaces, and the one copy of the user's files that they are all laid from. An overlay in the sandbox would
+ * spare the copying on ext4, but a runtime's file tools work outside the sandbox and would not see it.
+ */
 export class WorkspacePool {
   readonly #root: string;
   readonly #folder: string;
