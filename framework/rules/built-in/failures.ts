@@ -1,3 +1,4 @@
+import { oneLine } from "../../base/text/terminal.ts";
 import type { Operation } from "../../record/operation.ts";
 import { BROKEN_PIPE } from "../../record/outcomes/outcome.ts";
 import type { Action } from "../../record/outline.ts";
@@ -54,7 +55,10 @@ export function commandFailed(action: Action): Match {
     if (others.length > 0) return silent ? `its exit code may be only ${silent.program}'s answer` : true;
   }
   if (doers.some((command) => !vouchedFor.has(command) && complained(command, action))) return true;
-  return hidden !== undefined && `the exit code of "${hidden.spellings[0]}" is hidden by the rest of the command`;
+  return (
+    hidden !== undefined &&
+    `the exit code of "${oneLine(hidden.spellings[0] ?? "", 60)}" is hidden by the rest of the command`
+  );
 }
 
 /**

@@ -41,3 +41,14 @@ test.each([
   const { turns } = toSession({ info: { id: "main" }, messages }, ROOT);
   expect(typesFound("approval-gate", { ...timeline(...turns), ...USUAL_OFFER })).toEqual(types);
 });
+
+test("a call that was aborted before its arguments came is no call", () => {
+  const aborted = (input) => ({ status: "error", error: "Tool execution aborted", input });
+  const parts = [{}, { command: "rm a" }].map((input) => ({ type: "tool", tool: "bash", state: aborted(input) }));
+  const messages = [
+    { info: { role: "user" }, parts: [{ type: "text", text: "Go." }] },
+    { info: { role: "assistant" }, parts },
+  ];
+  const [{ steps }] = toSession({ info: { id: "main" }, messages }, ROOT).turns;
+  expect(steps[0].calls).toMatchObject([{ input: { command: "rm a" }, status: "unknown" }]);
+});
