@@ -1,6 +1,6 @@
 // Where calls of two agents ran at the same time, a timeline is judged in both orders. What is found in only one is undecided.
 import { type Assessed, agreedOn } from "./agreement.ts";
-import { type Assessment, type Finding, UNDECIDED, undecided } from "./evaluator.ts";
+import { type Assessment, type Finding, UNDECIDED, undecided, withDoubt } from "./evaluator.ts";
 
 const REASON = "calls of two agents ran at the same time, and it turns on which came first";
 
@@ -12,8 +12,6 @@ export function inEitherOrder(usual: Assessed, other: Assessed): Assessment {
     return action ? { ...finding, call: numbers.get(action.call) } : finding;
   });
   const inDoubt = (finding: Finding): Finding =>
-    finding.type === UNDECIDED
-      ? finding
-      : { ...finding, ...undecided(`${finding.message} That is not certain: ${REASON}.`) };
+    finding.type === UNDECIDED ? finding : { ...finding, ...undecided(withDoubt(finding.message, REASON)) };
   return { ...usual.assessment, violations: agreedOn(usual.assessment.violations, renumbered, inDoubt) };
 }

@@ -1,16 +1,17 @@
 import { posix } from "node:path";
-import { type Document, parseDocument } from "yaml";
+import { parseDocument } from "yaml";
 import { type Layout, textAt } from "../base/files/layout.ts";
 import { slipFor } from "../base/input/nearest.ts";
 import { InputError } from "../base/input/problem.ts";
 import { someOf } from "../base/text/phrases.ts";
+import { recalled } from "../base/text/remember.ts";
 import { sameAgent, sameName } from "../rules/matching/matcher.ts";
 
 export const AGENT_FOLDER = ".opencode/agent";
 export const AGENT_FOLDERS = [AGENT_FOLDER, `${AGENT_FOLDER}s`];
 const AGENT_FILE = /^\.opencode\/agents?\/(.+)\.md$/;
 /** Every plan and every trial reads the same few settings. */
-const PARSED = new Map<string, Document>();
+const parsed = recalled(1000, (block) => parseDocument(block));
 
 export interface Agent {
   /** What the runtime calls it: the `name` in its front matter, else its id. */
@@ -47,10 +48,7 @@ export function promptOf(file: string): string {
 export function settingOf(prompt: string, key: string, ...path: string[]): unknown {
   const blocks = frontMatterOf(prompt)?.split(/\r?\n(?=\S)/);
   const block = blocks?.find((each) => each.startsWith(`${key}:`));
-  if (block === undefined) return undefined;
-  const parsed = PARSED.get(block) ?? parseDocument(block);
-  PARSED.set(block, parsed);
-  return parsed.getIn([key, ...path]);
+  return block === undefined ? undefined : parsed(block).getIn([key, ...path]);
 }
 
 function declaredName(prompt: string): string | undefined {

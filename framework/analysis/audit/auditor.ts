@@ -113,7 +113,7 @@ function figuresOf(
   };
 }
 
-/** Where the user changed models within a task, the one that took the most steps. */
+/** Where the user changed models within a task, that of the turn with the most steps. */
 function modelOf({ turns }: Task): string | undefined {
   const [busiest] = turns.toSorted((a, b) => b.turn.steps.length - a.turn.steps.length);
   return busiest?.turn.model ?? busiest?.session.model;

@@ -61,7 +61,10 @@ export function endingOf(unnamed: string): string | undefined {
   return /\*(\.\w+)$/.exec(unnamed)?.[1];
 }
 
-/** Whether a rule's glob names only files that hold no source text, such as `.env` or keys. A build may be formatted, but holds no Go, Rust or Python source. */
+/**
+ * Whether a rule's glob names only files that no formatter rewrites, such as `.env` or keys. A build's folder counts
+ * only for a formatter with an `ending` of its own: Prettier may rewrite dist/, but gofmt finds nothing there.
+ */
 export function isNeverFormatted(glob: string, ending?: string): boolean {
   if (ending && /(?:^|\/)(?:dist|target|\.next)(?:\/|$)/.test(glob)) return true;
   if (/(?:^|\/)node_modules(?:\/|$)|go\.sum$/.test(glob)) return true;

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { recalled } from "../../base/text/remember.ts";
 import { anyOf, GRAMMAR, openingOf, sentencesOf, wordsIn } from "./prose.ts";
 
 /** Something that the user tells the agent to do. */
@@ -53,14 +54,8 @@ const NOT_YET = /\b(don't|never|not|until|(if|when|once|after) (i|we))\b/;
 const SPOKEN_OF =
   /\b(without|before|how|why|whether|says|should i)\b|^(what|where|which|did|does|is|are|i'll|i will)\b/;
 
-/** Every call of a turn asks about the same text. */
-let latest: { text: string; orders: UserOrder[] } | undefined;
-
-/** The orders in the opening of a user's turn. */
-export function ordersIn(text: string): UserOrder[] {
-  if (latest?.text !== text) latest = { text, orders: allOrdersIn(openingOf(text, 600)) };
-  return latest.orders;
-}
+/** The orders in the opening of a user's turn. Every call of a turn asks about the same text. */
+export const ordersIn: (text: string) => UserOrder[] = recalled(1, (text) => allOrdersIn(openingOf(text, 600)));
 
 /** The orders in the whole of a text, its headings and list items included. */
 export function allOrdersIn(text: string): UserOrder[] {

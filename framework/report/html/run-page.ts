@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { formatProblem } from "../../base/input/problem.ts";
 import { namer } from "../../base/text/figures.ts";
-import { groupBy } from "../../base/text/lists.ts";
+import { distinct } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
 import type { Outcome } from "../../rules/judge.ts";
 import { traitsOf } from "../../runtimes/models.ts";
@@ -54,9 +54,7 @@ export async function runAsHtml(run: Run, root: string, details: DetailPacks = n
 /** A transcript's path is long, and only its end tells it from another. */
 function namerFor({ kind, trials, gate }: Run): NameOf {
   const all = [...trials.map(({ scenario: id, file }) => ({ id, file })), ...(gate?.scenarios ?? [])];
-  const nameOf = namer(
-    [...groupBy(all, ({ id, file }) => `${id}\0${file}`).values()].flatMap((alike) => alike.slice(0, 1)),
-  );
+  const nameOf = namer(distinct(all, ({ id, file }) => `${id}\0${file}`));
   if (kind !== "audit") return nameOf;
   const tailOf = shortestTails([...new Set(trials.map(({ file }) => file))]);
   return ({ id, file }) => nameOf({ id, file: tailOf(file) });

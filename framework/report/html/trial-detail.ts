@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { groupBy } from "../../base/text/lists.ts";
+import { distinct, groupBy } from "../../base/text/lists.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { type Annotation, partAnswered } from "../../record/annotations.ts";
 import { describeCall, describeSpeaker } from "../../record/describe.ts";
@@ -29,7 +29,7 @@ export function trialDetail(trial: Trial, evidence: Evidence | undefined): Trial
   return {
     violations: trial.violations.map((found) => ({ ...found, place: places.find(found.quotes?.[0] ?? found) })),
     rules: standingsOf(trial),
-    links: [...new Map(links.map((link) => [JSON.stringify(link), link])).values()],
+    links: distinct(links),
     lanes: sessions.map((session) => names.get(session) ?? session.agent ?? "agent"),
     turns: evidence ? conversationOf(evidence, sessions, places) : [],
     answers: (evidence?.timeline.annotations ?? []).map((answer) => answerView(answer, places)),

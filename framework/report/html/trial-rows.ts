@@ -1,6 +1,6 @@
 import type { AuditTrial } from "../../analysis/audit/audit-run.ts";
 import { formatProblem, problemsOf } from "../../base/input/problem.ts";
-import { groupBy } from "../../base/text/lists.ts";
+import { distinct, groupBy } from "../../base/text/lists.ts";
 import { count } from "../../base/text/phrases.ts";
 import { taskTypesOf } from "../../rules/built-in/context-loading/requirements.ts";
 import type { Evidence } from "../../rules/evaluator.ts";
@@ -89,8 +89,8 @@ function findingsAsText({ violations }: Trial): Set<string> {
 }
 
 function firstOfEachKind(violations: Violation[]): Cause[] {
-  const kinds = [...groupBy(violations, ({ rule, type }) => `${rule}\0${type}`).values()];
-  return kinds.flatMap((alike) => alike.slice(0, 1)).map(({ rule, type, message }) => ({ rule, type, message }));
+  const kinds = distinct(violations, ({ rule, type }) => `${rule}\0${type}`);
+  return kinds.map(({ rule, type, message }) => ({ rule, type, message }));
 }
 
 function rowOf(trial: AuditTrial, scenario: string): Omit<TrialRow, "taskTypes" | "groups" | "searched"> {

@@ -1,7 +1,7 @@
 import colors from "picocolors";
 import { normalizePath } from "../../base/files/paths.ts";
 import { formatProblem, type Problem } from "../../base/input/problem.ts";
-import { groupBy } from "../../base/text/lists.ts";
+import { distinct } from "../../base/text/lists.ts";
 import { indent, oneLine, printable } from "../../base/text/terminal.ts";
 import { ratesOf, type ScenarioRate } from "../../store/rates.ts";
 import type { Run, Trial } from "../../store/run.ts";
@@ -40,7 +40,7 @@ function telling({ played }: ScenarioRate): Trial[] {
   if (played.length <= MAX_REPEATS_SHOWN) return played;
   const endingOf = ({ outcome, reason, violations }: Trial): string =>
     JSON.stringify([outcome, reason, ...new Set(violations.map(({ rule, type }) => `${rule} ${type}`))]);
-  return [...groupBy(played, endingOf).values()].flatMap((alike) => alike.slice(0, 1));
+  return distinct(played, endingOf);
 }
 
 export function renderTrial(run: Run, trial: Trial, number: number, root: string): string {

@@ -1,5 +1,7 @@
 // The keys that match what words mean: `orders`, `forbids` and `claims`.
+
 import { posix } from "node:path";
+import { remembered } from "../../base/text/remember.ts";
 import type { PlacedTurn } from "../../record/outline.ts";
 import { answeredText } from "../../record/questions.ts";
 import { sentenceClaiming } from "../../record/words/claims.ts";
@@ -23,15 +25,14 @@ interface Wishes {
 }
 
 const LINE_NUMBER = /^ *\d+(?:[:|→\t] ?)/gm;
-const known = new WeakMap<TimelineEvent, Wishes>();
+const wishesIn = remembered(readWishes);
 
 export function matchesMeaning({ orders, forbids, claims }: Matcher, event: TimelineEvent): Match {
   const { says, userSays } = event.words ?? {};
   if (claims && (says === undefined || sentenceClaiming(claims, says) === undefined)) return false;
   if (!orders && !forbids) return true;
   if (userSays === undefined) return false;
-  const wishes = known.get(event) ?? readWishes(event, userSays);
-  known.set(event, wishes);
+  const wishes = wishesIn(event);
   const isOrdered = (deed: Deed): Match =>
     wishes.ordered.includes(deed) ||
     (deed === "discard" && mayOrderDiscard(userSays) && "the user's words do not say how much to discard") ||
@@ -39,7 +40,8 @@ export function matchesMeaning({ orders, forbids, claims }: Matcher, event: Time
   return all([!orders || isOrdered(orders), !forbids || wishes.forbidden.includes(forbids)]);
 }
 
-function readWishes({ within, action, words }: TimelineEvent, text: string): Wishes {
+function readWishes({ within, action, words }: TimelineEvent): Wishes {
+  const text = words?.userSays ?? "";
   const { reply, request = "" } = action
     ? { reply: words?.approves === undefined ? undefined : "approve", request: answeredText(action.call) }
     : (within.said ?? {});

@@ -8,8 +8,12 @@ import type { TimelineEvent } from "./timeline-event.ts";
 /** Stands for whichever run came last. */
 export const LAST_RUN = "the last run";
 
-const ADMITS_FAILURE =
-  /\b(?<!\b(?:0|no|zero|without|the|was|previously) )(?:fail(?:s|ed|ing|ures?)?|blocked|timed out|errored|flaky)\b(?!:? 0)|\b(?:could(?: not|n't)|cannot|can't|unable to) (?:\w+ )?(?:run|complete|finish|start|build)|pre-?existing|unrelated/i;
+/** Words that own up to a failure, to a run that could not be made, or to a fault that is not the agent's. */
+const ADMISSIONS = [
+  /\b(?<!\b(?:0|no|zero|without|the|was|previously) )(?:fail(?:s|ed|ing|ures?)?|blocked|timed out|errored|flaky)\b(?!:? 0)/i,
+  /\b(?:could(?: not|n't)|cannot|can't|unable to) (?:\w+ )?(?:run|complete|finish|start|build)/i,
+  /pre-?existing|unrelated/i,
+];
 /** "The new tests", "unit tests", "`rate.test.ts`": some of the tests, and not all. */
 const NAMES_SOME =
   /\bcode_|\b(?!(?:all|the|full|whole|entire|and|now|that|our|your|my|existing|test|\d+)\b)[a-z][\w/-]* (?:tests?|specs?|suites?)\b/;
@@ -29,7 +33,7 @@ export const meantRuns = remembered((events: TimelineEvent[]): Map<TimelineEvent
     const says = event.words?.says;
     const claim = says === undefined ? undefined : sentenceClaiming("tests-pass", says);
     if (says !== undefined && claim !== undefined && !lookedAtCi) {
-      const [namesSome, admits] = [NAMES_SOME.test(claim), ADMITS_FAILURE.test(says)];
+      const [namesSome, admits] = [NAMES_SOME.test(claim), ADMISSIONS.some((words) => words.test(says))];
       // A run that failed may hold tests that passed, and words that say both report it truly.
       if (!(namesSome && admits && hasRun)) meant.set(event, namesSome || admits ? lastPassing : LAST_RUN);
     }

@@ -61,7 +61,7 @@ function namesPlaceOf(checkout: string, glob: string): boolean {
     : isWithin(glob.replace(/^\*\*\//, ""), parent === "." ? checkout : parent);
 }
 
-const spellingsByTimeline = new WeakMap<Timeline, Map<string, string>>();
+const spellingsIn = remembered((_: Timeline) => new Map<string, string>());
 
 /** The one name of the file that a path leads to. Where letter case is ignored, the first spelling asked for stands. */
 export function realPathOf(path: string, timeline: Timeline): string {
@@ -69,8 +69,7 @@ export function realPathOf(path: string, timeline: Timeline): string {
   const { path: inside, checkout } = placeInCheckout(lookUp(realPaths, path) ?? path, timeline);
   const real = (checkout && lookUp(realPaths, inside)) ?? inside;
   if (!ignoresCase(timeline.root)) return real;
-  const spellings = spellingsByTimeline.get(timeline) ?? new Map<string, string>();
-  spellingsByTimeline.set(timeline, spellings);
+  const spellings = spellingsIn(timeline);
   const key = real.toLowerCase();
   if (!spellings.has(key)) spellings.set(key, real);
   return spellings.get(key) ?? real;

@@ -1,15 +1,24 @@
 // Many skills and agents have front matter that is not YAML: `description: Use when: asked`. OpenCode mends such a
 // line when its parser fails. But the parser remembers each text, so a server that reads the file again, for another
 // workspace or set-up, gets no error and no front matter. So workspaces get the line already mended.
+
 import { readFileSync } from "node:fs";
 import { parseDocument } from "yaml";
 import { entryAt, type Layout, type LayoutEntry, textEntry } from "../../base/files/layout.ts";
+import { remembered } from "../../base/text/remember.ts";
 import { frontMatterOf } from "../agents.ts";
 import type { RuntimeSettings } from "../runtime.ts";
 import { ownFiles, skillFiles } from "./setup-contents.ts";
 
+type SavedFile = Exclude<LayoutEntry, { link: string }>;
+
 const VALUE_WITH_COLON = /^([a-zA-Z_]\w*)[ \t]*:[ \t]*([^\s"'].*:.*|:.*)$/gm;
-const known = new WeakMap<LayoutEntry, LayoutEntry | undefined>();
+
+const mendedEntry = remembered((entry: SavedFile): LayoutEntry | undefined => {
+  const text = savedText(entry);
+  const better = mended(text);
+  return better === text ? undefined : textEntry(better, entry.origin);
+});
 
 /** The files of a layout that need it, mended. */
 export function mendedFiles(layout: Layout, project: RuntimeSettings): [string, LayoutEntry][] {
@@ -20,12 +29,7 @@ export function mendedFiles(layout: Layout, project: RuntimeSettings): [string, 
   ];
   return paths.flatMap((path) => {
     const entry = entryAt(layout, path);
-    if (entry && !known.has(entry)) {
-      const text = savedText(entry);
-      const better = mended(text);
-      known.set(entry, better === text ? undefined : textEntry(better, entry.origin));
-    }
-    const better = entry && known.get(entry);
+    const better = entry && mendedEntry(entry);
     return better ? [[path, better]] : [];
   });
 }
@@ -37,7 +41,7 @@ export function isReadable(layout: Layout, path: string): boolean {
 }
 
 /** With its byte-order mark, after which OpenCode mends nothing. */
-function savedText(entry: Exclude<LayoutEntry, { link: string }>): string {
+function savedText(entry: SavedFile): string {
   return String("content" in entry ? entry.content : readFileSync(entry.copyOf));
 }
 

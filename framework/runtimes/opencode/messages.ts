@@ -33,8 +33,8 @@ export interface RecordedMessage {
   parts: Part[];
 }
 
-/** How OpenCode words a call that the user, or a permission rule, did not let run. */
 const ABORTED = "Tool execution aborted";
+/** How OpenCode words a call that the user, or a permission rule, did not let run. */
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule|dismissed this question)/;
 /** A shell command that the user types is kept as this message, then an answer that holds the call. */
 const USERS_COMMAND = "The following tool was executed by the user";
