@@ -17,12 +17,13 @@ export function keepWorkspace({ root, installed }: Workspace, copy: string, secr
   if (!lstatSync(root, { throwIfNoEntry: false })?.isDirectory()) return;
   const filter = (path: string): boolean => !installed.includes(path) && makeCopyable(path);
   cpSync(root, copy, { recursive: true, verbatimSymlinks: true, filter });
+  let heldSecret = false;
   for (const file of globSync("**", {
     cwd: copy,
     dot: true,
     absolute: true,
     followSymbolicLinks: false,
-    ignore: [".git/**"],
+    ignore: [".git/objects/**"],
   })) {
     if (lstatSync(file).size > MAX_SEARCHED_BYTES) continue;
     const text = readFileSync(file, "latin1");
@@ -30,9 +31,10 @@ export function keepWorkspace({ root, installed }: Workspace, copy: string, secr
     if (redacted === text) continue;
     removeTree(file);
     writeFileSync(file, redacted, "latin1");
-    // The history may hold the secret too, where no search would find it.
-    removeTree(join(copy, ".git"));
+    heldSecret = true;
   }
+  // The history may hold the secret too, where no search would find it.
+  if (heldSecret) removeTree(join(copy, ".git"));
 }
 
 /** Copies the transcripts that a runtime saved of a trial, with secrets blotted out. */

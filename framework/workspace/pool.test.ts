@@ -174,3 +174,13 @@ test("modes, commits and branches do not outlast a trial, and an unreadable file
   await reset();
   expect(state()).toEqual(clean);
 });
+
+test("a kept workspace loses a history whose settings hold a secret", () => {
+  const [root, copy] = [tempFolder(), tempFolder()];
+  git(root, "init");
+  keepWorkspace({ root, installed: [] }, copy, new Secrets());
+  expect(existsSync(join(copy, ".git/config"))).toBe(true);
+  git(root, "remote", "add", "origin", `https://ghp_${"a1B2".repeat(9)}@example.invalid/shop.git`);
+  keepWorkspace({ root, installed: [] }, copy, new Secrets());
+  expect(existsSync(join(copy, ".git"))).toBe(false);
+});

@@ -8,7 +8,7 @@ import type { Task } from "../../record/outline.ts";
 import type { Disk, Timeline } from "../../record/timeline.ts";
 import { type Evaluator, type Evidence, UNDECIDED } from "../../rules/evaluator.ts";
 import { type Expectations, requirableFiles } from "../../rules/expectations.ts";
-import { evidenceOf, judgeEvidence, type Verdict } from "../../rules/judge.ts";
+import { evidenceOf, judgeEvidence, type Verdict, weighUndecided } from "../../rules/judge.ts";
 import type { AuditFigures } from "./audit-run.ts";
 import { copiedTasks } from "./copies.ts";
 import { ALL_TYPES, NO_TYPE, sharesOf, sumShares } from "./shares.ts";
@@ -57,7 +57,7 @@ export function evidenceFor(timeline: Timeline, auditor: Auditor): Evidence {
 export function judgeTranscript(evidence: Evidence, auditor: Auditor, copiedCalls: number = 0): AuditVerdict {
   const { timeline, expectations } = evidence;
   const copied = copiedTasks(evidence, copiedCalls);
-  const judged = withoutTasks(judgeEvidence(evidence, auditor.evaluators), copied);
+  const judged = withoutTasks(judgeEvidence(evidence, auditor.evaluators), copied, expectations);
   const tasks = evidence.tasks.filter(({ number }) => !copied.has(number));
   const damaged = timeline.gaps?.some(({ kind }) => kind === "ending" || kind === "damage") ?? false;
   return settled({ ...judged, ...figuresOf({ ...evidence, tasks }, judged, auditor), damaged }, expectations);
@@ -81,11 +81,11 @@ export function settled<Judged extends Verdict & AuditFigures>(verdict: Judged, 
   return { ...verdict, outcome: "skip", reason: `No rule applied to it.${hasRules ? "" : ` ${NO_RULES}`}` };
 }
 
-function withoutTasks(verdict: Verdict, tasks: Set<number>): Verdict {
+function withoutTasks(verdict: Verdict, tasks: Set<number>, { undecided = "warn" }: Expectations): Verdict {
   if (tasks.size === 0) return verdict;
   const violations = verdict.violations.filter(({ task = 0 }) => !tasks.has(task));
   const isCleared = verdict.outcome === "fail" && !violations.some(({ fails }) => fails);
-  return { ...verdict, violations, outcome: isCleared ? "pass" : verdict.outcome };
+  return { ...verdict, violations, ...(isCleared && weighUndecided({ outcome: "pass", violations }, undecided)) };
 }
 
 function figuresOf(

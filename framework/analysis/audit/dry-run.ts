@@ -20,18 +20,21 @@ export function dryRun(project: Project, since: number): { sessions: number; fir
   const firings = rules.map((rule) => ({ rule, times: 0, sessions: 0 }));
   const { files, exports } = findProjectSessions(project.root, { since });
   let sessions = 0;
-  for (const { timeline } of files.length > 0 ? importTranscripts(files, { from: project.root }) : []) {
-    if (!timeline) continue;
-    sessions++;
-    const evidence = evidenceFor(timeline, auditor);
-    const verdict = judgeEvidence({ ...evidence, expectations: { ...evidence.expectations, rules } }, []);
-    for (const each of firings) {
-      const broken = verdict.violations.filter(({ rule, type }) => rule === each.rule && type !== UNDECIDED);
-      const times = broken.length + (verdict.rules.find(({ rule }) => rule === each.rule)?.stopped?.length ?? 0);
-      each.times += times;
-      each.sessions += Math.sign(times);
+  try {
+    for (const { timeline } of files.length > 0 ? importTranscripts(files, { from: project.root }) : []) {
+      if (!timeline) continue;
+      sessions++;
+      const evidence = evidenceFor(timeline, auditor);
+      const verdict = judgeEvidence({ ...evidence, expectations: { ...evidence.expectations, rules } }, []);
+      for (const each of firings) {
+        const broken = verdict.violations.filter(({ rule, type }) => rule === each.rule && type !== UNDECIDED);
+        const times = broken.length + (verdict.rules.find(({ rule }) => rule === each.rule)?.stopped?.length ?? 0);
+        each.times += times;
+        each.sessions += Math.sign(times);
+      }
     }
+  } finally {
+    blotOutExports(exports);
   }
-  blotOutExports(exports);
   return { sessions, firings };
 }

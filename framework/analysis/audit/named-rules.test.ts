@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { bash, timeline, turn } from "../../dev/testing/timeline.ts";
 import { validateProject } from "../../project/checks/validate.ts";
 import { loadProject } from "../../project/project.ts";
+import { callsOf } from "../../record/timeline.ts";
 import { Auditor, evidenceFor, judgeTranscript } from "./auditor.ts";
 
 function projectWith(config: object) {
@@ -65,4 +66,12 @@ test("validate judges examples, and misses an instruction that is gone", async (
     { severity: "warning", message: expect.stringContaining("no instruction file has") },
     { severity: "error", message: expect.stringContaining('--env=prod" should break') },
   ]);
+});
+
+test("a fork's own doubt is weighed, though the part that it copied broke a rule", async () => {
+  const auditor = new Auditor(await loadProject(projectWith({ rules: ["no-force-push"], undecided: "error" })));
+  const fork = timeline(turn("Work.", bash("git push -f"), "Done."), turn("Work.", bash("git push $FLAGS"), "Done."));
+  for (const [index, call] of callsOf(fork).entries()) call.id = `toolu_${String(index).repeat(24)}`;
+  const outcomeOf = (copiedCalls) => judgeTranscript(evidenceFor(fork, auditor), auditor, copiedCalls).outcome;
+  expect([0, 1].map(outcomeOf)).toEqual(["fail", "error"]);
 });
