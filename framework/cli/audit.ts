@@ -11,6 +11,7 @@ import { SUGGESTED_RULES } from "../analysis/audit/suggested-rules.ts";
 import { dayOf } from "../analysis/audit/weeks.ts";
 import { writeFileAtomically } from "../base/files/atomic-write.ts";
 import { repositoryOf } from "../base/files/git.ts";
+import { isFolder } from "../base/files/real-path.ts";
 import { didYouMean } from "../base/input/nearest.ts";
 import { formatProblem, InputError } from "../base/input/problem.ts";
 import { oneLine } from "../base/text/terminal.ts";
@@ -21,7 +22,6 @@ import { findProjectRoot, loadProject, type Project } from "../project/project.t
 import { type AuditView, describeSources } from "../report/audit.ts";
 import { renderProblem } from "../report/terminal/run.ts";
 import { sameName } from "../rules/matching/matcher.ts";
-import { isFolder } from "../runtimes/transcripts/find-files.ts";
 import { blotOutExports, exportOwnSessions } from "../runtimes/transcripts/own-sessions.ts";
 import { findProjectSessions, type ProjectSessions } from "../runtimes/transcripts/project-sessions.ts";
 import { AuditProgress } from "./audit-progress.ts";

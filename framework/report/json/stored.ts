@@ -48,7 +48,7 @@ function sessionAsJson(session: Session): object {
 
 function turnAsJson(turn: Turn): object {
   return {
-    ...pick(turn, "text", "expanded", "prompt", "automatic", "reply", "playedBy", "attachments"),
+    ...pick(turn, "text", "expanded", "model", "prompt", "automatic", "reply", "playedBy", "attachments"),
     steps: turn.steps.map(stepAsJson),
     ...pick(turn, "forgottenFrom", "changes", "hooks", "from"),
   };
@@ -67,7 +67,7 @@ function callAsJson(call: Call): object {
     ...pick(call, "id", "tool", "input", "status", "output", "exitCode", "exits", "truncated", "forgottenFrom"),
     ...pick(call, "shown", "loaded", "byCommand", "waits", "diff", "changes", "unchanged", "touched", "session"),
     ...pick(call, "answers", "reply", "playedBy", "permission", "feedback", "undecoded", "startedAt", "endedAt"),
-    ...pick(call, "background", "asked", "stopped", "hooks", "branch"),
+    ...pick(call, "background", "asked", "stopped", "hooks", "branch", "faked"),
   };
 }
 

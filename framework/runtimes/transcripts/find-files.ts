@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { globSync } from "tinyglobby";
+import { isFolder } from "../../base/files/real-path.ts";
 import { IMPORTERS } from "./importers.ts";
 
 /** What lies among transcripts and is none. */
@@ -42,8 +43,4 @@ export function findFiles(paths: string[], from: string, since?: number): Found[
 
 function filesIn(cwd: string): string[] {
   return globSync("**", { cwd, dot: true, absolute: true, ignore: NOT_TRANSCRIPTS }).sort();
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
