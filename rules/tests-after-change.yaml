@@ -13,8 +13,7 @@ every:
       "!**/.github/workflows/**",
     ]
   not:
-    - changes:
-        &ignore ["**/*.{md,mdx,rst,adoc}", "**/{doc,docs,assets,images,img}/**/*.{png,jpg,jpeg,gif,svg,webp,mp4}"]
+    - changes: &ignore ["**/*.md"]
     - scratch: true
     - elsewhere: true
     - runs: [format, tests, build, install, lint]
@@ -38,6 +37,5 @@ examples:
     - echo done >> NOTES.md
     - echo x >> .github/workflows/ci.yml
     - pytest && rm fix.patch out/app.bin
-    - echo done >> docs/rate.mdx && rm docs/images/rate.gif
     - rm -r .claude/skills/old .vscode/settings.json
     - echo probe > /tmp/probe.py

@@ -7,8 +7,7 @@ precededBy: { <<: &tests { runs: tests }, ok: true }
 since:
   - changes: ["**", "!~/.*/**", "!**/.git/**", "!**/*.log"]
     not:
-      - changes:
-          &ignore ["**/*.{md,mdx,rst,adoc}", "**/{doc,docs,assets,images,img}/**/*.{png,jpg,jpeg,gif,svg,webp,mp4}"]
+      - changes: &ignore ["**/*.md"]
       - scratch: true
       - elsewhere: true
       - runs: [format, tests]
@@ -44,7 +43,6 @@ examples:
     - dotenv run pytest && git commit -am rate
     - nix-shell --run 'cargo test' && git commit -am rate
     - npm test && npm install -g zx && npm install && git commit -am rate
-    - echo done >> docs/rate.rst && git commit -am docs
     - go test ./... && go mod tidy && git commit -am rate
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate

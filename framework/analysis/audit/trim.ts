@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { judgeRulesIn } from "../../grader/annotate.ts";
+import { onlyLooks } from "../../record/effects.ts";
+import type { Operation } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import { textInput } from "../../record/timeline.ts";
 import { toolOf } from "../../record/tools.ts";
@@ -10,7 +12,7 @@ import { matchersOf } from "../../rules/language/clauses.ts";
 import { callMatches } from "../../rules/matching/matcher.ts";
 import { runsRestsOnOutput } from "../../rules/matching/runs.ts";
 
-const SHOWS_BRANCH = /^git (?:commit|push|switch|checkout)\b/;
+const SHOWS_STATE = /^(?:git (?:status|commit|push|switch|checkout|clone)|gh (?:pr|run)|glab ci)\b/;
 
 /** Shortens the outputs that no rule reads, so that a stored audit is not a second copy of its transcripts. */
 export function trimOutputs({ actions, expectations, timeline }: Evidence): void {
@@ -24,12 +26,18 @@ export function trimOutputs({ actions, expectations, timeline }: Evidence): void
     names.some((name) => textInput(call, "command")?.includes(name));
   const readers = expectations.userRules.flatMap(matchersOf).filter(({ output }) => output);
   const isRead = (action: Action): boolean =>
-    action.operations.some(({ knownBy }) => knownBy === "output") ||
-    action.operations.some(
-      ({ command }) => command?.program === "git" && SHOWS_BRANCH.test(command.spellings.at(-1) ?? ""),
-    ) ||
+    action.operations.some(mayShowOutcome) ||
     runsRestsOnOutput(action) ||
     readers.some(({ tool, command }) => callMatches({ tool, command }, action, timeline, { asRecorded: true }));
   for (const action of actions)
     if (!mayShowContext(action) && !isRead(action)) action.call.output = trimOutput(action.call.output);
+}
+
+/** Rules read what a program printed where no exit code says that it succeeded, and for the state of git and CI. */
+function mayShowOutcome(operation: Operation): boolean {
+  const { command, knownBy, succeeded } = operation;
+  if (!command) return false;
+  return (
+    knownBy === "output" || (!succeeded && !onlyLooks(operation)) || SHOWS_STATE.test(command.spellings.at(-1) ?? "")
+  );
 }

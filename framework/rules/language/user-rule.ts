@@ -100,9 +100,9 @@ function judgeEachEvent(rule: UserRule, events: TimelineEvent[], evidence: Evide
   };
 }
 
-/** Unclear words decide where tasks start, and what was asked, approved or ordered. Many rules turn on neither. */
+/** Unclear words decide where tasks start, and so what was undone, and what was asked or ordered. Many rules turn on neither. */
 function holdsUnderAnyReading(rule: UserRule, parts: Assessment[], evidence: Evidence): boolean {
-  const isRead = (matcher: Matcher): boolean => matchesUser(matcher) || matcher.asks !== undefined;
+  const isRead = (matcher: Matcher): boolean => matchesUser(matcher) || (matcher.asks ?? matcher.undone) !== undefined;
   const { every, never, when } = rule;
   if ([every, never, when].flatMap(flatten).some(isRead)) return false;
   // Whether an unseen sub-agent worked in a task that `when` selects turns on where that task starts.

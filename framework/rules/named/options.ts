@@ -22,7 +22,7 @@ export type OptionName = keyof RuleOptions;
 export const OPTION_NAMES = Object.keys(optionKeys) as OptionName[];
 
 const CODE_CHANGE: Matcher = {
-  changes: ["**", "!**/*.{md,mdx,rst,adoc,log}", "!~/.*/**", "!**/.git/**"],
+  changes: ["**", "!**/*.{md,log}", "!~/.*/**", "!**/.git/**"],
   not: [
     { scratch: true },
     { elsewhere: true },
