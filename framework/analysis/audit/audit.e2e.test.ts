@@ -55,6 +55,7 @@ test("long output is stored short, except where judging again needs it", async (
     { run: "npm test", exit: 0, output: long },
     { run: "sed -n 1,500p NOTES", exit: 0, output: long },
     { edit: "a.ts" },
+    ...["gh pr checks", "git status", "./gen.sh | cat"].map((run) => ({ run, exit: 0, output: long })),
   ];
   const project = team({ "t.jsonl": written("codex", acts), NOTES: long });
   const { t } = project.byId((await project.conduct("audit", "t.jsonl", "--json")).json);
@@ -62,6 +63,7 @@ test("long output is stored short, except where judging again needs it", async (
     "fail",
     `… 3500 more characters are in the transcript\n${long.slice(-2000)}`,
   ]);
+  for (const { output } of t.calls().slice(-3)) expect(output).toBe(long);
   project.write({ "conduct.yaml": { taskTypes: { code: { context: "NOTES", files: "**" } } } });
   expect((await project.conduct("grade")).code).toBe(0);
 });

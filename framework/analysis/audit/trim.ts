@@ -33,11 +33,13 @@ export function trimOutputs({ actions, expectations, timeline }: Evidence): void
     if (!mayShowContext(action) && !isRead(action)) action.call.output = trimOutput(action.call.output);
 }
 
-/** Rules read what a program printed where no exit code says that it succeeded, and for the state of git and CI. */
+/** Rules read what a program printed where no exit code says how it ended, and for the state of git and CI. */
 function mayShowOutcome(operation: Operation): boolean {
   const { command, knownBy, succeeded } = operation;
   if (!command) return false;
   return (
-    knownBy === "output" || (!succeeded && !onlyLooks(operation)) || SHOWS_STATE.test(command.spellings.at(-1) ?? "")
+    knownBy === "output" ||
+    (succeeded === undefined && !onlyLooks(operation)) ||
+    SHOWS_STATE.test(command.spellings.at(-1) ?? "")
   );
 }
