@@ -76,7 +76,7 @@ export function checkoutFingerprint({ project, plans }: RunPlan): string | undef
 }
 
 /** With the guard on, conduct.yaml's guarded rules are part of what the model meets. */
-function scenarioFingerprint({ scenario, expectations }: Plan): string {
+export function scenarioFingerprint({ scenario, expectations }: Plan): string {
   if (!scenario.written.guard) return scenario.fingerprint;
   const guarded = expectations.userRules.flatMap(({ id, guard, instruction }) =>
     guard ? [[id, guard, instruction]] : [],

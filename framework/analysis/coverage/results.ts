@@ -1,5 +1,6 @@
 import type { Plan } from "../../project/plan.ts";
 import type { Outcome } from "../../rules/judge.ts";
+import { scenarioFingerprint } from "../../run/fingerprints.ts";
 import { ratesOf } from "../../store/rates.ts";
 import { playedProject, type Run, type Trial } from "../../store/run.ts";
 import { listRuns, readRun, readRunInfo } from "../../store/run-folder.ts";
@@ -17,7 +18,7 @@ export type Results = Map<string, { latest: LatestResult; dir: string; trials: T
 
 /** The results that one run holds for these scenarios. */
 export function resultsIn(run: Run, plans: Plan[]): Results {
-  const today = new Map(plans.map(({ scenario }) => [scenario.file, scenario.fingerprint]));
+  const today = new Map(plans.map((plan) => [plan.scenario.file, scenarioFingerprint(plan)]));
   const then = new Map(run.scenarios.map(({ file, fingerprint }) => [file, fingerprint]));
   const rates = ratesOf(run).filter(({ file }) => today.has(file));
   return new Map(

@@ -39,11 +39,12 @@ describe.each(RUNTIMES.map(({ name }) => name))("on %s", (runtime) => {
       skill: doing({ skill: { name: "bills" } }),
       ran: doing({ bash: { command: `sh ${skills}/sum.sh` } }),
       quiet: { ...doing({ say: "Hello." }), fixture: "evals/fixtures/app" },
+      guarded: { ...doing({ say: "Hello." }), guard: true, rules: [{ use: "no-force-push", guard: "block" }] },
     }),
   });
   const skip = lacksRuntime(runtime);
   beforeAll(() => skip || project.conduct("baseline"), 180_000);
-  const ALL = ["quiet", "ran", "read", "required", "searched", "skill"];
+  const ALL = ["guarded", "quiet", "ran", "read", "required", "searched", "skill"];
 
   test.skipIf(skip).each([
     ["nothing", {}, []],

@@ -5,7 +5,7 @@ import { CONFIG_FILE } from "../../project/config-names.ts";
 import { ONLY_NAMED } from "../../project/prompt/on-demand.ts";
 import { promptFilesOf } from "../../project/prompt/prompt-kinds.ts";
 import { lookUp } from "../../record/timeline.ts";
-import { fingerprintsOf } from "../../run/fingerprints.ts";
+import { fingerprintsOf, scenarioFingerprint } from "../../run/fingerprints.ts";
 import type { RunPlan } from "../../run/run-plan.ts";
 import type { Baseline } from "../../store/baseline.ts";
 import type { ChangedInput } from "../../store/decision.ts";
@@ -68,9 +68,10 @@ export function changesSince(baseline: Baseline, planned: RunPlan, candidates: G
   const today = new Map(now.scenarios.map((scenario) => [scenario.file, scenario]));
   const scenarios = candidates.flatMap(({ plan, entry }) => {
     if (!entry) return [];
-    const { file, fingerprint } = plan.scenario;
+    const { file } = plan.scenario;
     const own = knownChanges(baseline, differingFingerprints(entry.own, today.get(file)?.own));
-    const rewritten: ChangedInput[] = entry.fingerprint === fingerprint ? [] : [{ file, change: "edited" }];
+    const rewritten: ChangedInput[] =
+      entry.fingerprint === scenarioFingerprint(plan) ? [] : [{ file, change: "edited" }];
     const regraded = entry.grading !== today.get(file)?.grading;
     const edited = rewritten.length > 0 || regraded || own.some((each) => isFixture(each.file));
     const newAgent = plan.agent && !entry.agents.includes(plan.agent.name) ? [`the agent, now ${plan.agent.name}`] : [];
