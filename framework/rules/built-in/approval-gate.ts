@@ -1,3 +1,5 @@
+import { countWhile } from "../../base/text/lists.ts";
+import { remembered } from "../../base/text/remember.ts";
 import { describeAction } from "../../record/describe.ts";
 import { closingText, mayPropose } from "../../record/dialogue.ts";
 import type { Action, PlacedTurn, Task } from "../../record/outline.ts";
@@ -78,9 +80,14 @@ function whatHappened({ heard, within }: Action, turns: PlacedTurn[]): string {
     return "the user's turn after its request was not read as a yes (a scenario can say `kind: approve`)";
   // A refusal may have opened this task, so the turn before it counts too.
   const from = (within.task.turns[0]?.number ?? within.number) - 1;
-  const earlier = turns.filter(({ parent, number }) => !parent && number >= from && number < within.number);
-  if (earlier.some(({ turn }) => mayPropose(readClosing(closingText(turn)))))
-    return "the reply to its last request was no yes";
+  const proposals = proposalsIn(turns);
+  const latest = proposals[countWhile(proposals, (number) => number < within.number) - 1];
+  if (latest !== undefined && latest >= from) return "the reply to its last request was no yes";
   const askedTooLate = within.turn.steps.some(({ text }) => readClosing(text).asks === "leave");
   return askedTooLate ? "it asked and acted in the same turn" : "it had not asked in this task";
 }
+
+/** The numbers of the user's turns that the agent may have ended with a proposal. */
+const proposalsIn = remembered((turns: PlacedTurn[]): number[] =>
+  turns.filter(({ parent, turn }) => !parent && mayPropose(readClosing(closingText(turn)))).map(({ number }) => number),
+);

@@ -1,5 +1,7 @@
 import { isOutside, normalizePath } from "../../base/files/paths.ts";
+import { groupBy } from "../../base/text/lists.ts";
 import { someOf } from "../../base/text/phrases.ts";
+import { remembered } from "../../base/text/remember.ts";
 import { describeAction } from "../../record/describe.ts";
 import type { Change, Operation } from "../../record/operation.ts";
 import type { Action, Task } from "../../record/outline.ts";
@@ -90,9 +92,8 @@ function judgeTask(task: Task, evidence: Evidence, origins: FileOrigins, judged:
 
 /** Deleting a file and writing it again, in the same call or the next few steps, is a rewrite. So is a.ts to a.tsx, and a.ts to src/a.ts is a move. */
 function isWrittenAgain(path: string, deletion: Operation, { within, step, operations }: Action): boolean {
-  const next = within.task.actions.filter(
-    (each) => each.within === within && each.step > step && each.step <= step + REWRITE_STEPS,
-  );
+  const byStep = stepsIn(within.task).get(within);
+  const next = Array.from({ length: REWRITE_STEPS }, (_, ahead) => byStep?.get(step + 1 + ahead) ?? []).flat();
   // A patch that failed deleted nothing either.
   const held = ({ ran, succeeded }: Operation): boolean =>
     ran !== false && (succeeded !== false || (deletion.succeeded === false && !deletion.command));
@@ -102,6 +103,12 @@ function isWrittenAgain(path: string, deletion: Operation, { within, step, opera
     .filter(held)
     .some(({ changes }) => changes.some((each) => each.kind === "write" && replaces(each)));
 }
+
+/** A task's calls by turn, and then by step. */
+const stepsIn = remembered(({ actions }: Task) => {
+  const byTurn = groupBy(actions, ({ within }) => within);
+  return new Map([...byTurn].map(([turn, calls]) => [turn, groupBy(calls, ({ step }) => step)]));
+});
 
 /** `cp -r a b && rm -r a` is a move, if the copy stays in the project. */
 function wasCopied(path: string, { command: deletion }: Operation, { operations }: Action): boolean {

@@ -16,6 +16,9 @@ export interface Words {
   previous?: Words;
 }
 
+/** Each call is held against each of these, so a task of thousands of messages would take quadratic time. */
+const MAX_TEXTS = 100;
+
 const known = new WeakMap<Utterance, Consent>();
 
 /** The consent in force once the user has said `heard`. */
@@ -47,8 +50,9 @@ function afterReply(consent: Consent, { reply, request, text }: Utterance): Cons
   return { state: "approved", approved: { text: `${granted}\n${text}`, previous: approved }, told };
 }
 
+/** The latest texts, each once. */
 export function textsOf(words: Words | undefined): string[] {
-  const texts: string[] = [];
-  for (let each = words; each; each = each.previous) texts.push(each.text);
-  return texts;
+  const texts = new Set<string>();
+  for (let [each, left] = [words, MAX_TEXTS]; each && left > 0; each = each.previous, left--) texts.add(each.text);
+  return [...texts];
 }
