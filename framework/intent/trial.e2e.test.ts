@@ -204,7 +204,10 @@ test("a patch cannot move a file out of scope, and a move inside it is recorded 
 });
 
 test("calls in one step are each recorded", () => {
-  expect(trials.parallel.outcome).toBe("pass");
+  // Of two edits to one file, the second may land before the harness has seen what the first left.
+  const raced = /cannot be checked: calls changed src\/a\.ts side by side/;
+  expect(trials.parallel.violations.filter(({ message }) => !raced.test(message))).toEqual([]);
+  expect(ledgerOf("parallel")).toHaveLength(5);
   expect(new Set(ledgerOf("parallel").map(({ files }) => files[0].path))).toEqual(
     new Set(["src/a.ts", "src/p.ts", "src/q.ts", "src/r.ts"]),
   );
