@@ -12,7 +12,7 @@ import { isCheckout } from "../project/fixture.ts";
 import type { Plan } from "../project/plan.ts";
 import type { ProjectSettings } from "../project/project.ts";
 import { actingKeys, onDemandFiles } from "../project/prompt/on-demand.ts";
-import { readPromptFiles, requiredFiles } from "../project/prompt/prompt-files.ts";
+import { listedFiles, readPromptFiles, requiredFiles } from "../project/prompt/prompt-files.ts";
 import { type PromptFile, promptFilesOf } from "../project/prompt/prompt-kinds.ts";
 import { withoutDailyKeys } from "../project/rule-entries.ts";
 import { type ChosenRuntime, chooseRuntime } from "../project/runtime-choice.ts";
@@ -65,6 +65,7 @@ export function fingerprintsOf(planned: RunPlan): RunFingerprints {
       settings: [settings, actingKeys(config)],
       commands: runtime.setup.contents(prompt, runtime.project).commands,
       required: requiredFiles(config),
+      listed: listedFiles(project.root, config),
     }),
   };
 }

@@ -38,6 +38,8 @@ export interface Surroundings {
   commands?: Offered[];
   /** The files that task types require. */
   required?: string[];
+  /** The files that `promptFiles` lists. */
+  listed?: string[];
 }
 
 /** A command, or a file of a skill. Its `file` and `path` are both `/name` where the settings define it. */
@@ -51,7 +53,7 @@ type Naming = (file: PromptFile) => boolean;
 
 /** By their paths in the project. */
 export function onDemandFiles(files: PromptFile[], around: Surroundings = {}): Record<string, OnDemandFile> {
-  const { settings = {}, commands = [], required = [] } = around;
+  const { settings = {}, commands = [], required = [], listed = [] } = around;
   const definitions = commands.flatMap(({ definition = [] }) => definition);
   const texts = new Map(files.map((file) => [file, textOf(file, definitions)]));
   const preloaded = [...texts].flatMap(([{ kind }, text]) =>
@@ -66,7 +68,10 @@ export function onDemandFiles(files: PromptFile[], around: Surroundings = {}): R
     ...commands.flatMap(({ name, definition }) => (definition ? bodyDefinedAs(name, definition.join("\n")) : [])),
   ];
   const isRequired = naming(required);
-  const context = files.filter((each) => each.kind === "context" && !isRequired(each));
+  const documents = new Set(listed.filter((path) => MARKDOWN.test(path)));
+  const isContext = ({ kind, path }: PromptFile): boolean =>
+    kind === "context" || (kind === "other" && documents.has(path));
+  const context = files.filter((each) => isContext(each) && !isRequired(each));
   const ofBodies = notLedTo(
     context.filter((each) => each.namedBy || bodies.some(({ mentions }) => mentions(each))),
     new Map([...texts].filter(([each]) => isAlways(each) || !(isBody(each) || isOnlyTakenIn(each)))),
@@ -74,7 +79,7 @@ export function onDemandFiles(files: PromptFile[], around: Surroundings = {}): R
   return Object.fromEntries(
     [...texts].flatMap(([each, text]) => {
       const { file, path, kind, name, namedBy } = each;
-      if (!(namedBy || ON_DEMAND.includes(kind)) || isAlways(each)) return [];
+      if (!(namedBy || ON_DEMAND.includes(kind) || ofBodies.has(each)) || isAlways(each)) return [];
       // A context file lies in every workspace, so prose is enough to send the model there.
       const names = (body: Body): boolean =>
         namedBy?.includes(body.path) || body.takesIn(each) || (ofBodies.has(each) && body.mentions(each));

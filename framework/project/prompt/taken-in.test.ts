@@ -117,3 +117,19 @@ test("a `!` in promptFiles excludes a file, whatever names it", async () => {
   const config = { runtime: "claude-code", promptFiles: ["!docs/**", "!web"] };
   expect(await takenIn({ ...naming, "conduct.yaml": config })).toEqual(["RULES.md"]);
 });
+
+test.each([
+  ["a command speaks of it", {}, [".claude/commands/show.md"]],
+  ["a command takes it in", { ".claude/commands/show.md": "@docs/rules.md" }, [".claude/commands/show.md"]],
+  ["the instructions speak of it too", { "CLAUDE.md": "Follow docs/rules.md." }, undefined],
+  ["a hook prints it too", { [HOOK]: "cat docs/rules.md" }, undefined],
+  ["nothing names it", { ".claude/commands/show.md": "Show." }, undefined],
+])("what brings in a document that promptFiles lists, when %s", async (_, more, namedBy) => {
+  const project = projectWith({
+    "conduct.yaml": { runtime: "claude-code", promptFiles: ["docs/rules.md"] },
+    ".claude/commands/show.md": "First read docs/rules.md.",
+    ...more,
+  });
+  const onDemand = onDemandFiles(await promptOf(project), { listed: ["docs/rules.md"] });
+  expect(onDemand["docs/rules.md"]?.namedBy).toEqual(namedBy);
+});
