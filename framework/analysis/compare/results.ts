@@ -65,8 +65,10 @@ export function comparisonOf(plan: ComparisonPlan, runs: Run[], weighing: Weighi
     return { sides, verdict: sides.at(-1)?.verdict ?? "unclear", rules: differingRules(scenarios) };
   };
   const trials = trialsByScenario(runs);
+  // A scenario that only one side finished would move that side's rate alone.
+  const onEverySide = trials.filter(isOnEverySide);
   return {
-    ...compared(trials, weighing.overall),
+    ...compared(onEverySide.length > 0 ? onEverySide : trials, weighing.overall),
     runs,
     scripted,
     leftOut,
@@ -121,11 +123,13 @@ function figuresOf(trials: Trial[]): Pick<SideResult, keyof Counts | "uncounted"
   };
 }
 
+function isOnEverySide(bySide: Trial[][]): boolean {
+  return bySide.every((trials) => trials.some(isCounted));
+}
+
 function describeOneSided([first]: Run[], trials: Trial[][][]): string[] {
-  const ids = (first?.scenarios ?? []).flatMap(({ id }, index) =>
-    trials[index]?.every((ofSide) => ofSide.some(isCounted)) ? [] : id,
-  );
-  return ids.length > 0 ? [`The difference leaves out ${someOf(ids)}, where a side has no verdict.`] : [];
+  const ids = (first?.scenarios ?? []).flatMap(({ id }, index) => (isOnEverySide(trials[index] ?? []) ? [] : id));
+  return ids.length > 0 ? [`The overall figures leave out ${someOf(ids)}, where a side has no verdict.`] : [];
 }
 
 function describeUncounted({ side, trials: all }: Run): string[] {

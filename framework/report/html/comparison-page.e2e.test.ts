@@ -51,6 +51,13 @@ describe.skipIf(lacksChromium())("a comparison's page, in Chromium", () => {
     expect(mishaps).toEqual([]);
   });
 
+  test("the overall rates leave out a scenario that only one side finished", async () => {
+    const old = { steady: passing(5), lost: times(10, "The provider is down.") };
+    const { page } = await openReport(compared({ old, new: { steady: passing(5), lost: passing(10) } }));
+    const overall = await page.locator(".compared", { hasText: "All scenarios" }).innerText();
+    expect(overall.match(/\d+\/\d+/g)).toEqual(["5/10", "5/10"]);
+  });
+
   test("a difference is drawn on the side of zero that its verdict says", async () => {
     const { page } = await openReport(written());
     const crossesZero = await page.locator(".difference .scale").evaluateAll((scales) =>
