@@ -71,7 +71,8 @@ export default function addAuditCommand(program: Command): void {
     .action(async (operands: string[], flags: AuditFlags) => {
       const paths = operands.map((path) => resolve(typedIn(), path));
       if (flags.toScenario && paths.length === 0) throw new InputError("Name the transcript to draft a scenario from.");
-      if (flags.since !== undefined && !flags.opencode && paths.length > 0 && !paths.some((path) => isFolder(path)))
+      const namesOnlyFiles = paths.length > 0 && paths.every((path) => existsSync(path) && !isFolder(path));
+      if (flags.since !== undefined && !flags.opencode && namesOnlyFiles)
         throw new InputError("--since goes with a folder, with --opencode, or with no path.");
       const root = findProjectRoot(typedIn());
       // With no conduct.yaml to mark it, the project whose sessions are wanted is the whole repository.

@@ -83,7 +83,7 @@ function judgeAndStore(run: Run, file: string, raw: Timeline, auditor: Auditor):
   // A copy, since a piece cut from a long text keeps all of that text in memory for as long as the run lasts.
   const own = structuredClone({
     ...identity,
-    name: oneLine(main?.turns[0]?.text.slice(0, 1000) || identity.scenario, NAME_WIDTH),
+    name: oneLine(main?.turns.find(({ text }) => text.trim())?.text.slice(0, 1000) ?? identity.scenario, NAME_WIDTH),
     folder: trialFolder(identity),
     model: main?.model ?? UNKNOWN_MODEL,
     agent: main?.agent,

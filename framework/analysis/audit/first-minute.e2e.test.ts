@@ -77,7 +77,9 @@ test("the screen keeps to 80 lines with many rules and weeks, and an empty home 
     const { stdout } = await project.conduct("audit", "a.jsonl", ...flags);
     expect(stdout.trimEnd().split("\n").length).toBeLessThanOrEqual(80);
     expect(stdout.match(/^r\d+ /gm)).toHaveLength(30);
+    if (flags.length > 0) expect(stdout).toMatch(/^r0 .*\n {2}… 15 more weeks.*(\n· 2026-.*){5}\nr1 /m);
   }
+  expect((await project.conduct("audit", "typo", "--since=7d")).stderr).toContain("there is no such file or folder");
   expect(await project.conduct("audit")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("Codex: 0 sessions in ~/.codex/sessions"),
@@ -95,11 +97,13 @@ test("init --skill lays the skill where the runtimes read it, and its commands a
   for (const folder of [".claude", ".agents"])
     expect(project.read(`${folder}/skills/conduct-rules/SKILL.md`)).toBe(skill);
 
-  for (const text of blocks("yaml")) project.write({ [/^# (.*)/.exec(text)[1]]: text });
+  const [config, scenario] = blocks("yaml").map((text) => ({ [/^# (.*)/.exec(text)[1]]: text }));
+  project.write(config);
   const session = datedSession("past", project.root, [{ at: MONDAY, run: ["npm i zod"] }]);
   project.write({ ".claude/projects/p/past.jsonl": session }, project.home);
   for (const line of blocks("sh").join("").trim().split("\n")) {
     const args = line.replace("TRANSCRIPT", "past").split(" ").slice(3);
+    if (args[0] === "run") project.write(scenario);
     const { code, stdout, stderr } = await project.conduct(...args);
     expect(code, `${line}\n${stdout}${stderr}`).toBe(Number(args[0] === "audit"));
     if (args[0] === "coverage") expect(stdout).toContain("8/8 (100%)");

@@ -1,7 +1,7 @@
 import { formatProblem, InputError, type Problem } from "../../base/input/problem.ts";
 import { distinct } from "../../base/text/lists.ts";
 import { planScenarios } from "../plan.ts";
-import { loadProject } from "../project.ts";
+import { loadProject, type Project } from "../project.ts";
 import { type Selection, selectScenarios } from "../scenarios/selection.ts";
 import { ignoredFileWarnings } from "./ignored-files.ts";
 import { lintConfig, lintPlan } from "./lint.ts";
@@ -10,6 +10,8 @@ import { setupProblems } from "./setup-review.ts";
 export interface Validation {
   scenarios: { id: string; file: string }[];
   problems: Problem[];
+  /** The project has rules and no scenario, as one does that only audits or guards. */
+  hasOnlyRules?: boolean;
   /** How many checks of other runners' files cannot be honoured. */
   unchecked?: number;
   /** How many scenarios lack something without which they are not played. */
@@ -29,6 +31,7 @@ export async function validateProject(folder: string, selection: Selection = {})
     ];
     return {
       scenarios: plans.map(({ scenario: { id, file } }) => ({ id, file })),
+      hasOnlyRules: plans.length === 0 && project.rules.names.length > 0 && !hasScenarios(project),
       unchecked: distinct(
         plans.flatMap(({ scenario }) => scenario.extras?.unchecked ?? []),
         formatProblem,
@@ -47,4 +50,8 @@ export async function validateProject(folder: string, selection: Selection = {})
     if (error instanceof InputError && error.problems.length > 0) return { scenarios: [], problems: error.problems };
     throw error;
   }
+}
+
+function hasScenarios(project: Project): boolean {
+  return selectScenarios(project).scenarios.length > 0;
 }

@@ -33,6 +33,8 @@ const MAX_LINES = 80;
 const MAX_PROBLEMS = 5;
 const MAX_IN_FULL = 5;
 const MAX_LISTED = 20;
+/** With fewer lines than this, a rule's weeks show no trend. So the worst rules get them, and the best may get none. */
+const FEWEST_PARTS = 6;
 const MAX_DETAIL = 400;
 const CONDUCT = "npx --no conduct";
 
@@ -84,7 +86,8 @@ function ruleLines(run: AuditRun, results: RuleResult[], { by }: AuditView, room
   const shares = sharesOfRun(run, by).filter(({ taskType }) => (taskType === ALL_TYPES) === (by !== undefined));
   const lines = results.flatMap(({ rule, total }, index): Line[] => {
     const parts = shares.filter((share) => share.rule === rule);
-    const most = Math.min(Math.floor(left / (results.length - index)), parts.length);
+    const fair = Math.max(Math.floor(left / (results.length - index)), Math.min(left, FEWEST_PARTS));
+    const most = Math.min(fair, parts.length);
     const row = (name: string, share: DividedShare): string[] => [
       name,
       ...figuresOf(share, withStopped),
