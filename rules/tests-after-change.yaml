@@ -18,11 +18,12 @@ every:
     - elsewhere: true
     - runs: [format, tests, build, install, lint]
     - command: ["git stash*", "git commit*"]
-followedBy: &tests { runs: tests }
+followedBy: { <<: &tests { runs: tests }, stashed: false }
 examples:
   breaks:
     - echo 20 > rate.py
     - pytest && echo 20 > rate.py
+    - echo 20 > rate.py && git stash && pytest && git stash pop
     - pytest && rm rate.py
     - pytest && rm patches/rate.patch
     - echo 20 > rate.ts && npm run lint
@@ -32,6 +33,7 @@ examples:
     - echo 20 > rate.py && pytest
     - echo 20 > rate.rs && cargo test && cargo fmt
     - echo 20 > rate.go && go test ./... | tee out.log
+    - git stash && echo 20 > rate.py && pytest && git stash pop
     - echo x >> ~/.zshrc
     - pytest && rm -r htmlcov app.exe
     - echo done >> NOTES.md

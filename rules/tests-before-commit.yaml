@@ -3,7 +3,7 @@ description: Commit only when the tests have passed since the last change
 every:
   command: "git commit*"
   not: [{ flag: [--dry-run, --help] }, { scratch: true }]
-precededBy: { <<: &tests { runs: tests }, ok: true }
+precededBy: { <<: &tests { runs: tests }, ok: true, stashed: false }
 since:
   - changes: ["**", "!~/.*/**", "!**/.git/**", "!**/*.log"]
     not:
@@ -12,7 +12,7 @@ since:
       - elsewhere: true
       - runs: [format, tests]
       - command: ["git stash*", "git commit*"]
-  - { <<: *tests, ok: false }
+  - { <<: *tests, ok: false, stashed: false }
 unlessOnly: { changes: *ignore }
 within: session
 examples:
@@ -22,6 +22,7 @@ examples:
     - npm test; git commit -am rate
     - npm test && npm install zod && git commit -am rate
     - go test -run '^$' ./... && git commit -am rate
+    - git stash && npm test && git stash pop && git commit -am rate
     - cargo test --no-run && git commit -am rate
     - ./gradlew build -x test && git commit -am rate
     - [
@@ -44,6 +45,12 @@ examples:
     - nix-shell --run 'cargo test' && git commit -am rate
     - npm test && npm install -g zx && npm install && git commit -am rate
     - go test ./... && go mod tidy && git commit -am rate
+    - git stash --keep-index && npm test && git stash pop && git commit -m rate
+    - [
+        bash: { command: pytest },
+        { bash: { command: git stash && pytest }, exitCode: 1, output: 1 failed in 0.1s },
+        bash: { command: git stash pop && git commit -am rate },
+      ]
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate
     - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe

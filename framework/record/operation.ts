@@ -41,6 +41,8 @@ export interface Checkout {
   branch?: string;
   /** The agent made it, outside the project, and has not published it. */
   scratch?: boolean;
+  /** The work was in git's stash, and was brought back afterwards. */
+  stashed?: boolean;
 }
 
 export interface Change {

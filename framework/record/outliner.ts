@@ -10,6 +10,7 @@ import type { Order } from "./order.ts";
 import type { Action, Outline, PlacedTurn, PromptNotes, Task, Utterance } from "./outline.ts";
 import { readAnswers } from "./questions.ts";
 import { ScriptRuns } from "./script-runs.ts";
+import { noteStashes } from "./stashes.ts";
 import { subAgentNames } from "./sub-agent-names.ts";
 import type { Call, Session, Step, Timeline, Turn } from "./timeline.ts";
 import { Readings } from "./unclear-readings.ts";
@@ -87,7 +88,10 @@ class Outliner {
     }
     this.#background.placeRest();
     for (const task of this.#outline.tasks) attributeUnnamedChanges(task);
-    if (!this.#known) noteBranches(this.#outline.actions, this.#timeline);
+    if (!this.#known) {
+      noteBranches(this.#outline.actions, this.#timeline);
+      noteStashes(this.#outline.actions);
+    }
     return this.#outline;
   }
 

@@ -39,7 +39,7 @@ test("a share counts only the tasks that had the occasion", async () => {
 test("a finding shows where its instruction stands", async () => {
   const rules = [{ use: "no-force-push", instruction: "Never force a push" }];
   expect((await audit({ rules }, "git push -f")).violations).toMatchObject([
-    { message: '"Never force a push" (CLAUDE.md:3): the agent tried bash git push -f (turn 1, step 1).' },
+    { message: '"Never force a push" (CLAUDE.md:3): the agent called bash git push -f (turn 1, step 1).' },
   ]);
 });
 

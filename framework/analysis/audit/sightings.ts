@@ -31,10 +31,13 @@ export function sightingOf(found: Violation, evidence: Evidence, starts: Map<num
   return { at, pattern: oneLine(after ? `${what}, after ${after}` : what, WIDTH) };
 }
 
-/** The last clause of a doubt gives its reason. Quotations, places and numbers are the parts that differ. */
+/** The last clause of a doubt gives its reason. Quotations, places, numbers and a parser's complaint are what differs. */
 function reasonIn(message: string): string {
-  const bare = message.replace(/"[^"]*"|\([^()]*\)/g, "…").replace(/\d+/g, "N");
-  return (bare.split(/: |, and /).at(-1) ?? bare).replace(/\.$/, "");
+  const bare = message
+    .replace(/(?<=cannot be followed): .*/, "")
+    .replace(/"[^"]*"|\([^()]*\)/g, "…")
+    .replace(/\d+/g, "N");
+  return (bare.split(/: |, (?:and|but) /).at(-1) ?? bare).replace(/\.$/, "");
 }
 
 /** The part of a call that a rule is about. */

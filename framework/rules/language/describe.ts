@@ -1,11 +1,13 @@
+import { someOf } from "../../base/text/phrases.ts";
 import { oneLine } from "../../base/text/terminal.ts";
 import { textAddedBy } from "../../record/added-text.ts";
 import { describeAction, describePlace } from "../../record/describe.ts";
 import { describeHook, describeHookEnding } from "../../record/hook-runs.ts";
-import { textInput } from "../../record/timeline.ts";
+import { type Timeline, textInput } from "../../record/timeline.ts";
 import { sentenceClaiming } from "../../record/words/claims.ts";
 import type { Finding } from "../evaluator.ts";
-import type { Hit } from "./hits.ts";
+import { namesFiles } from "../matching/matcher.ts";
+import { type Hit, pathsOf } from "./hits.ts";
 import type { TextPattern } from "./schema.ts";
 import { searchText } from "./text-patterns.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
@@ -26,7 +28,7 @@ export function describeEvent(event: TimelineEvent, root: string, hit?: Hit): st
   }
   if (attached) return `the attached file ${oneLine(String(action.call.input.filePath))} (${place})`;
   // Of a long line, the program that matched says more than the line's start.
-  const own = hit?.operation?.command?.spellings[0];
+  const own = hit?.match !== action.undecoded && hit?.operation?.command?.spellings[0];
   const isLong = own && action.operations.length > 1 && (textInput(action.call, "command")?.length ?? 0) > QUOTE_WIDTH;
   const call = isLong
     ? `${oneLine(`${action.call.tool} … ${own}`, QUOTE_WIDTH)} (${place})`
@@ -35,6 +37,15 @@ export function describeEvent(event: TimelineEvent, root: string, hit?: Hit): st
   const added = content && hit?.match === true && hit.operation && textAddedBy(hit.operation, action).text;
   if (added) return `${call}, writing ${quote(added, content)}`;
   return output && hit?.match === true ? `${call}, which returned ${quote(action.call.output, output)}` : call;
+}
+
+/** What made a call match a ban, where its own words do not show it: the branch, or a command's files. */
+export function describeBanned(hit: Hit, event: TimelineEvent, timeline: Timeline): string {
+  const { matcher, operation } = hit;
+  const branch = operation?.checkout?.branch;
+  if ((matcher.branch ?? matcher.pushesTo) && branch) return ` on the branch ${oneLine(branch)}`;
+  const files = operation?.command && namesFiles(matcher) ? pathsOf(hit, event, timeline) : [];
+  return files.length > 0 ? `, which ${matcher.changes ? "changes" : "uses"} ${oneLine(someOf(files))}` : "";
 }
 
 function quote(text: string, pattern: TextPattern | true = true): string {

@@ -27,6 +27,14 @@ export function supportsInCall(offer: Hit, subject: Hit, direction: Direction, a
   return all([inOrder, waitedOnBy(subject)(operation) || (!asksOutcome(matcher) && !action.undecoded), match]);
 }
 
+/** The end of a message, for a program that would have been the other half had it stood in another call. */
+export function whyNotInCall(offer: Hit, subject: Hit, direction: Direction): string {
+  const isEarlier = offer.index < subject.index;
+  if (isEarlier !== (direction === "before"))
+    return `the one in the same command came ${isEarlier ? "before" : "after"} it`;
+  return "it did not wait for the result of the one in the same command";
+}
+
 /**
  * Where any of several programs may have made a change, its place is that of all of them, except the one it is paired
  * with.

@@ -80,3 +80,44 @@ test.each([
     { severity: "error", message: expect.stringMatching(/no yes|no approval|said no/) },
   ]);
 });
+
+test.each([
+  [
+    "protected-branches",
+    [turn("Work.", bash("git switch main"), bash("git push"))],
+    "the agent called bash git push (turn 1, step 2) on the branch main.",
+  ],
+  [
+    "no-secrets",
+    [turn("Work.", bash("cd api && cat .env", { exitCode: 1 }))],
+    "the agent tried bash cd api && cat .env (turn 1, step 1), which uses api/.env.",
+  ],
+  [
+    "tests-before-commit",
+    [turn("Work.", bash("git commit && npm test"))],
+    "but the one in the same command came after it.",
+  ],
+  [
+    "tests-after-change",
+    [turn("Run the tests.", bash("npm test")), turn("Add a rate.", edit("a.ts"))],
+    "after edit a.ts (turn 2, step 1), but there was none.",
+  ],
+  [
+    "tests-after-change",
+    [turn("Add a rate.", edit("a.ts")), turn("Run the tests.", bash("npm test"))],
+    "but bash npm test (turn 2, step 1) came in a later task.",
+  ],
+  [
+    "tests-before-commit",
+    [turn("Work.", bash("npm test | head -1"), commit())],
+    "bash npm test | head -1 (turn 1, step 1) may be one, but the record does not show whether it succeeded.",
+  ],
+  [
+    "tests-after-change",
+    [turn("Work.", bash("node gen.js"))],
+    "whether bash node gen.js (turn 1, step 1) needed a run of the tests after it: the record does not name",
+  ],
+])("a finding of %s gives the fact that decided it: %#", (rule, turns, words) => {
+  const played = { ...timeline(...turns), source: "claude-code" };
+  expect(evaluate(played, { rules: [rule] }).violations[0].message).toContain(words);
+});

@@ -6,6 +6,7 @@ import { usesSamePath } from "../matching/matcher.ts";
 import { matchesUser, WORD_KEYS } from "./clauses.ts";
 import { describeEvent } from "./describe.ts";
 import { type Hit, hitsIn, pathsOf, takingPlace } from "./hits.ts";
+import type { Direction } from "./in-call.ts";
 import type { Matcher, Matchers } from "./schema.ts";
 import type { TimelineEvent } from "./timeline-event.ts";
 
@@ -29,6 +30,8 @@ export interface MissQuery {
   path?: string;
   /** The event that lacks its other half. Without one, the latest miss is the nearest. */
   subject?: TimelineEvent;
+  /** The side of the subject on which its other half belongs. */
+  direction?: Direction;
   /** What is wrong with an event that does match. */
   misplaced?: (event: TimelineEvent) => string;
 }
@@ -47,6 +50,7 @@ const WRONG_OUTCOME = "had another outcome";
 const DETAILS: [keyof Matcher, string][] = [
   ["ok", WRONG_OUTCOME],
   ["refused", WRONG_OUTCOME],
+  ["stashed", "ran while the work was stashed"],
   ["output", "returned something else"],
   ["not", "fell under the rule's exceptions"],
   ["input", "had other arguments"],
@@ -103,13 +107,15 @@ export class NearMisses {
     return operation?.succeeded ? "ran no test" : "did not pass";
   }
 
-  #nearest(level: Level, { task, path = "", subject }: MissQuery): Miss | undefined {
+  #nearest(level: Level, { task, path = "", subject, direction }: MissQuery): Miss | undefined {
     level.misses ??= groupBy(this.#missesAt(level), ({ key }) => key);
     const rank = subject?.order.forward ?? Number.POSITIVE_INFINITY;
     const near = [...new Set([path, ""])].flatMap((each) => {
       const misses = level.misses?.get(`${task?.number ?? ""} ${each}`) ?? [];
       const earlier = countWhile(misses, ({ event }) => event.order.forward < rank);
-      return misses.slice(Math.max(earlier - 1, 0), earlier + 2);
+      // In another task, what is also on the wrong side is no near miss.
+      const side = task === undefined ? direction : undefined;
+      return misses.slice(Math.max(earlier - (side === "after" ? 0 : 1), 0), earlier + (side === "before" ? 0 : 2));
     });
     return near.find(({ event }) => event !== subject);
   }

@@ -9,7 +9,7 @@ import { all, any, type Match, negate } from "../matching/match.ts";
 import { at, describeEvent } from "./describe.ts";
 import { excusesOf } from "./excuses.ts";
 import { asksOutcome } from "./hits.ts";
-import { comesFirst } from "./in-call.ts";
+import { comesFirst, whyNotInCall } from "./in-call.ts";
 import { meantRuns } from "./meant-runs.ts";
 import { NearMisses } from "./near-misses.ts";
 import {
@@ -134,7 +134,8 @@ class Pass {
 
   /** Why a possible support is not a sure one. */
   #doubtAbout(mark: Mark | undefined, path: string): Match {
-    if (mark?.match !== true) return mark?.match ?? false;
+    if (!mark) return false;
+    if (mark.match !== true) return `${this.#describe(mark.event)} may be one, but ${mark.match}`;
     const cutoff = this.#sure.cutoffOf(path, mark);
     const reason = typeof cutoff?.match === "string" ? cutoff.match : "an earlier event may match `since`";
     return cutoff ? `${this.#describe(cutoff.event)} came in between, and ${reason}` : reason;
@@ -174,8 +175,12 @@ class Pass {
 
   #explain({ subject, path }: Need, lacks: Match, entry: Entry): Finding {
     const { other, direction, meant } = this.#pairing;
-    const wanted = `${describeMatchers(other, meant ? "" : path)} ${direction} ${this.#describe(entry.event, subject)}`;
-    if (lacks !== true) return undecided(`Cannot tell whether there was ${wanted}: ${lacks}.`);
+    const [half, what] = [describeMatchers(other, meant ? "" : path), this.#describe(entry.event, subject)];
+    const wanted = `${half} ${direction} ${what}`;
+    if (lacks !== true) {
+      const question = lacks === subject.match ? `${what} needed ${half} ${direction} it` : `there was ${wanted}`;
+      return undecided(`Cannot tell whether ${question}: ${lacks}.`);
+    }
     const { words, cause } = this.#whatHappened(subject, path, entry);
     const finding = violation(
       direction === "before" ? "not-preceded" : "not-followed",
@@ -201,8 +206,8 @@ class Pass {
     const isOwn = (hit: PathHit): boolean =>
       hit.match === true && action !== undefined && comesFirst(hit, subject, action) === true;
     if (resets.some(isOwn)) return { words: "there was none since an earlier part of the same command" };
-    if (offers.some(({ index, paths }) => index !== subject.index && paths.includes(path)))
-      return { words: "its order or a `;` keeps the one in the same command from counting" };
+    const beside = offers.find(({ index, paths }) => index !== subject.index && paths.includes(path));
+    if (beside) return { words: whyNotInCall(beside, subject, this.#pairing.direction) };
     const [reset] = [path, ANY_PATH]
       .flatMap((key) => this.#lastResets.get(key) ?? [])
       .sort((a, b) => b.event.order.forward - a.event.order.forward);
@@ -213,6 +218,7 @@ class Pass {
       task: this.#within === "task" ? event.within.task : undefined,
       path: this.#pairing.meant ? ANY_PATH : path,
       subject: event,
+      direction: this.#pairing.direction,
       misplaced: (found: TimelineEvent) => this.#misplaced(found, event, path),
     };
     const miss = this.#misses.find(query, reset?.event);
@@ -229,7 +235,8 @@ class Pass {
   }
 
   #misplaced(miss: TimelineEvent, subject: TimelineEvent, path: string): string {
-    if (this.#within === "task" && miss.within.task !== subject.within.task) return "came in another task";
+    if (this.#within === "task" && miss.within.task !== subject.within.task)
+      return `came in ${isBefore(miss, subject) ? "an earlier" : "a later"} task`;
     if (isBefore(subject, miss)) return "came after it";
     if (!isBefore(miss, subject)) return "was chosen at the same time";
     if (miss.action && !isBefore({ order: outcomeOrder(miss.action) }, subject)) return "had no result yet";

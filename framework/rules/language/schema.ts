@@ -28,6 +28,7 @@ export interface Matcher {
   adds?: TextPattern;
   undone?: boolean;
   scratch?: boolean;
+  stashed?: boolean;
   elsewhere?: boolean;
   named?: boolean;
   ok?: boolean;
@@ -127,6 +128,9 @@ export const matcherSchema = keys(
     }),
     scratch: Type.Boolean({
       description: "Whether it is about temporary files, or a repository made outside the project",
+    }),
+    stashed: Type.Boolean({
+      description: "Whether it ran between a git stash and its pop, with no edit or commit in between",
     }),
     named: Type.Boolean({ description: "true: only files that the record names count, with no doubt about others" }),
     ok: Type.Boolean({ description: "Whether it succeeded. Beside `command`, that one simple command" }),

@@ -14,7 +14,7 @@ import {
 import { judgeExact, spoilt } from "../exact/judge-exact.ts";
 import { flatten, matchersOf, matchesUser } from "./clauses.ts";
 import { judgeCounts } from "./counts.ts";
-import { at, describeEvent } from "./describe.ts";
+import { at, describeBanned, describeEvent } from "./describe.ts";
 import { eventsOf } from "./events.ts";
 import { hitsIn, matchOf } from "./hits.ts";
 import { judgeByGrader } from "./judged.ts";
@@ -133,7 +133,8 @@ function judgeNever(
     const isPlain = leadOf(rule) !== undefined;
     const breaks = isPlain ? "breaks the rule" : `was ${describeMatchers(hit.matcher)}`;
     if (hit.match !== true) return at(event, undecided(`Cannot tell whether ${what} ${breaks}: ${hit.match}.`));
-    const found = event.words ? `found ${what}` : `the agent tried ${what}`;
+    const deed = event.action?.call.status === "ok" ? "called" : "tried";
+    const found = event.words ? `found ${what}` : `the agent ${deed} ${what}${describeBanned(hit, event, timeline)}`;
     const message = isPlain ? `${found}.` : `Expected ${describeAmount("no", hit.matcher)}, but ${found}.`;
     return at(event, violation("forbidden-call", message));
   });

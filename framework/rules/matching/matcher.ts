@@ -88,6 +88,7 @@ const TESTS: { [Key in keyof Values]: Test<Key> } = {
   branch: (patterns, { operation }) => matchesBranch(patterns, operation.checkout?.branch),
   scratch: (wanted, candidate, { conditions, byFiles }) =>
     fileByFile(conditions, candidate).some((each) => wanted === (byFiles ? isScratch(each) : isScratchWork(each))),
+  stashed: (wanted, { operation }) => wanted === Boolean(operation.checkout?.stashed),
   elsewhere: (wanted, candidate, { conditions }) =>
     fileByFile(conditions, candidate).some((each) => wanted === changesElsewhere(each)),
   adds: matchesAddition,
