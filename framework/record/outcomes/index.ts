@@ -6,6 +6,7 @@ import { isIncidental } from "../shell/programs.ts";
 import type { Call } from "../timeline.ts";
 import { keptPartsOf } from "../trimmed-output.ts";
 import { readEchoes } from "./echoes.ts";
+import { readMissingFiles } from "./missing.ts";
 import { notePrinted, type ProgramOutcome } from "./outcome.ts";
 import { Printout } from "./printout.ts";
 import { readExitCodes } from "./recorded.ts";
@@ -21,6 +22,8 @@ export function outcomesOf(line: CommandLine, call: Ending): Map<SimpleCommand, 
   const { output, exits } = call;
   if (output === undefined || (call.status === "unknown" ? output === "" : commands.length < 2)) return outcomes;
   if (exits) readExitCodes(call, line, outcomes);
+  if (!line.loops) readMissingFiles(output, commands, outcomes);
+  creditGuards(outcomes);
   followGuards(outcomes);
   const isOpen = ([command, { succeeded }]: [SimpleCommand, ProgramOutcome]): boolean =>
     succeeded === undefined && !isIncidental(command);
@@ -28,6 +31,7 @@ export function outcomesOf(line: CommandLine, call: Ending): Map<SimpleCommand, 
   const printout = new Printout(output, commands, call.truncated === true);
   readEchoes(printout, outcomes);
   readReports(printout, outcomes);
+  creditHosts(commands, outcomes);
   creditGuards(outcomes);
   followGuards(outcomes);
   return outcomes;
@@ -51,6 +55,15 @@ function byCallsExitCode(
     };
   };
   return new Map(commands.map((command) => [command, outcomeOf(command)]));
+}
+
+/** `docker exec` and `ssh` end as the one command does that they run, which comes just before them. */
+function creditHosts(commands: SimpleCommand[], outcomes: Map<SimpleCommand, ProgramOutcome>): void {
+  for (const [index, command] of commands.entries()) {
+    const [host, { knownBy, succeeded } = {}] = [commands[index + 1], outcomes.get(command)];
+    if (command.remote && !commands[index - 1]?.remote && host && !host.remote && knownBy && succeeded)
+      notePrinted(outcomes, [host], true);
+  }
 }
 
 /** A command whose report was printed did run, so those that it waited on had succeeded. */

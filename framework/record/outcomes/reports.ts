@@ -15,6 +15,7 @@ const TASK_LABEL = /^(?:\[[\w:-]+\] |[@\w/.-]+[: ](?:test|lint|build|typecheck)[
 /** A task runner's note of the command that it is about to run. */
 const BANNER = /^[>$] (?:\S+@\S* .*|(.*))$/;
 const SEARCHES = new Set(["grep", "egrep", "rg"]);
+const LINE_FILTERS = new Set(["head", "tail", "cat", "tee"]);
 
 interface Reporter {
   command: SimpleCommand;
@@ -38,14 +39,18 @@ export function readReports(printout: Printout, outcomes: Outcomes): void {
     if (failing.every((command) => !outcomes.get(command)?.succeeded)) notePrinted(outcomes, failing, false);
     for (const reporter of reporters) {
       const { command, signs } = reporter;
-      if (failing.includes(command) || !showsFailures(reporter, section)) continue;
-      const summaries = [...shows(signs.passed), ...section.lines.filter((line) => signs.finished?.test(line))];
+      const verdicts = section.lines.filter((line) => signs.finished?.test(line.slice(0, MAX_LINE)));
+      // The line that sums up a whole run holds whatever else was filtered out, unless the filter cuts within lines.
+      const isSummedUp = verdicts.length > 0 && reporter.filters.every(keepsLinesWhole);
+      if (failing.includes(command) || !(isSummedUp || showsFailures(reporter, section))) continue;
+      const summaries = [...verdicts, ...shows(signs.passed).filter((line) => !signs.finished?.test(line))];
       const [sign] = summaries;
       if (printout.truncated && !endsWithSummary(lines, summaries)) continue;
       const rivals = reporters.filter(
         (other) => sign && [...other.signs.passed, other.signs.finished].some((each) => each?.test(sign)),
       );
-      // Several runs all passed if each has a summary, and none could have failed unseen.
+      // Several runs all passed if each has a summary, and none could have failed unseen. Cut output must hold no more.
+      const isBare = rivals.length > 1 && summaries.length === lines.filter(Boolean).length;
       const allPassed =
         summaries.length >= rivals.length &&
         rivals.every(
@@ -53,13 +58,17 @@ export function readReports(printout: Printout, outcomes: Outcomes): void {
             isTestRunner(each.command) &&
             !failing.includes(each.command) &&
             !each.command.conditional &&
-            each.filters.length === 0 &&
+            (each.filters.length === 0 || (isBare && each.command.errors === "merged")) &&
             showsFailures(each, section),
         );
       const passed = sign === undefined ? wasSilent(reporter, lines, printout) : rivals.length === 1 || allPassed;
       if (passed && (sign !== undefined || outcomes.get(command)?.ran)) notePrinted(outcomes, [command], true);
     }
   }
+}
+
+function keepsLinesWhole({ program, args }: SimpleCommand): boolean {
+  return SEARCHES.has(program) ? !parseOptions(args, "A B C m e").has("o", "only-matching") : LINE_FILTERS.has(program);
 }
 
 /** Where the middle of an output is left out, its last lines still sum it up. Go's speak for one package each. */
@@ -92,7 +101,7 @@ export function showsFailures(
       const options = parseOptions(args, "A B C m");
       // Go says FAIL only in capitals. The others count failures in the line that sums up.
       const isGo = lines.some((line) => /^ok\s/.test(line));
-      const isWanted = isGo && !options.has("i") ? /FAIL/ : /fail|issue|test result|test (?:files|suites)/i;
+      const isWanted = isGo && !options.has("i") ? /FAIL/ : /(?<!0 )fail|issue|test result|test (?:files|suites)/i;
       return !options.has("v", "c", "o", "m", "q", "l") && isWanted.test(options.operands.join(" "));
     })
   );

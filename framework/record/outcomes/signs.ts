@@ -1,15 +1,16 @@
 // What common programs print when they end. Each pattern is tried on one line.
 
+import { posix } from "node:path";
 import type { SimpleCommand } from "../shell/commands.ts";
 import { purposesOf } from "../shell/purposes.ts";
-import { isTestRunner, runsTasks, withoutInterpreter } from "../shell/test-runners.ts";
+import { isTestRunner, runsOnlyTests, runsTasks, withoutInterpreter } from "../shell/test-runners.ts";
 import { gitSubcommand } from "../shell/wrappers.ts";
 
 export interface Signs {
   failed: RegExp[];
   /** Each counts only where the end of the output was shown, and no sign of failure with it. */
   passed: RegExp[];
-  /** The last line of a task runner, with no task's label before it, when no task failed. */
+  /** The line, with no task's label before it, that sums up a whole run in which nothing failed. */
   finished?: RegExp;
   /** It prints nothing when all is well, and always something when not. */
   quiet?: boolean;
@@ -19,10 +20,14 @@ const COMPILER_ERRORS = [
   /^(?:vet: )?\S+\.go:\d+:\d+: /,
   /^(?:\S+(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: /,
   /^error(?:\[E\d+\]|: could not compile |: no \w+ targets? |: unexpected argument )/,
+  /^COMPILATION ERROR\b|^\S+\.java:(?:\[\d+,\d+\]|\d+: error:) /,
 ];
 
 /** What rustfmt, Prettier, Ruff and Black say when their check finds work to do. */
 export const UNFORMATTED = /^(?:Diff in \S+.*:$|(?:\[warn\] )?Code style issues found|[Ww]ould reformat)/m;
+
+const PYTEST_PASSED = /^(?:=+ )?[1-9]\d* passed\b.* in [\d.]+ ?s/;
+const RUBY_PASSED = /^[1-9]\d* (?:examples?|tests?|runs?),.* 0 failures\b/;
 
 const TESTS: Signs = {
   failed: [
@@ -31,7 +36,7 @@ const TESTS: Signs = {
     /^\s*(?:Tests|Test Suites|Test Files):?\s+[1-9]\d* failed\b|^\s*Errors\s+[1-9]\d* errors?$|^\s*FAIL\s+\S+\.[cm]?[jt]sx?\b/,
     /^(?:=+ )?(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b.* in [\d.]+ ?s|^(?:FAILED|ERROR) \S+\.py(?:::|$| - )/,
     /^FAILED \((?:failures|errors)=/,
-    /^\s*[1-9]\d* (?:failing|fail|failed)$/,
+    /^\s*[1-9]\d* (?:failing|fail|failed|errors?)$/,
     /^[#ℹ] (?:fail|cancelled) [1-9]/,
     /^test result: FAILED|^error: test failed/,
     /^\d+ (?:examples?|tests?|runs?),.* [1-9]\d* (?:failures?|errors?)\b/,
@@ -40,17 +45,21 @@ const TESTS: Signs = {
     // AVA, Node's and RSpec's lists of failures, nextest, and Go's JSON.
     /^\s*[1-9]\d* (?:tests? failed|hooks? failed|uncaught exceptions?|unhandled rejections?)$|^✖ failing tests:|^rspec \.\/\S+ # /,
     /^error: (?:test run failed|no tests to run)|^\{"Time":"[^"]+","Action":"fail"/,
+    // Maven and Gradle, then tox and nox.
+    /^Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^\d+ tests? completed, [1-9]\d* failed/,
+    /^\s*evaluation failed :\(|^\s*\S+: FAIL code |^ERROR: +\S+: commands failed|^nox > (?:Session|\*) \S+ failed/,
     /coverage threshold .* not met|^FAIL Required test coverage|^ERROR: Coverage for /,
   ],
   passed: [
     /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)/,
     /^\s*(?:Test Suites:|Test Files)\s+(?:\d+ skipped, )?[1-9]\d* passed\b/,
-    /^(?:=+ )?[1-9]\d* passed\b.* in [\d.]+ ?s/,
+    PYTEST_PASSED,
     /^OK(?: \((?:skipped=|expected failures=|\d+ tests?,).*\))?$/,
     /^\s*[1-9]\d* (?:passing|passed) \([\d.]+m?[sm]\)$|^\s*0 fail$/,
     /^[#ℹ] pass [1-9]|^\s*[1-9]\d* tests? passed$/,
     /^test result: ok\./,
-    /^[1-9]\d* (?:examples?|tests?|runs?),.* 0 failures\b/,
+    RUBY_PASSED,
+    /^nox > (?:Session \S+ was successful|\* \S+ success)/,
     /\btests? run: [1-9]\d* passed(?!.*failed)|^Tests Passed: [1-9]\d*, Failed: 0/,
     /^Passed! +- Failed: +0,|^ok \| \d+ passed/,
   ],
@@ -64,20 +73,43 @@ const CHECKS: Signs = {
     /^✖ \d+ problems? \([1-9]/,
     /^\S+\.\w+:\d+(?::\d+)?:? error\b/,
     /^Found [1-9]\d* errors?(?! \(\d+ fixed, 0 remaining)\b/,
+    /^\d+ files? inspected, [1-9]\d* offenses? detected(?!.* corrected)|^[1-9]\d* errors?, \d+ warnings?, /,
     /^Failed to compile\.$|^error during build:/,
   ],
-  passed: [/^0 issues\.$|^All checks passed!$|^Success: no issues found|^✓ built in |^\s+Finished .* target\(s\) in /],
+  passed: [
+    /^0 issues\.$|^All checks passed!$|^Success: no issues found|^✓ built in |^\s+Finished .* target\(s\) in /,
+    /^\d+ files? inspected, no offenses detected|^0 errors, \d+ warnings?, |^All matched files use Prettier/,
+    /^\d+ files? (?:already formatted|would be left unchanged\.)$|^Checked \d+ files? in .* No fixes|^Bundle complete! /,
+  ],
 };
+
+const BUILT = /^(?:\[INFO\] )?(?:BUILD SUCCESSFUL|BUILD SUCCESS|Build succeeded)\b/;
+const NX_FINISHED = /^[ >]*(?:NX|Lerna \(powered by Nx\)) +Successfully ran targets? /;
+const TURBO_FINISHED = /^ *Tasks: +(\d+) successful, \1 total$/;
+const TOX_FINISHED = /^ *congratulations :\)/;
+const FINISHED = new Map(
+  Object.entries({
+    mise: /^Finished in [\d.]+m?s$/,
+    "mvn mvnw gradle gradlew": BUILT,
+    "nx lerna": NX_FINISHED,
+    turbo: TURBO_FINISHED,
+    tox: TOX_FINISHED,
+    pytest: PYTEST_PASSED,
+    "rspec rails": RUBY_PASSED,
+  }).flatMap(([programs, line]) => programs.split(" ").map((program) => [program, line] as const)),
+);
 
 /** What a program that runs tasks adds of its own. */
 const TASKS: Signs = {
   failed: [
-    /^npm (?:ERR!|error) |^\s*(?:ELIFECYCLE|ERR_PNPM_\w+)\s|^error Command failed with exit code|^error: script .* exited with code/,
-    /^make(?:\[\d+\])?: \*\*\* |^(?:mise )?ERROR task failed|^error: Recipe .* failed|^\s*ERROR\s+run failed/,
+    /^npm (?:ERR!|error) |^\s*(?:ELIFECYCLE|ERR_PNPM_\w+)\b|^error Command failed with exit code|^error: script .* exited with code/,
+    /^make(?:\[\d+\])?: \*\*\* |^(?:mise )?ERROR task failed|^error: [Rr]ecipe .* failed|^\s*ERROR\s+run failed/,
     /^(?:\[\w+\] )?(?:BUILD FAILED|BUILD FAILURE|Build FAILED)\b/,
     /^(?:Failed to execute goal |(?:-> )?\[Help 1\])|^rake aborted!$|^Tasks: TOP => /,
+    /^FAILURE: Build |^> Task \S+ FAILED$|^lerna ERR! |^Failed with errors in |^Exited with code [1-9]/,
+    /\bRunning targets? .* failed$|^\s*Failed tasks:$|\b[1-9]\d*\/\d+ targets failed|^\s*Failed: +\S+#\S/,
   ],
-  passed: [/^(?:\[INFO\] )?(?:BUILD SUCCESSFUL|BUILD SUCCESS|Build succeeded)\b/],
+  passed: [BUILT, NX_FINISHED, TURBO_FINISHED, TOX_FINISHED],
 };
 
 const GIT_FAILED = [/^(?:fatal|error): |^CONFLICT \(|^ ! \[(?:remote )?rejected\]/];
@@ -95,7 +127,7 @@ const GIT_PASSED = new Map([
 ]);
 
 const CHECKER =
-  /^(?:golangci-lint|eslint|biome|prettier|black|tsc|vue-tsc|tsgo|ruff|mypy|vite|next|markdownlint(?:-cli2)?)$/;
+  /^(?:golangci-lint|eslint|biome|prettier|black|tsc|vue-tsc|tsgo|ruff|mypy|pyright|rubocop|bundle|vite|next|markdownlint(?:-cli2)?)$/;
 const QUIET =
   /^(?:go (?:build|vet|install|fmt|mod tidy)|gofmt|goimports|tsc|vue-tsc|tsgo|eslint|shellcheck|flake8)(?: |$)/;
 
@@ -107,12 +139,13 @@ export function signsOf(command: SimpleCommand): Signs | undefined {
   }
   const words = withoutInterpreter(command);
   const own = runsTasks(command) ? TASKS : { failed: [], passed: [] };
-  const finished = command.program === "mise" ? /^Finished in [\d.]+m?s$/ : undefined;
+  const finished = FINISHED.get(posix.basename(words[0] ?? ""));
   if (isTestRunner(command))
     return {
       finished,
       quiet: /^(?:mvn|gradle)w?$/.test(command.program) && command.args.some((arg) => /^(?:-q|--quiet)$/.test(arg)),
-      failed: [...TESTS.failed, ...CHECKS.failed, ...own.failed],
+      // A task or a script may run other checks too.
+      failed: runsOnlyTests(command) ? TESTS.failed : [...TESTS.failed, ...CHECKS.failed, ...TASKS.failed],
       passed: [...TESTS.passed, ...own.passed],
     };
   const quiet = isQuiet(words.join(" "));

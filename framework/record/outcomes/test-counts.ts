@@ -2,7 +2,8 @@
 import { stripVTControlCharacters } from "node:util";
 
 const MAX_LINE = 300;
-const MAY_SUM_UP = /pass|fail|test|example|assertions|skipped|deselected|collected|coverage: |ok\s|1\.\.0/i;
+const MAY_SUM_UP =
+  /pass|fail|test|example|assertions|skipped|deselected|collected|coverage: |ok\s|1\.\.0|tasks|No projects/i;
 /** A line with a count of tests that ran, or a test's own line. */
 const SOME_RAN = [
   /\b[1-9]\d* (?:passed|failed)\b.* in [\d.]+ ?s|\btests? run: [1-9]\d* passed|test result: ok\. [1-9]/,
@@ -25,6 +26,13 @@ const NONE_RAN = [
   /^\s*0 (?:passing|pass)\b|[#ℹ] pass 0$|test result: ok\. 0 passed|\b0 tests run\b|^1\.\.0$/,
   /^\s*\d+ tests? skipped$|^No tests? (?:is available|matches the given|executed)|^\t\S+\t+coverage: 0\.0%/,
 ];
+/** A task runner that found nothing to run exits with zero: Nx and Turborepo, pnpm, and make. */
+const NO_TASK_RAN = [
+  /\bNo tasks were (?:run|executed)\b|\bTasks: +0 successful, 0 total|\bran targets? .* for 0 projects/,
+  /^No projects matched the filters|^None of the selected packages has a "?\S*test/,
+  /^g?make: (?:\W\S*test\S* is up to date|Nothing to be done for \S*test)/,
+];
+const SOME_TASK_RAN = /\bTasks: +[1-9]\d* successful|\bSuccessfully ran targets? .* for (?!0)/;
 /** Gradle names the task of each project, and adds a word if it did not run. */
 const GRADLE_RAN = /^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$/;
 const UNITTEST = /^Ran (\d+) tests? in [\d.]+s\s+(?:OK \(skipped=(\d+)\))?/gm;
@@ -42,5 +50,6 @@ export function testsRanIn(output: string): boolean | undefined {
   const totals = [...text.matchAll(UNITTEST), ...lines.flatMap((line) => TOTALS.map((sign) => sign.exec(line)))];
   const counts = totals.flatMap((found) => (found ? Number(found[1]) - Number(found[2] ?? 0) : []));
   if (counts.length > 0) return counts.some((ran) => ran > 0);
-  return lines.some((line) => NONE_RAN.some((sign) => sign.test(line))) ? false : undefined;
+  const signs = SOME_TASK_RAN.test(text) ? NONE_RAN : [...NONE_RAN, ...NO_TASK_RAN];
+  return lines.some((line) => signs.some((sign) => sign.test(line))) ? false : undefined;
 }

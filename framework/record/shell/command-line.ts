@@ -50,6 +50,7 @@ interface Context
   depth: number;
   /** Set within a command that another runs. */
   launcher?: string;
+  finder?: SimpleCommand;
   line: CommandLine;
   files: WrittenFiles;
   programs: TaughtProgram[];
@@ -81,6 +82,7 @@ export function parseCommandLine(
     follows: undefined,
     guard: undefined,
     launcher: undefined,
+    finder: undefined,
     fallbackFor: undefined,
   };
   const streams: Streams = { writes: [], appends: [], inputs: [], output: "shown", errors: "shown" };
@@ -322,6 +324,7 @@ function record(typed: string[], standardInput: string | undefined, outer: Conte
     output,
     errors,
     pipedFrom,
+    finder: context.finder,
     follows,
     guard,
     conditional,
@@ -334,7 +337,7 @@ function record(typed: string[], standardInput: string | undefined, outer: Conte
   if (!command.followed) context.files.note(command);
   if (isUnknown(program)) context.line.problem ??= `it runs a program that only the shell knew: ${spelled(program)}`;
   for (const action of context.depth < MAX_DEPTH ? findActions(words) : []) {
-    record(action, undefined, { ...context, conditional: true, depth: context.depth + 1 });
+    record(action, undefined, { ...context, finder: command, conditional: true, depth: context.depth + 1 });
   }
   updateScope(command, scope);
   return { command, previous: within ?? guard };

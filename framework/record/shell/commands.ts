@@ -31,6 +31,8 @@ export interface SimpleCommand {
   /** Where its standard error goes. `merged` is with its standard output. */
   errors: "shown" | "merged" | "hidden";
   pipedFrom?: SimpleCommand;
+  /** The `find` whose `-exec` runs it. */
+  finder?: SimpleCommand;
   /** The commands that all succeeded if `$?` is zero when it starts, latest first. */
   follows?: SimpleCommand[];
   /** The commands that must have succeeded for this one to run. */
@@ -79,6 +81,10 @@ export function commandsOf(guard: Guard | undefined, until?: Guard): SimpleComma
 
 /** The commands that one's output passes through, in order. */
 export function downstreamOf(source: SimpleCommand, commands: readonly SimpleCommand[]): SimpleCommand[] {
-  const next = source.output === "piped" ? commands.find(({ pipedFrom }) => pipedFrom === source) : undefined;
-  return next ? [next, ...downstreamOf(next, commands)] : [];
+  if (source.output !== "piped") return [];
+  const next = commands.find(({ pipedFrom }) => pipedFrom === source);
+  if (next) return [next, ...downstreamOf(next, commands)];
+  // What runs in a container prints through the program that started it, which follows it in the line.
+  const host = source.remote && commands.slice(commands.indexOf(source)).find(({ remote }) => !remote);
+  return host ? downstreamOf(host, commands) : [];
 }

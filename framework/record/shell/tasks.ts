@@ -27,13 +27,13 @@ const RUNNERS = new Map<string, TaskRunner>([
   ["just", { valued: "f d justfile working-directory", many: true }],
   ["task", { valued: "d t dir taskfile", many: true }],
   ["mise", { valued: "C E j cd env jobs output" }],
-  ["nx", { valued: "p projects", many: true }],
+  ["nx", { valued: "p c projects configuration" }],
   ["zig", { many: true }],
   ["go", { valued: "C" }],
   ["cargo", { valued: "C Z config color manifest-path" }],
 ]);
 /** Words that stand before the task's name. With `go` and `cargo`, `run` is the task. */
-const BEFORE_TASK = /^(?:run|r|run-script|task|tool|turbo|nx|workspaces|foreach|recursive|\+[\w.-]+)$/;
+const BEFORE_TASK = /^(?:run|r|run-script|task|tool|workspaces|foreach|recursive|\+[\w.-]+)$/;
 const OWN_RUN = new Set(["go", "cargo", "dotnet", "swift", "flutter", "dart", "bazel", "hk"]);
 
 /** The tasks, scripts or subcommands that a command asks for. Absent if its program runs none. */
@@ -46,6 +46,8 @@ export const tasksOf: (command: SimpleCommand) => string[] | undefined = remembe
 function tasksAsked(program: string, args: string[]): string[] | undefined {
   const runner = RUNNERS.get(program);
   if (!runner) return undefined;
+  const targets = program === "nx" ? nxTargets(args) : [];
+  if (targets.length > 0) return targets;
   const { operands } = parseOptions(args, runner.valued);
   const words = operands.slice(operands[0] === "workspace" ? 2 : 0).filter((word) => !word.includes("="));
   const start = words.findIndex((word) => !BEFORE_TASK.test(word) || (word === "run" && OWN_RUN.has(program)));
@@ -53,4 +55,9 @@ function tasksAsked(program: string, args: string[]): string[] | undefined {
   const asked = start < 0 ? [] : words.slice(start);
   // mise parts several tasks with `:::`.
   return runner.many ? asked : asked.filter((_, index) => index === 0 || asked[index - 1] === ":::");
+}
+
+/** Nx takes its targets as `-t lint test`, or as `--targets=lint,test`. */
+function nxTargets(args: string[]): string[] {
+  return / (?:-t|--targets?)[ =](.+?)(?= -|$)/.exec(` ${args.join(" ")}`)?.[1]?.split(/[ ,]/) ?? [];
 }

@@ -21,7 +21,7 @@ const TEST_SCRIPT = /(?:^|[/_-])(?:run_?)?(?:all_)?tests?(?:\.(?:sh|py|ps1|[cm]?
 const TEST_FILE = /(?:^|\/)test_\w+\.(?:py|rb|sh)$|[._-](?:test|spec)\.(?:[cm]?[jt]s|py|rb|sh)$/;
 /** Java's builds run the tests on the way. */
 const TESTED_BUILD = /^(?:mvnw?\S* (?:package|verify|install)|gradlew?\S* (?:\S*:)?(?:build|check))$/;
-const RUNS_NONE = /^--?(?:h|help|version|no-run|collect-only|co|list|list-?tests|dry-run)$/i;
+const RUNS_NONE = /^--?(?:h|help|version|no-run|collect-only|co|list|list-?tests|dry(?:-run)?(?:=json)?)$/i;
 const ONLY_SHOWS = /^--(?:init|fixtures|markers|setup-plan|showConfig|clearCache|show|just-print)$/;
 const CHECKS_SYNTAX = /^(?:(?:ba|z)?sh -n|node (?:-c|--check)|ruby -w?c) /;
 /** tox and nox run whichever of a project's checks they are given. */
@@ -51,6 +51,12 @@ function namesTests(command: SimpleCommand): boolean {
     TESTED_BUILD.test(`${program} ${task}`) ||
     TEST_SUBCOMMAND.test(words.slice(words.indexOf(task)).join(" "));
   return tasksOf(command)?.some(isTesting) ?? false;
+}
+
+/** Whether a program is a test framework itself. tox and nox run whatever they are set up to. */
+export function runsOnlyTests(command: SimpleCommand): boolean {
+  const [program = ""] = withoutInterpreter(command);
+  return isTestProgram(program) && !/^[tn]ox$/.test(program);
 }
 
 function isTestProgram(word: string): boolean {

@@ -49,6 +49,9 @@ const RUNNERS = new Set([
   "rtk summary",
 ]);
 const RUNNER_VALUED = "p package with python project directory extra group env-file n name prefix cwd";
+const PACKAGE_MANAGERS = new Set(["pnpm", "yarn", "bun"]);
+/** A package manager starts these by name, and they take tasks of their own. */
+const MONOREPO_RUNNERS = new Set(["turbo", "nx", "lerna"]);
 /** Programs that run whatever follows one of these words. */
 const COMMAND_MARKS = new Map([
   ["mise exec", ["--"]],
@@ -98,6 +101,13 @@ function unwrap(words: string[]): string[] | undefined {
   if (RUNNERS.has(`${program} ${words[1]}`)) {
     const { rest } = parseOptions(words.slice(2), RUNNER_VALUED);
     return rest.length > 0 ? rest : undefined;
+  }
+  if (PACKAGE_MANAGERS.has(program)) {
+    const { rest } = parseOptions(words.slice(1), "C F filter dir cwd");
+    const inner = rest.slice(rest[0] === "workspace" ? 2 : 0);
+    if (inner[0] === "exec" && inner.length > 1) return inner.slice(inner[1] === "--" ? 2 : 1);
+    const start = inner[0] === "run" ? 1 : 0;
+    if (MONOREPO_RUNNERS.has(inner[start] ?? "")) return inner.slice(start);
   }
   const mark = COMMAND_MARKS.get(`${program} ${words[1]}`) ?? COMMAND_MARKS.get(program) ?? [];
   const marked = words.slice(0, -1).findIndex((word) => mark.includes(word));
