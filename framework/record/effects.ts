@@ -4,13 +4,15 @@ import { commandEffects, missingFilesIn } from "./command-effects.ts";
 import { type Change, type Operation, operationWith } from "./operation.ts";
 import { outcomesOf } from "./outcomes/index.ts";
 import { patchedFiles } from "./patch.ts";
-import type { CommandLine, TaughtProgram } from "./shell/commands.ts";
+import { type CommandLine, commandsOf, type SimpleCommand, type TaughtProgram } from "./shell/commands.ts";
 import { namedUnder } from "./shell/file-use.ts";
+import { generatedBy } from "./shell/generators.ts";
 import { programOnlyLooks } from "./shell/looking.ts";
-import { isPlainPowerShell, withForwardSlashes } from "./shell/powershell.ts";
+import { isPlainPowerShell, withForwardSlashes, withPosixStrings } from "./shell/powershell.ts";
 import { printedBy } from "./shell/printing.ts";
 import { isCondition, isIncidental } from "./shell/programs.ts";
 import { recentlyParsed } from "./shell/recent.ts";
+import { filesHitIn } from "./shell/search-hits.ts";
 import { isUnknown } from "./shell/words.ts";
 import type { WrittenFiles } from "./shell/written-files.ts";
 import { type Call, type Offer, textInput } from "./timeline.ts";
@@ -60,9 +62,11 @@ function toolOperations(call: Attempt, root: string): Operation[] {
     return [operation(call, { reads: placed(subjectOf(call)), tools: toolsOf(call) })];
   if (reads === "texts") {
     const [searched, include] = [placed(textInput(call, "path")), textInput(call, "include")];
+    const folders = searched.length > 0 ? searched : ["."];
+    const hits = filesHitIn(call.output ?? "", folders, placed);
     return [
       operation(call, {
-        reads: searched,
+        reads: hits.length > 0 ? [...folders, ...hits] : searched,
         mayRead: namedUnder(searched, include ? [include] : []).map((glob) => normalizePath(root, glob)),
       }),
     ];
@@ -96,27 +100,34 @@ function shellEffects(
 ): Effects {
   const typed = textInput(call, "command") ?? "";
   const text = isOnWindows(root) ? withForwardSlashes(typed) : typed;
+  const isPowerShell = call.input.shell === "powershell";
   const parsed = recentlyParsed(
-    text,
+    isPowerShell ? withPosixStrings(text) : text,
     normalizePath(root, textInput(call, "workdir") || "."),
     ignoresSetE,
     written,
     programs,
   );
-  const isScript = call.input.shell === "powershell" && !isPlainPowerShell(text);
+  const isScript = isPowerShell && !isPlainPowerShell(text);
   const line = isScript ? { problem: "it is a PowerShell script", ...parsed } : parsed;
   const outcomes = outcomesOf(line, call);
   const missing = missingFilesIn(call.output ?? "");
+  const isFailedCd = (command: SimpleCommand): boolean =>
+    command.program === "cd" && outcomes.get(command)?.ran === true && outcomes.get(command)?.succeeded === false;
   const operations = line.commands.flatMap((command) => {
     const outcome = outcomes.get(command) ?? {};
-    const own: Operation = operationWith(commandEffects(command, root, missing));
+    const own: Operation = operationWith(commandEffects(command, root, call.output ?? "", missing));
     own.ran = outcome.ran;
     own.succeeded ??= outcome.succeeded;
     own.knownBy = outcome.knownBy;
     own.mayHaveFailed = outcome.mayHaveFailed;
     // An exit code outweighs a complaint, which may be an earlier command's. That of `| head` says nothing of the file.
     if (outcome.succeeded && !command.pipedFrom) own.succeeded = true;
-    if (command.remote) return elsewhere(own);
+    // A generator is run in a container to write to the project that is mounted there.
+    const isMounted = command.launcher.startsWith("docker") && generatedBy(command, "") !== undefined;
+    if (command.remote && !isMounted) return elsewhere(own);
+    // After `cd DIR &&`, where there is no such folder, its paths lead nowhere.
+    if (own.ran === false && commandsOf(command.guard).some(isFailedCd)) return { ...own, changes: [], unnamed: [] };
     // Where the disk was watched, it shows more than `programs` can say.
     if (command.taught?.changes && !call.changes)
       own.changes.push(...command.taught.changes.map((path): Change => ({ path, kind: "write" })));

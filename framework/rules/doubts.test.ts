@@ -63,7 +63,7 @@ test.each([
   ["**/gen/**", "tar -xzf /tmp/a.tgz -C vendor", "undecided"],
   ["dist/**", "cd /tmp/a && tar -xzf a.tgz -C /repo", "undecided"],
   ["dist/**", "git checkout src/a.ts", "kept"],
-  ["dist/**", "git checkout dist/a.js", "undecided"],
+  ["dist/**", "git checkout dist/a.js", "broken"],
   ["dist/**", "patch src/a.ts < a.patch", "kept"],
   ["dist/**", "patch -p1 < a.patch", "undecided"],
   ["dist/**", "ls > logs/$(date +%s).txt", "kept"],

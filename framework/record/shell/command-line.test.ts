@@ -73,7 +73,7 @@ describe("what a command does to files", () => {
     ["tar xzf a.tgz", "+?"],
     ["tar tzf a.tgz", ""],
     ["git checkout -- a.ts", "+a.ts"],
-    ["git checkout a.ts", "+?"],
+    ["git checkout a.ts", "+a.ts"],
     ["git checkout -b fix/a.ts", ""],
     ["git reset --hard", "+?"],
     ["git reset HEAD a.ts", ""],

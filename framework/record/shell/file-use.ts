@@ -8,11 +8,14 @@ export interface FileUse {
   /** Files, or globs of files, that it gives a sign of reading. */
   mayRead?: string[];
   writes?: string[];
+  /** Files that it is known to have made anew. */
+  creates?: string[];
   /** Whether it edits those files in place, and so may leave them as they were. */
   rewrites?: boolean;
   deletes?: string[];
   /** Files that cease to be here but live on under another name. */
   moves?: string[];
+  /** Folders that it makes, or removes while they are empty. */
   folders?: string[];
   /** Whether it is a program we know nothing about, which may change any file. */
   opaque?: boolean;
@@ -58,13 +61,14 @@ export const find: Reader = (args) => ({
 /** Globs that cover what `find` lists. */
 export function foundBy(args: string[]): string[] {
   const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg));
+  const skips = (index: number): boolean => args[index] === "-prune" && /^-or?$/.test(args[index + 1] ?? "");
   const names = args.filter(
     (_, index) =>
-      /^-i?name$/.test(args[index - 1] ?? "") &&
-      !/^(?:!|-not)$/.test(args[index - 2] ?? "") &&
-      args[index + 1] !== "-prune",
+      /^-i?name$/.test(args[index - 1] ?? "") && !/^(?:!|-not)$/.test(args[index - 2] ?? "") && !skips(index + 1),
   );
-  return namedUnder(firstTest < 0 ? args : args.slice(0, firstTest), names.length > 0 ? names : ["*"]);
+  // Each `-o` starts a branch, and one that tests no name may find anything.
+  const branches = 1 + args.filter((arg, index) => /^-or?$/.test(arg) && !skips(index - 1)).length;
+  return namedUnder(firstTest < 0 ? args : args.slice(0, firstTest), names.length >= branches ? names : ["*"]);
 }
 
 export function namedUnder(folders: string[], names: string[]): string[] {

@@ -15,6 +15,7 @@ const ONLY_REPORTS = new Set(
 const HAS_LISTINGS = new Set(["stash", "worktree", "notes", "submodule"]);
 const LISTINGS = new Set(["list", "show", "status"]);
 const LEAVES_FILES = new Set("branch tag remote commit push fetch config reflog init".split(" "));
+const FILE = /\w\.[a-z]+$|(?:^|\/)\.\w*(?:ignore|attributes|rc|config|env)$/i;
 const REWRITES_TREE: FileUse = { writes: [`${UNKNOWN}whatever git changes`], opaque: true };
 
 export const git: Reader = (args) => {
@@ -45,9 +46,8 @@ export const git: Reader = (args) => {
       if (rest.includes("--")) return { writes: inFolder.slice(rest.indexOf("--") + 1) };
       if (options.has("ours", "theirs")) return { writes: options.operands };
       // Without `--`, only the repository knows a branch from a file.
-      return !options.has("b", "B") && rest.some((arg) => /^\.$|\.[a-z]+$/i.test(arg))
-        ? REWRITES_TREE
-        : { opaque: true };
+      if (options.has("b", "B") || !rest.some((arg) => /^\.$|\.[a-z]+$/i.test(arg))) return { opaque: true };
+      return options.operands.every((path) => FILE.test(path)) ? { writes: options.operands } : REWRITES_TREE;
     case "reset":
       return options.has("hard") ? REWRITES_TREE : {};
     case "stash":
@@ -74,6 +74,11 @@ function filesNamed(subcommand: string, args: string[]): string[] {
     const isFile = subcommand === "add" || subcommand === "blame" || paths.has(operand) || looksLikePath(operand);
     return isFile && !isUnknown(operand) ? operand : [];
   });
+}
+
+/** Whether git says that what it checked out was a branch, though it is named like a file, as `feat/next.js` is. */
+export function switchedBranch({ program, args }: SimpleCommand, output: string): boolean {
+  return program === "git" && args.includes("checkout") && output.includes(` branch '${args.at(-1)}'`);
 }
 
 function subcommandOf({ program, args }: SimpleCommand): string {

@@ -8,18 +8,28 @@ import { fileUseOf } from "./programs.ts";
 const QUERIES = new Map(
   Object.entries({
     go: /^(?:doc|list|version|env(?! -[wu])|mod (?:graph|why))(?: |$)/,
-    "npm pnpm yarn bun": /^(?:ls|list|view|info|why|outdated|root|config get)(?: |$)/,
-    "pip pip3": /^(?:list|show|freeze)(?: |$)/,
+    "npm pnpm yarn bun": /^(?:(?:pm |workspaces )?(?:ls|list|info)|view|why|outdated|root|config get)(?: |$)/,
+    "pip pip3": /^(?:list|show|freeze|check)(?: |$)/,
+    uv: /^(?:pip (?:list|show|freeze|check|tree)|tree|(?:python|tool) (?:list|find|dir))(?: |$)/,
+    "poetry pdm pipenv conda": /^(?:show|list|graph|info|env (?:info|list))(?: |$)/,
+    "bundle gem": /^(?:list|show|info|outdated|env|which|contents|platform)(?: |$)/,
+    "pyenv rbenv nodenv asdf": /^(?:versions?|which|current|list)(?: |$)/,
+    "just task": /^(?:-l|--list|--list-all|--summary|--dump|--show \S+)$/,
+    mvn: /^(?:-q )?dependency:(?:tree|list)(?: -Dincludes=\S+)?$/,
     mise: /^(?:ls|ls-remote|which|where|current|version|tasks?$|tasks? (?:ls|info|deps))(?: |$)/,
     brew: /^(?:list|info|search|outdated|--prefix)(?: |$)/,
     rustup: /^(?:which|show|\w+ list)(?: |$)/,
     "man col objdump nm otool readelf": /^/,
     cargo: /^(?:tree|metadata)(?: |$)/,
-    "docker podman": /^(?:ps|images|inspect|logs|version|info|compose (?:ps|logs|ls))(?: |$)/,
+    "docker podman": /^(?:ps|images|inspect|logs|version|info|compose (?:ps|logs|ls|config$))(?: |$)/,
+    nx: /^(?:show|list|report)(?: |$)/,
     kubectl: /^(?:get|describe|logs)(?: |$)/,
     "gh glab": /^(?:search |status$|\w+ (?:view|list|diff|checks|status|watch)(?: |$))/,
   }).flatMap(([programs, pattern]) => programs.split(" ").map((program) => [program, pattern] as const)),
 );
+/** To other programs, such as pytest, `-v` asks for a verbose run. */
+const TELLS_VERSION =
+  /^(?:javac?|mvnw?|gradlew?|node|npm|pnpm|yarn|bun|ruby|gem|bundle|rails|python[\d.]*|pip3?|uv|tsc) (?:-v|-V|--?version)$/;
 const PASSES_FLAGS_ON = new Set(["pnpm", "yarn", "bun", "just", "mise", "task"]);
 const FETCH_OPTION =
   /^-(?:[sSfLIikvg46]*[AHmouwX]?|-(?:silent|show-error|fail|location|head|include|header|compressed|max-time|retry|request|output|write-out))$/;
@@ -34,12 +44,18 @@ export function programOnlyLooks(command: SimpleCommand): boolean {
   if (program === "kill" || (program === "sed" && sedActs(args))) return false;
   const { opaque, writes = [], deletes = [], moves = [], folders = [] } = fileUseOf(command);
   if (!opaque) return writes.length + deletes.length + moves.length + folders.length === 0;
+  if (args.length === 1 && TELLS_VERSION.test(`${program} ${args[0]}`)) return true;
   // A script of the project's own may ignore `--help`.
-  if (launcher.includes("/")) return false;
+  if (launcher.includes("/") && !/venv\/bin\//.test(launcher)) return false;
   if ((args.length === 1 && /^--(?:version|help)$/.test(args[0] ?? "")) || asksSubcommandsHelp(command)) return true;
   if (program === "gh" && args[0] === "api") return onlyGets(args);
   if (program === "curl") return writes.every((path) => path === "/dev/null") && onlyFetches(args);
-  return QUERIES.get(program)?.test(args.join(" ")) ?? false;
+  const [name = "", ...rest] = args[0] === "-m" && isInterpreter(program) ? args.slice(1) : [program, ...args];
+  return (
+    QUERIES.get(name)?.test(
+      (name.endsWith("npm") ? parseOptions(rest, "C F filter dir prefix").rest : rest).join(" "),
+    ) ?? false
+  );
 }
 
 /** `cargo add --help`. A task or a script is handed the flag, and may ignore it. */

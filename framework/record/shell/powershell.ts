@@ -2,6 +2,8 @@
 
 /** Variables, script blocks, splatting, escapes and .NET calls. */
 const BEYOND_PLAIN = /\$(?!(?:true|false)\b)|[`{]|@['"(]|::/;
+/** Between double quotes, a variable or an escape would be expanded. */
+const HERE_STRING = /@(?:'|"(?=[^$`]*?\n"@))\r?\n([\s\S]*?)\r?\n['"]@/g;
 const SWITCHES = /^-(?:raw|force|recurse|nonewline|append|passthru|whatif|confirm:.*|simplematch|casesensitive)$/i;
 
 interface Parameters {
@@ -68,6 +70,11 @@ export function withForwardSlashes(text: string): string {
   return text.replace(/(?<=[\w.:])\\(?=[\w.*])/g, "/").replace(/> ?(?:\$null|nul)\b/gi, ">/dev/null");
 }
 
+/** A command line with each literal here-string, `@'…'@`, quoted as a POSIX shell would have it. */
+export function withPosixStrings(text: string): string {
+  return text.replace(HERE_STRING, (_, body: string) => `'${body.replaceAll("'", "'\\''")}'`);
+}
+
 export function isPlainPowerShell(text: string): boolean {
-  return !BEYOND_PLAIN.test(text);
+  return !BEYOND_PLAIN.test(text.replace(HERE_STRING, ""));
 }

@@ -36,7 +36,7 @@ const isDataFile = (word: string): boolean => /\w\.(?:ya?ml|json|toml|xml)$/.tes
 const READERS = new Map<string, Reader>(
   Object.entries<Reader>({
     ...Object.fromEntries(["grep", "egrep", "fgrep", "rg", "ag"].map((name) => [name, search])),
-    ...Object.fromEntries(["rm", "unlink", "rmdir", "shred", "rimraf", "trash"].map((name) => [name, deletes])),
+    ...Object.fromEntries(["rm", "unlink", "shred", "rimraf", "trash"].map((name) => [name, deletes])),
     ...Object.fromEntries(["cp", "install"].map((name) => [name, copies])),
     rsync: (args) => ({
       ...copies(args),
@@ -49,6 +49,9 @@ const READERS = new Map<string, Reader>(
     find,
     git,
     mkdir: (args) => ({ folders: parseOptions(args, "m mode").operands }),
+    // It removes only empty folders, unless it is Windows's.
+    rmdir: (args) =>
+      args.some((arg) => /^(?:\/s|-r\w*)$/i.test(arg)) ? deletes(args) : { folders: parseOptions(args).operands },
     mktemp: (args) => (makesTemporary(args) ? {} : { writes: [`${UNKNOWN}whatever mktemp makes`] }),
     tee: (args) => ({ writes: parseOptions(args).operands }),
     sponge: (args) => ({ writes: parseOptions(args).operands }),
@@ -125,6 +128,8 @@ function readFileUse(command: SimpleCommand): FileUse {
   }
   const dependencies = dependencyChangeBy(command);
   if (dependencies) return dependencies;
+  if (program === "rails" && /^credentials:(?:show|fetch)$/.test(args[0] ?? ""))
+    return { reads: ["config/master.key"], opaque: true };
   // A key that signs in is not shown, and `.env` may be the folder of a virtual environment.
   if (/^(?:ssh|ssh-add|virtualenv)$/.test(program) || args[0] === "venv" || args[1] === "venv") return { opaque: true };
   const values = args.flatMap((arg) => /^--(?!exclude|ignore)[\w-]+=(.+)/.exec(arg)?.[1] ?? []);

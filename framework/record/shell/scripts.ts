@@ -8,6 +8,9 @@ const TEST_FILE = /(?:^|\/)test_[^/]*$|[._-](?:test|spec)\.\w+$/;
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|plugins\/cache)\//;
 /** Options with which a program looks at a script, or runs something else. */
 const DOES_NOT_RUN = /^(?:-[cmn]|--check|--version)$/;
+/** Django's own commands that leave the source alone. `makemigrations` prints what it writes, and `shell` runs inline code. */
+const DJANGO =
+  /manage\.py (?:check|(?:show|make)migrations|(?:sql)?migrate|runserver|shell|diffsettings|loaddata|flush|createsuperuser)(?: |$)/;
 
 export function isScript(path: string): boolean {
   return SCRIPT.test(path);
@@ -17,6 +20,7 @@ export function isScript(path: string): boolean {
 export function scriptRunBy(command: SimpleCommand): string | undefined {
   const script = firstFileOf(command);
   if (command.taught || !script || !isScript(script) || command.args.includes("--help")) return undefined;
+  if (DJANGO.test(command.spellings.at(-1) ?? "")) return undefined;
   return TEST_FILE.test(script) || INSTALLED.test(script) || isTestRunner(command) ? undefined : spelled(script);
 }
 

@@ -3,6 +3,7 @@ import type { SimpleCommand } from "./commands.ts";
 import { type FileUse, looksLikePath } from "./file-use.ts";
 import { formattedBy } from "./formatters.ts";
 import { isInterpreter } from "./interpreters.ts";
+import { onlyComputes } from "./reading-code.ts";
 import { UNKNOWN } from "./words.ts";
 
 const INLINE_FLAG = /^(?:-[cep]?|--eval|--print|-command)$/i;
@@ -11,10 +12,6 @@ const DELETING_CODE = /\b(?:unlink|rmtree|rmdir|rm|rimraf|removedirs|remove-item
 const REMOVING_CODE = /\b(?:remove|delete)(?:Sync|_\w+)?\b/i;
 const FILE_LIBRARY = /\b(?:os|fs|fse|Deno|Bun|File|FileUtils|Dir|Directory)\b/;
 const MOVING_CODE = /\b(?:rename|move|mv|os\.replace)(?:Sync)?\s*\(/;
-const IMPORT = /\b(?:require|import)\(([^)]*)\)|\bfrom (\S+) import .*|\bimport .* from (\S+)|\bimport (\w[\w., ]*)/g;
-const READING_LIBRARY = /^['"]?(?:(?:node:)?(?:fs|path)|json|sys|re|yaml|tomllib|collections|math|.*\.json)['"]?$/;
-const ACTING_CODE =
-  /write|append|dump|exec|spawn|eval|import_|\bopen(?:Sync)?\([^)]*,|\.(?!(?:read\w+|exists|l?stat)Sync)\w+Sync|promises|\bfs\.(?!read|exists|l?stat)/i;
 const QUOTED_WORD = /(?<=['"`])[\w./~*-]+(?=['"`])/g;
 
 /** What a program that we know nothing else about gives a sign of doing to files. */
@@ -35,18 +32,6 @@ export function unnamedUseOf(command: SimpleCommand): FileUse {
   };
 }
 
-/** Whether code uses only well-known libraries, and no part of them that writes or starts a program. */
-function onlyComputes(code: string, program: string): boolean {
-  const libraries = Array.from(code.matchAll(IMPORT), (found) => found.slice(1).join("").split(/, */)).flat();
-  const rest = code.replace(
-    /std(?:out|err)\.write|json\.dumps|\.append\(|, *(?:encoding=['"][\w-]+['"]|['"]r[bt]?['"])/g,
-    "",
-  );
-  // Other languages reach files and programs with no library.
-  const isKnown = libraries.length > 0 || (/^(?:node|python)/.test(program) && /console\.log|print\(/.test(code));
-  return isKnown && libraries.every((name) => READING_LIBRARY.test(name)) && !ACTING_CODE.test(rest);
-}
-
 /** Whether code, in any of the usual languages, gives a sign of deleting files. */
 export function deletesFiles(code: string): boolean {
   return DELETING_CODE.test(code) || (REMOVING_CODE.test(code) && FILE_LIBRARY.test(code));
@@ -55,6 +40,7 @@ export function deletesFiles(code: string): boolean {
 /** The code that an interpreter is given on its command line or its standard input. */
 export function inlineCodeOf({ program, args, standardInput }: SimpleCommand): string | undefined {
   if (!isInterpreter(program)) return undefined;
+  if (args[0]?.endsWith("manage.py") && args[1] === "shell") return [...args.slice(2), standardInput ?? ""].join("\n");
   // From a script or a module on, the options are that script's.
   const script = args.findIndex((arg) => !arg.startsWith("-") || arg === "-m");
   const own = script < 0 ? args : args.slice(0, script);

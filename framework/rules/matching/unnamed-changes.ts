@@ -10,12 +10,18 @@ import type { Candidate } from "./match.ts";
 import { matchesPath } from "./paths.ts";
 
 const FILE = /\w\.[a-z]{2,4}$/;
+/** The name in `$DIR/notes.txt`. */
+const KNOWN_NAME = /^\$\S*\/([\w.-]+\.\w+)$/;
+/** The last part of a glob, where that is about files and no braces reach into it. */
+const NAME_WANTED = /^(?:[^{(]*\/)?([^/]+\.[^/]*)$/;
 const FROM_WILDCARD = /\/?[^/]*[*?{[(].*/;
 
 export function mayTouch({ path, inPlace, within }: Change, glob: string, candidate: Candidate): boolean {
   const { timeline } = candidate;
   const ending = endingOf(path);
   if (!mayEndIn(glob, ending) || within?.every((bound) => !mayHold(bound, glob, timeline))) return false;
+  const [name, wanted] = [KNOWN_NAME.exec(path)?.[1], NAME_WANTED.exec(glob)?.[1]];
+  if (name && wanted && !matchesPath(wanted, name, timeline)) return false;
   if (!inPlace || !path.startsWith("whatever")) return true;
   if (isNeverFormatted(glob, ending)) return false;
   return changedByNextStatus(candidate)?.some((changed) => matchesPath(glob, changed, timeline)) ?? true;
