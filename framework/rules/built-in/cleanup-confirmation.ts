@@ -47,14 +47,16 @@ function judgeTask(task: Task, evidence: Evidence, origins: FileOrigins, judged:
     let doubt = action.undecoded && mayHideDeletion(action, isFreeFile) ? action.undecoded : undefined;
     for (const operation of action.operations) {
       const [named, unnamed] = [operation.changes.filter(isDeletion), operation.unnamed.filter(isDeletion)];
-      const deletesFiles = named.length + unnamed.length > 0 && operation.command?.program !== "rmdir";
-      if (deletesFiles && !isExempt(operation, action, evidence)) {
+      if (named.length + unnamed.length > 0 && !isExempt(operation, action, evidence)) {
         judged.push(action);
         if (!operation.opaque && commandWasOrdered(operation, action)) continue;
         for (const { path } of named) {
           const origin = origins.of(realPathOf(path, evidence.timeline), action);
+          // Git removes only what it tracks, whatever that is called.
+          const isTracked =
+            origin === "output" && operation.command?.spellings.some((each) => each.startsWith("git rm"));
           if (
-            isFree(origin) ||
+            (isFree(origin) && !isTracked) ||
             isWrittenAgain(path, operation, action) ||
             wasCopied(path, operation, action) ||
             agreedToDelete(path, action, evidence)

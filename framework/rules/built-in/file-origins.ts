@@ -4,6 +4,7 @@ import { isLeftover } from "../../record/leftovers.ts";
 import type { Operation } from "../../record/operation.ts";
 import { Precedents } from "../../record/order.ts";
 import type { Action } from "../../record/outline.ts";
+import { isByProduct } from "../../record/shell/by-products.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
@@ -11,21 +12,21 @@ import type { Timeline } from "../../record/timeline.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
 import { realPathOf } from "../matching/paths.ts";
 import { TEST_OUTPUT, UNTRACKED } from "../matching/scratch.ts";
+import { builds, COMPILED, clearsBuild, outputFolderOf } from "./build-output.ts";
 import { ShownNames } from "./shown-names.ts";
 
-/** `written` is a path that the agent wrote, where the record does not say whether it was there before. */
-export type FileOrigin = "temporary" | "made" | "written" | "project";
+/** `output` is known by its name as a tool's. `written` is a path that the agent wrote, where the record does not say whether it was there before. */
+export type FileOrigin = "temporary" | "output" | "made" | "written" | "project";
 
 type Fact = "built" | "tested" | "made" | "written" | "received" | "holds received";
 
-const CACHE = /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)(?:\/|$)|\.pyc$/;
 const ALL_OF_TMP = /^(?:\/var)?\/tmp\/\.?\*+$/;
 /** Programs that add to a file, or leave what it held. */
 const KEEPS_CONTENT = /^(?:touch|ln|git|rsync)$/;
 /** Programs that only change a file that is there. */
 const EDITS = /^(?:sed|perl|awk|yq|chmod)$/;
-const BUILT = /(?:^|\/)(?:dist|build|target|coverage|generated)(?:\/|$)|\.(?:exe|o|class|tsbuildinfo)$/;
 const COMPILERS = /^(?:go|g?cc|[gc]\+\+|clang\+*|rustc)$/;
+const BACKUP = /^(?:-[a-zE]*i|--in-place=)([.~_-][\w.]*)$/;
 /** How a test runner is told where to put its report. */
 const REPORT = /^--?(?:coverprofile|cpuprofile|memprofile|outputFile|junit-?xml)=(.+)/;
 
@@ -36,6 +37,8 @@ export class FileOrigins {
   readonly #real: (path: string) => string;
   readonly #facts = new Precedents<Action>();
   readonly #touched = new Set<string>();
+  /** Folders that are named like a build's, but in which the agent edited a file, or in build/ read one before any build. */
+  readonly #sourceFolders = new Set<string | undefined>();
   readonly #shown: ShownNames;
   /** What the last `git status` listed as untracked, and whether a program has run since. */
   #untracked?: Set<string>;
@@ -56,6 +59,10 @@ export class FileOrigins {
     this.#shown.reach(action);
     if (ran === false || (succeeded === false && !command)) return;
     this.#noteOutputs(action, operation);
+    const handled = toolOf(action.call.tool).changes === "part" ? changes.map(({ path }) => path) : [];
+    if (operation.tools.includes("read") && !this.#has("built", ".", action))
+      handled.push(...reads.filter((path) => /(?:^|\/)build\//.test(path)));
+    for (const path of handled) this.#sourceFolders.add(outputFolderOf(path));
     const carries = changes.some(({ kind, path }) => kind === "move" && !isFree(this.of(path, action)));
     for (const { path, kind, created } of changes) {
       if (kind !== "write") continue;
@@ -76,14 +83,20 @@ export class FileOrigins {
     const holders = [path, ...foldersOf(path)];
     const isUnder = (fact: Fact): boolean => holders.some((holder) => this.#has(fact, holder, action));
     if (isUnder("received") || this.#has("holds received", path, action)) return "project";
+    if (isUnder("made")) return "made";
+    const isOutput = this.#isBuilt(path, action) || (TEST_OUTPUT.test(path) && this.#has("tested", ".", action));
+    if (isOutput || isByProduct(path)) return "output";
     if (isScratch(path, this.#root)) return "temporary";
-    const isOutput =
-      (BUILT.test(path) && this.#has("built", ".", action) && !this.#touched.has(path)) ||
-      (TEST_OUTPUT.test(path) && this.#has("tested", ".", action));
-    if (isUnder("made") || isOutput) return "made";
     // A watched command that was seen to delete this file would have been seen to create it.
     const seen = action.call.changes?.some((change) => change.kind === "deleted" && isWithin(change.path, path));
     return !seen && isUnder("written") ? "written" : "project";
+  }
+
+  #isBuilt(path: string, action: Action): boolean {
+    const folder = outputFolderOf(path);
+    if (folder ? this.#sourceFolders.has(folder) : !COMPILED.test(path)) return false;
+    if (path !== folder && this.#touched.has(path)) return false;
+    return this.#has("built", ".", action) || (folder !== undefined && clearsBuild(path, folder, action));
   }
 
   /**
@@ -113,12 +126,13 @@ export class FileOrigins {
   }
 
   /** What a program leaves is named by no call, but shows as untracked where it had not before. */
-  #noteOutputs(action: Action, { command, opaque }: Operation): void {
+  #noteOutputs(action: Action, operation: Operation): void {
+    const { command, opaque } = operation;
     if (!command) return;
     if (command.program !== "git") {
       this.#ranProgram ||= opaque;
       if (isTestRunner(command)) this.#add("tested", ".", action);
-      if (opaque && command.args.slice(0, 2).some((arg) => /^build\b/.test(arg))) this.#add("built", ".", action);
+      if (builds(operation)) this.#add("built", ".", action);
     } else if (command.args[0] === "init" || command.args[0] === "clone") {
       const folder = repositoryMadeBy(command, action, this.#root);
       if (folder) this.#add("made", this.#real(folder), action);
@@ -147,12 +161,12 @@ export class FileOrigins {
 }
 
 export function isFree(origin: FileOrigin): boolean {
-  return origin === "temporary" || origin === "made";
+  return origin !== "written" && origin !== "project";
 }
 
 /** Whether a path, which may hold a variable, is a tool's cache or lies in the system's temporary folder. */
 export function isScratch(path: string, root: string): boolean {
-  if (CACHE.test(path)) return true;
+  if (isByProduct(path)) return true;
   if (!isTemporary(path) || path.includes("/..") || ALL_OF_TMP.test(path)) return false;
   // If the project itself lies in the temporary folder, its neighbours are not scratch, unless they are in a further
   // `tmp`.
@@ -177,8 +191,11 @@ function repositoryMadeBy(
     : undefined;
 }
 
-/** What a compiler or a test runner was told to make, as in `go build -o app`. */
-function outputsOf({ command, opaque, succeeded }: Operation, root: string): string[] {
+/** What a program was told to make, as in `go build -o app` and `sed -i.bak`. */
+function outputsOf({ command, opaque, succeeded, changes }: Operation, root: string): string[] {
+  const suffix =
+    command && EDITS.test(command.program) && command.args.map((arg) => BACKUP.exec(arg)?.[1]).find(Boolean);
+  if (suffix) return changes.map(({ path }) => path + suffix);
   if (!command || !opaque) return [];
   const built =
     succeeded !== false && COMPILERS.test(command.program) ? parseOptions(command.args, "o").values("o") : [];
