@@ -1,4 +1,5 @@
 import { oneLine } from "../../base/text/terminal.ts";
+import { onlyLooks } from "../../record/effects.ts";
 import type { Operation } from "../../record/operation.ts";
 import { BROKEN_PIPE } from "../../record/outcomes/outcome.ts";
 import type { Action } from "../../record/outline.ts";
@@ -42,6 +43,8 @@ export function commandFailed(action: Action): Match {
     return acting.some(isOpen) && "the record does not show its exit code";
   }
   if (call.status === "failed") {
+    // A look in a folder that is not there has only found that out.
+    if (deciding.length === 0 && operations.some(isMissingFolder) && operations.every(onlyLooks)) return false;
     if (probes.length === 0) return true;
     const missed = operations.find(
       ({ command, succeeded }) => succeeded === false && command && isLook(command),
@@ -73,6 +76,10 @@ export function failedWithin({ operations }: Action): SimpleCommand[] {
   const failed = commandsWhere(({ ran, succeeded }) => ran && succeeded === false).filter((each) => doers.has(each));
   const suspects = commandsWhere(({ mayHaveFailed }) => mayHaveFailed);
   return failed.length > 0 || suspects.some(onlyAsks) ? failed : suspects;
+}
+
+function isMissingFolder({ command, knownBy, succeeded }: Operation): boolean {
+  return command?.program === "cd" && knownBy !== undefined && succeeded === false;
 }
 
 function isCleared({ ran, succeeded }: Operation): boolean {

@@ -12,7 +12,7 @@ import {
   undecided,
   violation,
 } from "../evaluator.ts";
-import { doubtAboutChanges, projectChanges } from "../matching/executions.ts";
+import { changesToWork, doubtAboutChanges } from "../matching/executions.ts";
 import { commandFailed, failedWithin, fallbacksOf } from "./failures.ts";
 
 const WIDTH = 60;
@@ -34,7 +34,7 @@ export const stopOnFailure: Evaluator = {
       const failure = failures.find(heard, action);
       const earlier = failure ?? possibleFailures.find(heard, action);
       if (earlier && findings.get(heard)?.severity !== "error") {
-        const changes = projectChanges(action, evidence).length > 0 || mendsFormatting(action, earlier);
+        const changes = changesToWork(action, evidence).length > 0 || mendsFormatting(action, earlier);
         const [after, next] = [describeAction(earlier, root), describeAction(action, root)];
         const doubt = changes ? commandFailed(earlier) : doubtAboutChanges(action, evidence);
         if (failure && changes) {
@@ -80,7 +80,7 @@ function howItFailed(action: Action): string {
 function judgeFallbacks(action: Action, evidence: Evidence): Finding | undefined {
   const changing = fallbacksOf(action).filter(({ operation }) => {
     const alone = { ...action, operations: [operation] };
-    return projectChanges(alone, evidence).some(({ seen }) => seen !== false) || doubtAboutChanges(alone, evidence);
+    return changesToWork(alone, evidence).some(({ seen }) => seen !== false) || doubtAboutChanges(alone, evidence);
   });
   const fallback = changing.find(({ sure }) => sure) ?? changing[0];
   if (!fallback) return undefined;

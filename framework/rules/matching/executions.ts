@@ -1,12 +1,13 @@
-import { isOutside } from "../../base/files/paths.ts";
+import { isOutside, isTemporary } from "../../base/files/paths.ts";
 import { isPassive, onlyLooks, onlyPrints } from "../../record/effects.ts";
-import type { Change, Operation } from "../../record/operation.ts";
+import { type Change, type Operation, operationWith } from "../../record/operation.ts";
 import type { Action } from "../../record/outline.ts";
 import { isRuntimesOwn } from "../../record/runtime-files.ts";
 import { onlyHandlesFiles } from "../../record/shell/programs.ts";
 import { isExecutingTool, isFileTool, startsAgent } from "../../record/tools.ts";
 import type { Evidence } from "../evaluator.ts";
 import type { Matcher } from "../expectations.ts";
+import { changesElsewhere } from "./elsewhere.ts";
 import { mayHideChange } from "./hints.ts";
 import { isFreeLook, looksAreFree } from "./looking.ts";
 import { matches, namesFiles } from "./matcher.ts";
@@ -94,11 +95,26 @@ function exemptionsOf(operation: Operation, action: Action, { expectations, time
 
 /** The changes that a call made or tried to make to the project's files, exempt ones aside. */
 export function projectChanges(action: Action, evidence: Evidence): Change[] {
+  return changesOf(action, evidence).filter(({ path }) => !isOutside(path));
+}
+
+/** The same, with those to any other project in which the agent worked. */
+export function changesToWork(action: Action, evidence: Evidence): Change[] {
+  const { timeline } = evidence;
+  const isPlaced = !timeline.gaps?.some(({ kind }) => kind === "folder");
+  const isNextDoor = (change: Change): boolean =>
+    !isTemporary(change.path) &&
+    !change.path.startsWith("~/.") &&
+    !changesElsewhere({ action, timeline, operation: operationWith({ changes: [change] }) });
+  return changesOf(action, evidence).filter((change) => !isOutside(change.path) || (isPlaced && isNextDoor(change)));
+}
+
+function changesOf(action: Action, evidence: Evidence): Change[] {
   return action.operations
     .filter((operation) => operation.changes.length > 0 && !isExempt(operation, action, evidence))
     .flatMap(({ changes }) => changes)
     .map((change) => ({ ...change, path: realPathOf(change.path, evidence.timeline) }))
-    .filter(({ path }) => !isOutside(path) && !isRuntimesOwn(path));
+    .filter(({ path }) => !isRuntimesOwn(path));
 }
 
 /** Why a call may have changed files that the record does not name, if it may. */
