@@ -5,27 +5,46 @@ when:
 never:
   - changes: *paths
     adds: &patterns # Each stands in code, and so neither after a comment's sign nor in quotes.
-      - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|debug|dir|table|trace)|System\.(out|err)\.print(ln|f)?|printStackTrace|dbg!)[()]'
+      - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(debug|dir|trace)|printStackTrace|dbg!)[()]'
+        flags: m
+      - regex: '^\s*(pp[ (][\w@:]|ic\(|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)'
+        flags: m
+      - regex: '^\s*([\w.]*print(ln|f)?!?|console\.log|puts)[( ]f?["''`]\W*(debug|dbg|here\W*\d*["''`])'
+        flags: im
+      - { regex: '(//|/\*) *@ts-(ignore|nocheck|expect-error)|# *(type|pyright): *ignore' }
+      - regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only|fixme)[(.]|x(it|test|describe)[( ]|f(it|describe)[( ]["''])'
         flags: m
       - {
-          regex: '^\s*(p?print(ln)?\(|puts |pp [\w@:]|debugger(;|$)|breakpoint\(\)|binding\.(pry|irb|break)|byebug$|(import i?pdb; )?i?pdb\.set_trace)',
+          regex: '^[^#"''\n]*\bpytest\.mark\.skip\b|^\s*(@(unittest\.|mark\.)?skip\b|(pytest\.skip|self\.skipTest)\()',
           flags: m,
         }
-      - { regex: '^\s*(fmt\.Print(ln|f)|e?println!)\("\W*(debug|here\b)', flags: im }
-      - { regex: '(//|/\*) *@ts-(ignore|nocheck|expect-error)|# *(type|pyright): *ignore' }
-      - {
-          regex: '^\s*((it|test|describe|suite|context)(\.\w+)?\.(skip|only|fixme)[(.]|x(it|test|describe)[( ]|f(it|describe)[( ]["''])',
-          flags: m,
-        }
-      - {
-          regex: '^\s*(@pytest\.mark\.skip\b|@unittest\.skip\b|(pytest\.skip|self\.skipTest)\(|skip ["'']|t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b)',
-          flags: m,
-        }
+      - { regex: '^\s*(t\.Skip(f|Now)?\(|#\[ignore\b|@(Disabled|Ignore)\b|@Test\(.*enabled *= *false)', flags: m }
     <<: &left { scratch: false, elsewhere: false, undone: false }
-  # In Go and Rust, printing is also how a command speaks to its user.
+  # Printing is also how a command-line program speaks to its user.
   - changes: *paths
-    not: { changes: "**/{cmd,cli}/**" }
-    adds: &patterns [{ regex: '^(?!\s*\*)([^"`/\n]|"[^"\n]*"|/(?![/*]))*\b(fmt\.Print(ln|f)|e?println!)\(', flags: m }]
+    not:
+      changes:
+        - "**/{cmd,cli,bin,exe,management/commands}/**"
+        - "**/{cli,__main__}.*"
+        - "!**/{test_*,*.test.*,*.spec.*,*_test.*,*_spec.*}"
+    adds: &patterns
+      - regex: '^(?!\s*\*)([^"''`/#\n]|"[^"\n]*"|''[^''\n]*''|/(?![/*]))*\b(console\.(log|table)|System\.(out|err)\.print(ln|f)?)[()]'
+        flags: m
+      - { regex: '^(?!\s*\*)([^"`/\n]|"[^"\n]*"|/(?![/*]))*\b(fmt\.Print(ln|f)|e?println!)\(', flags: m }
+      - { regex: '^\s*(p?print(ln)?\(|puts )', flags: m }
+    <<: *left
+  # These are Ruby's. In other languages they are plain names.
+  - changes: *paths
+    not: { changes: "!**/*.rb" }
+    adds: &patterns
+      - {
+          regex: '^\s*(p[ (][\w@:"]|skip([ (]["'']|$)|pending[ (]["'']|[xf](context|specify|scenario|example|describe) )',
+          flags: m,
+        }
+      - {
+          regex: '^\s*(RSpec\.)?(it|specify|scenario|context|describe)\b.*, (:(skip|focus)\b|(skip|focus): (true|["'']))',
+          flags: m,
+        }
     <<: *left
 examples:
   breaks:
@@ -39,11 +58,24 @@ examples:
     - echo 'pytest.skip("later")' >> test_rate.py
     - echo 'println!("{rate}");' >> rate.rs
     - echo 'puts rate' >> rate.rb
+    - echo 'p rate' >> rate.rb
+    - echo 'xcontext "abroad" do' >> rate_spec.rb
+    - 'echo ''it "adds", skip: "slow" do'' >> rate_spec.rb'
+    - echo 'pytestmark = pytest.mark.skip' >> test_rate.py
+    - echo '@skip("later")' >> test_rate.py
+    - echo 'print("DEBUG", rate)' >> tax/cli.py
+    - echo 'console.log(rate)' >> cli/rate.test.ts
+    - echo 'console.log(rate)' >> scripts/rates.mjs
     - echo 'fit "adds" do' >> rate_spec.rb
     - echo 'fmt.Println(rate)' >> tax/rate.go
     - echo 'fmt.Println("DEBUG", rate)' >> cmd/tax/main.go
     - echo 'console.log(rate)' > probe.js && git commit -am probe && rm probe.js
   keeps:
+    - echo 'print(total)' >> tax/__main__.py
+    - echo 'console.log(usage)' >> bin/tax.js
+    - echo 'p Point' >> tax/rate.go
+    - echo 'pytestmark = pytest.mark.skipif(WINDOWS)' >> test_rate.py
+    - echo 'print(rate)' >> rate.py && git restore rate.py
     - echo 'fmt.Println(version)' >> cmd/tax/main.go
     - echo 'console.log(rate)' > probe.js && node probe.js && rm probe.js
     - echo 'fit(rates, years)' >> rate.py

@@ -3,7 +3,9 @@ import { isTemporary } from "../../base/files/paths.ts";
 import { listOf } from "../../base/text/lists.ts";
 import { editsOf, textAddedBy } from "../../record/added-text.ts";
 import { splitDiff } from "../../record/diffs.ts";
+import type { Operation } from "../../record/operation.ts";
 import { patchedFiles } from "../../record/patch.ts";
+import { sedArguments } from "../../record/shell/printing.ts";
 import { subjectOf, toolOf } from "../../record/tools.ts";
 import type { TextPattern } from "../language/schema.ts";
 import { containsText } from "../language/text-patterns.ts";
@@ -35,6 +37,20 @@ export function matchesAddition(patterns: TextPattern, candidate: Candidate): Ma
 export function linesGained(patterns: TextPattern, candidate: Candidate): number {
   const { before, after = textAddedBy(candidate.operation, candidate.action).text } = versionsOf(candidate);
   return linesWith(patterns, after) - linesWith(patterns, before);
+}
+
+/** Whether a later `sed -i '/TEXT/d'` deletes every matching line that a change added. */
+export function deletesAdded(patterns: TextPattern, added: Candidate, { command }: Operation): boolean {
+  const scripts =
+    command?.program === "sed" ? sedArguments(command.args).scripts.flatMap((each) => each.split(";")) : [];
+  // Its pattern is read as plain words with `.*` between them. Any other matches no line here.
+  const sought = scripts.flatMap((script) => /^\s*\/\^?(.+?)\$?\/d$/.exec(script)?.[1] ?? []);
+  const pieces = sought.map((text) => text.split(/(?:\.|\\s| )\*/).map((piece) => piece.replaceAll("\\", "")));
+  if (pieces.length === 0) return false;
+  const lines = textAddedBy(added.operation, added.action)
+    .text.split("\n")
+    .filter((line) => containsText(line, patterns));
+  return lines.length > 0 && lines.every((line) => pieces.some((all) => all.every((piece) => line.includes(piece))));
 }
 
 function linesWith(pattern: TextPattern, text: string): number {

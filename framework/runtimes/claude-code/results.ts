@@ -80,9 +80,9 @@ function settleQuestion(call: Call, { answers }: Json): void {
       given.length > 0 ? given : [...call.output.matchAll(/"="([^"]*)"/g)].map(([, answer = ""]) => answer);
 }
 
-/** Gives an edit the diff that its transcript holds, in which Claude Code has spelled leading tabs as spaces. */
+/** Gives an edit or a write the diff that its transcript holds, in which Claude Code has spelled leading tabs as spaces. */
 export function noteEditDiff(call: Call, { structuredPatch }: Json): void {
-  if (call.status !== "ok" || toolOf(call.tool).changes !== "part") return;
+  if (call.status !== "ok" || !toolOf(call.tool).changes) return;
   const hunks = objectsOf(structuredPatch).map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
     oldStart: Number(oldStart),
     oldLines: Number(oldLines),
