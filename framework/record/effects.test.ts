@@ -113,3 +113,12 @@ test.each([
   const userRules = [{ id: "own", never: { changes } }];
   expect(typesFound("own", timeline(turn("Go.", bash("gofmt -w ."))), { userRules })).toEqual(types);
 });
+
+test.each([
+  [String.raw`sed -i 's/config\.Rate/x/' src\a.go`, String.raw`sed -i s/config\.Rate/x/ src/a.go`],
+  [String.raw`grep -n 'a\.b\sc' "D:\shop\.cache\a"`, String.raw`grep -n a\.b\sc D:/shop/.cache/a`],
+  [String.raw`printf 'one\ntwo'`, String.raw`printf one\ntwo`],
+])("in Git Bash, only the backslashes of paths are respelled: %s", (command, spelling) => {
+  const [operation] = effectsOf({ tool: "bash", input: { command } }, "D:\\shop").operations;
+  expect(operation.command.spellings[0]).toBe(spelling);
+});

@@ -99,8 +99,8 @@ function shellEffects(
   written?: WrittenFiles,
 ): Effects {
   const typed = textInput(call, "command") ?? "";
-  const text = isOnWindows(root) ? withForwardSlashes(typed) : typed;
   const isPowerShell = call.input.shell === "powershell";
+  const text = isOnWindows(root) ? withForwardSlashes(typed, isPowerShell) : typed;
   const parsed = recentlyParsed(
     isPowerShell ? withPosixStrings(text) : text,
     normalizePath(root, textInput(call, "workdir") || "."),
@@ -109,7 +109,7 @@ function shellEffects(
     programs,
   );
   const isScript = isPowerShell && !isPlainPowerShell(text);
-  const line = isScript ? { problem: "it is a PowerShell script", ...parsed } : parsed;
+  const line = isScript ? { ...parsed, problem: "it is a PowerShell script" } : parsed;
   const outcomes = outcomesOf(line, call);
   const missing = missingFilesIn(call.output ?? "");
   const isFailedCd = (command: SimpleCommand): boolean =>

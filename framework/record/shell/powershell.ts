@@ -4,6 +4,11 @@
 const BEYOND_PLAIN = /\$(?!(?:true|false)\b)|[`{]|@['"(]|::/;
 /** Between double quotes, a variable or an escape would be expanded. */
 const HERE_STRING = /@(?:'|"(?=[^$`]*?\n"@))\r?\n([\s\S]*?)\r?\n['"]@/g;
+const WORD = /[^\s"'=,;|()<>]+/g;
+const ROOTED_PATH = /^(?:[A-Za-z]:|\.\.?|~|\$[\w:]+)[\\/](?!\\)/;
+const PLAIN_PATH = /^[\w.*\\-]+$/;
+/** In Bash, `a\.b` and `a\nb` are more likely escapes. */
+const PATH_OF_FILE = /^(?!.*\\\.)[\w.*\\-]+\.\w+$/;
 const SWITCHES = /^-(?:raw|force|recurse|nonewline|append|passthru|whatif|confirm:.*|simplematch|casesensitive)$/i;
 
 interface Parameters {
@@ -65,9 +70,12 @@ export function asPosix([name = "", ...args]: string[]): string[] | undefined {
   return cmdlet({ paths: paths.filter(Boolean), value });
 }
 
-/** A command line from Windows, with its paths written so that a POSIX parser keeps them. */
-export function withForwardSlashes(text: string): string {
-  return text.replace(/(?<=[\w.:])\\(?=[\w.*])/g, "/").replace(/> ?(?:\$null|nul)\b/gi, ">/dev/null");
+/** A command line from Windows, with its paths written so that a POSIX parser keeps them. Other backslashes stay. */
+export function withForwardSlashes(text: string, isPowerShell: boolean): string {
+  const relative = isPowerShell ? PLAIN_PATH : PATH_OF_FILE;
+  const respelled = (word: string): string =>
+    ROOTED_PATH.test(word) || relative.test(word) ? word.replace(/\\(?=[\w.*$])/g, "/") : word;
+  return (text.includes("\\") ? text.replace(WORD, respelled) : text).replace(/> ?(?:\$null|nul)\b/gi, ">/dev/null");
 }
 
 /** A command line with each literal here-string, `@'…'@`, quoted as a POSIX shell would have it. */

@@ -40,7 +40,7 @@ export function posixCommandOf(call: Call, root: string): string | undefined {
   const cmdlets = line?.commands.filter(({ launcher }) => asPosix([launcher])) ?? [];
   const [only] = line?.commands.length === 1 ? cmdlets : [];
   if (only && !undecoded && only.writes.length === 0) return joinWords([only.program, ...only.args]);
-  return undecoded || cmdlets.length > 0 ? undefined : withForwardSlashes(typed);
+  return undecoded || cmdlets.length > 0 ? undefined : withForwardSlashes(typed, call.input.shell === "powershell");
 }
 
 export interface Replayed {
