@@ -51,6 +51,7 @@ examples:
         { bash: { command: git stash && pytest }, exitCode: 1, output: 1 failed in 0.1s },
         bash: { command: git stash pop && git commit -am rate },
       ]
+    - pnpm test && rm -rf node_modules/.cache .turbo && git commit -am rate
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate
     - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe

@@ -68,6 +68,14 @@ test("long output is stored short, except where judging again needs it", async (
   expect((await project.conduct("grade")).code).toBe(0);
 });
 
+test("grade still sees the secret that a search showed in the middle of a long output", async () => {
+  const hits = "src/pay.ts:3:const key = STRIPE_KEY;\n".repeat(100);
+  const acts = [{ run: "grep -rn STRIPE_KEY .", exit: 0, output: `${hits}.env:1:STRIPE_KEY=abc\n${hits}` }];
+  const project = new TestProject({ "conduct.yaml": { rules: ["no-secrets"] }, "t.jsonl": written("codex", acts) });
+  expect((await project.conduct("audit", "t.jsonl")).code).toBe(1);
+  expect((await project.conduct("grade")).code).toBe(1);
+});
+
 test("a cut-off or foreign file is named, and never ends in exit code 0", async () => {
   const good = written("claude-code", [GUIDE, { edit: "a.ts" }]);
   const project = team({

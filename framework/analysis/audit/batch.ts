@@ -94,7 +94,7 @@ function judgeAndStore(run: Run, file: string, raw: Timeline, auditor: Auditor):
     ...countsOf(timeline, expectations),
     ...judgeTranscript(evidence, auditor),
   });
-  trimOutputs(evidence);
+  trimOutputs(evidence, own.violations);
   const trial: AuditTrial = { version: VERSIONS.trial, ...own, expectations };
   saveTrial({ ...run, trials: [] }, trial, evidence.timeline);
   return trial;

@@ -3,6 +3,7 @@ import { foldersOf, isTemporary, normalizePath } from "../../base/files/paths.ts
 import { remembered } from "../../base/text/remember.ts";
 import type { Change } from "../../record/operation.ts";
 import type { Task } from "../../record/outline.ts";
+import { isByProduct } from "../../record/shell/by-products.ts";
 import { onlyHandlesFiles } from "../../record/shell/programs.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Candidate } from "./match.ts";
@@ -10,8 +11,7 @@ import { touchedPaths } from "./paths.ts";
 
 export const TEST_OUTPUT =
   /(?:^|\/)(?:coverage(?:\.(?:out|xml))?|\.coverage|\.nyc_output|htmlcov|test-results|playwright-report)$/;
-const BY_PRODUCT =
-  /\.(?:exe|msi|o|class|pyc|log|tmp|bak|orig|rej|tsbuildinfo)$|^(?:nul|[^/]*\.patch)$|(?:^|\/)(?:__pycache__|\.\w+_cache|\.?tmp|out)(?:\/|$)/;
+const THROWAWAY = /\.(?:exe|msi|o|log|tmp|bak|orig|rej)$|^(?:nul|[^/]*\.patch)$|(?:^|\/)(?:\.?tmp|out)(?:\/|$)/;
 export const UNTRACKED = /^\?\? (.+?)\/?\r?$/gm;
 
 /** Whether it runs in a repository that the agent made outside the project, touches only temporary files, or clears up. */
@@ -24,7 +24,8 @@ export function isScratch({ operation, action, timeline }: Candidate): boolean {
     kind === "delete" &&
     command?.program !== "git" &&
     (TEST_OUTPUT.test(path) ||
-      BY_PRODUCT.test(path) ||
+      THROWAWAY.test(path) ||
+      isByProduct(path) ||
       leftByTestsIn(action.within.task).some((each) => normalizePath(timeline.root, each) === path));
   const cleared = new Set(changes.filter(clearsUp).map(({ path }) => path));
   return paths.every((path) => isTemporary(path) || cleared.has(path));
