@@ -38,9 +38,19 @@ export function sentencesOf(text: string): string[] {
   return plain(text.replace(/```.*?(?:```|$)/gs, "\n"))
     .replace(/`[^`\n]*`/g, (code) => ["code", ...(code.match(/\w+(?:\.\w+)*/g) ?? [])].join("_"))
     .replace(/(?<=\w )"[^"\n]*\s[^"\n]*"/g, "quote")
-    .split(/(?<=[.!?])\s+|\n/)
+    .split(/(?<=[.!?]|\.\))\s+|\n/)
     .map((sentence) => sentence.replace(/^[\s>"-]+/, "").trim())
     .filter(Boolean);
+}
+
+/** A line that leads in to a list, and that list. */
+export const LED_LIST = /^(?! *(?:[-*]|\d+[.)]) )(.+)\n+((?: *(?:[-*]|\d+[.)]) .*\n?)+)/gm;
+
+/** A text without each list whose lead-in ends with these words. */
+export function withoutListsUnder(words: string, text: string): string {
+  if (!text.includes("\n")) return text;
+  const leadIn = new RegExp(String.raw`\b${words}\W*$`, "i");
+  return text.replace(LED_LIST, (whole, lead: string) => (leadIn.test(lead.slice(-80)) ? `${lead}\n` : whole));
 }
 
 /** A part of some plain text that says one thing. A question keeps its mark. */
