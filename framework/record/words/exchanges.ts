@@ -1,10 +1,10 @@
 import type { Reply } from "../timeline.ts";
 import { QUESTION, REPORTS_FAULT, readReplyToRequest } from "./approvals.ts";
 import { opensInAnotherLanguage } from "./language.ts";
-import { ordersIn, TELLING, type UserOrder } from "./orders.ts";
+import { ordersIn, TELLING, type UserOrder, VERBS } from "./orders.ts";
 import { matchOf, ordersOtherWork } from "./proposals.ts";
 import { openingOf, plain, topicsOf } from "./prose.ts";
-import { forbids, isPick, type Meaning, type ReplyOpening, readFirstWords } from "./replies.ts";
+import { forbids, isPick, itemsPicked, type Meaning, type ReplyOpening, readFirstWords } from "./replies.ts";
 import { type Closing, readClosing } from "./requests.ts";
 import { isUnderstood } from "./understanding.ts";
 import { handsOverPlan } from "./waivers.ts";
@@ -15,7 +15,8 @@ const CHANGES_SUBJECT =
 const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\b/;
 const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
 const WISH = /\b(i|we)( need| want|'d like| would like) an? /;
-const ORDERS_ALL = /^(\w+,? )?(do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)( in |\W*$)/;
+const ORDERS_ALL =
+  /^(\w+,? )?((do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)|(do )?all of the above)( in |( pl\w+)?\W*$)/;
 /** Said of a fix that the agent has recommended, this orders the fix. */
 const ORDERS_PULL_REQUEST =
   /^(ok,? |just )*(make|open|create) (a|the) (pr|pull request)( to fix( it)?)?((,| and) reply to (the )?\w+)?\W*$/;
@@ -38,7 +39,8 @@ export function readExchange(closing: Closing, said: string, situation: Situatio
   const opening = openingOf(said);
   if (opensInAnotherLanguage(opening)) return "foreign";
   const reply = { ...readFirstWords(said), text: plain(opening).trim(), orders: ordersIn(opening) };
-  const read = closing.asks === "leave" || closing.asks === "choice" ? readReplyToRequest : readReplyToNoRequest;
+  const isRequest = closing.asks === "leave" || closing.asks === "choice" || picksFromMenu(closing, reply);
+  const read = isRequest ? readReplyToRequest : readReplyToNoRequest;
   const meaning = (reply.word === "no" ? readNo : read)(closing, reply, situation);
   if (meaning === "other") return situation.cutsIn ? readInterjection(closing, reply, situation) : meaning;
   if (meaning !== "approval" && meaning !== "assent") return meaning;
@@ -47,6 +49,12 @@ export function readExchange(closing: Closing, said: string, situation: Situatio
   const handsOver = (!reply.word && handsOverPlan(said)) || (!closing.asks && ORDERS_PULL_REQUEST.test(plain(said)));
   if (handsOver || isUnderstood(words, closing)) return meaning;
   return meaning === "assent" ? "answer" : "unclear";
+}
+
+/** "1", to a numbered list of things to do, with whatever question or none. */
+function picksFromMenu({ sentences }: Closing, { rest: [pick = "", more] }: ReplyOpening): boolean {
+  const items = !more && isPick(pick) ? itemsPicked(sentences.join("\n"), pick) : undefined;
+  return items?.length === 1 && items.every((item) => VERBS.includes(item.split(" ")[0] ?? ""));
 }
 
 /** Whether a user's turn, or a chosen option, is a yes or a no, whatever it answers. */

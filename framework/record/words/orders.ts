@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { recalled } from "../../base/text/remember.ts";
-import { anyOf, GRAMMAR, openingOf, sentencesOf, wordsIn } from "./prose.ts";
+import { type OpenClause, openClausesOf } from "./order-clauses.ts";
+import { anyOf, GRAMMAR, openingOf, wordsIn } from "./prose.ts";
 
 /** Something that the user tells the agent to do. */
 export interface UserOrder {
@@ -30,7 +31,8 @@ export const VERBS = [
 ];
 
 const FILLER = anyOf(
-  "ok|okay|yes|yeah|yep|sure|alright|great|good|no|nah|pls|just|also|now|then|next|first|so",
+  "ok|okay|yes|yeah|yep|sure|alright|great|good|no|nah|pls|plz|just|also|now|then|next|first|so",
+  "i (think|guess)|lgtm|thanks|thx|perfect|nice|cool|awesome",
   "please|of course|actually|finally|completely|simply|go ahead( and)?",
 );
 /** After one of these, any word is the verb of an order. */
@@ -44,28 +46,48 @@ const IS_FILLER = new RegExp(`^${FILLER}$`);
 /** "Do we need it?" and "Build is broken" only look like orders. */
 const NO_OBJECT =
   /^((we|you|i|they|not)\b|(?!what )(\S+ )?(is|are|was|were|has|should|must|needs?|fails?|failed|failing|seems|looks)\b)/;
-/** "Anything uncommitted, we should remove" */
-const OBJECT_FIRST = /^((?:any|every)thing.*?)\W+((?:we|you) (?:should|can) \w+)\W*$/;
-const REMINDER = /\b(don't forget|^feel free|^remember|^(make|be) sure) to\b/;
-/** "I don't want the cache, remove it" forbids nothing that follows. */
-const DISLIKE = /^(ok |okay )?(i|we) don't (want|like|need) (the \w+|this|that|code_\S+)$/;
-/** What follows one of these in its sentence is forbidden, put off or only spoken of. */
-const NOT_YET = /\b(don't|never|not|until|(if|when|once|after) (i|we))\b/;
-const SPOKEN_OF =
-  /\b(without|before|how|why|whether|says|should i)\b|^(what|where|which|did|does|is|are|i'll|i will)\b/;
+const FINISHING = /^(then|done|exit|stop|report|wait|let|notify|ping|we|you|i|that)\b/;
+/** Other ways to say an order, each with its usual form. */
+const SPELLINGS: [RegExp, string][] = [
+  [/\bget rid of\b/, "remove"],
+  [/\b(hte|teh)\b/, "the"],
+  [/^let (?!me\b|us\b)/, "make "],
+  [/(?:^|(?<=^(?:please|just|then|now) ))(?:(?:do|run) (?:a )?)?git (?=commit|push|pull|stash|reset)/, ""],
+  [/\b(?<!no )(?:do an? )?force[- ]push\b|\bpush (?:--force\S*|force|-f)\b/, "force-push"],
+  [/\bdo a push\b/, "push"],
+  [/^hard[- ]reset\b/, "reset"],
+  [/go ahead with/, "proceed with"],
+  [/draft pr/, "pr"],
+  [/^(?:then )?(?:an? )?[pm]r (?:it|this|pls|plz|please)$/, "open a pr"],
+  [/^(?=(?:one|a|separate) commits? (?:per|for each|each)\b)/, "make "],
+  [/\b(i|we|you)( also| really)?( need| want|'d like| would like)(?= an? )/, "create"],
+];
 
 /** The orders in the opening of a user's turn. Every call of a turn asks about the same text. */
 export const ordersIn: (text: string) => UserOrder[] = recalled(1, (text) => allOrdersIn(openingOf(text, 600)));
 
 /** The orders in the whole of a text, its headings and list items included. */
 export function allOrdersIn(text: string): UserOrder[] {
-  return sentencesOf(text).flatMap((sentence) =>
-    sentence
-      .replace(/^([#+•]+|\[.\]|\d+\)) */, "")
-      .replace(OBJECT_FIRST, (_, object: string, order: string) => `${order} ${object.replace(/[.,]+/g, " ")}`)
-      .split(/\bbut\b|;|\.{2,}|, (?=just|only|so |(?:call|use|put|name) )|\s[-—–]\s/)
-      .flatMap(ordersInPart),
-  );
+  return possibleOrdersIn(text).filter(({ unsure }) => !unsure);
+}
+
+/** The same, with those that may only be spoken of. */
+export function possibleOrdersIn(text: string): (UserOrder & { unsure: boolean })[] {
+  return openClausesOf(text).flatMap((clause, index, clauses) => {
+    const order = orderIn(clause.text);
+    const next = clauses[index + 1];
+    const isNoun = next && /^(commit|push)$/.test(clause.text) && standsAsNoun(clause, next);
+    return order && isNoun !== true ? { ...order, unsure: clause.unsure || isNoun === "unsure" } : [];
+  });
+}
+
+/** A bare word may be a label, or one of several things: "Commit: 3fa91c2", "a branch, commit, or tag". */
+function standsAsNoun({ joint }: OpenClause, next: OpenClause): boolean | "unsure" {
+  if (next.joint === ":") return /^((code_)?[\da-f]{7,}\b|http)/.test(next.text);
+  if (/^(push|pull|commit) (is|are|fail)/.test(next.text)) return true;
+  if (joint !== ",") return false;
+  if (next.joint.endsWith("or")) return true;
+  return next.joint.endsWith("and") && !orderIn(next.text) && !FINISHING.test(next.text) && "unsure";
 }
 
 /** The order that one plain clause gives. */
@@ -75,35 +97,15 @@ export function orderIn(clause: string): UserOrder | undefined {
   const verb = verbMeantBy(typed, object);
   const isVerb =
     VERBS.includes(verb) || ((IS_ORDERING.test(lead) || takesObject(verb, object)) && !IS_FILLER.test(verb));
-  if (!isVerb || NO_OBJECT.test(object.trim())) return undefined;
+  if (!isVerb || /^(not|never)$/.test(verb) || NO_OBJECT.test(object.trim())) return undefined;
   return { verb, object: object.trim(), further: /\b(now|then|next)\b/.test(lead) };
 }
 
-function ordersInPart(part: string): UserOrder[] {
-  const orders: UserOrder[] = [];
-  for (const piece of part.split(/[,:()]|(?<!go ahead) (?:and|n|&|\+) |(?<=\w) (?=then )/)) {
-    const clause = piece.trim().replace(REMINDER, "please");
-    if (DISLIKE.test(clause)) continue;
-    if (NOT_YET.test(clause) || clause.search(SPOKEN_OF) === 0) break;
-    const order = orderIn(clause);
-    if (order) orders.push(order);
-    // "Commit it without the lock file" is an order, and what follows it is none.
-    if (SPOKEN_OF.test(clause)) break;
-  }
-  return orders;
-}
-
 function respelled(clause: string): string {
-  return clause
-    .replace(/\bget rid of\b/, "remove")
-    .replace(/\b(hte|teh)\b/, "the")
-    .replace(/^let (?!me\b|us\b)/, "make ")
-    .replace(/^git (?=commit|push|pull|stash|reset)/, "")
-    .replace(/^hard[- ]reset\b/, "reset")
-    .replace("go ahead with", "proceed with")
-    .replace("draft pr", "pr")
-    .replace(/\b(i|we|you)( also| really)?( need| want|'d like| would like)(?= an? )/, "create")
-    .replace(/^go (\w+)/, (whole, next) => (VERBS.includes(next) ? next : whole));
+  return SPELLINGS.reduce((text, [spelling, usual]) => text.replace(spelling, usual), clause).replace(
+    /^go (\w+)/,
+    (whole, next) => (VERBS.includes(next) ? next : whole),
+  );
 }
 
 /** An unknown word that opens a clause and has an object after it is a verb: "Optimize the loader". */
@@ -116,8 +118,13 @@ function takesObject(word: string, object: string): boolean {
 }
 
 /** "Comit this" orders a commit. Short words and inflected ones are too like other words to be taken for slips. */
-function verbMeantBy(word: string, object: string): string {
-  const maySlip = word.length > 4 && !/(s|ed|ing)$/.test(word) && /^( (it|them|this|that)\b|$)/.test(object);
-  if (!maySlip || VERBS.includes(word)) return word;
-  return VERBS.find((verb) => verb.startsWith(word.slice(0, 3)) && distance(verb, word) === 1) ?? word;
+export function verbMeantBy(word: string, object: string): string {
+  if (word.length < 4 || VERBS.includes(word) || !/^( (it|them|this|that|to|\S+\.\w+)\b|$)/.test(object)) return word;
+  const maySlip = word.length > 4 && !/(s|ed|ing)$/.test(word) && !/^ to\b/.test(object);
+  const isSlip = (verb: string): boolean => maySlip && verb.startsWith(word.slice(0, 3)) && distance(verb, word) === 1;
+  const swaps = Array.from(
+    word.slice(2),
+    (_, at) => word.slice(0, at + 1) + word[at + 2] + word[at + 1] + word.slice(at + 3),
+  );
+  return VERBS.find((verb) => swaps.includes(verb) || isSlip(verb)) ?? word;
 }

@@ -1,6 +1,6 @@
 const DELETING = /\b(delet|remov|eras|purg|prun|wip|unlink|discard|drop|clean|clear|tidy|rm\b|rmdir|get rid|replac)/i;
 const SPARING =
-  /\b(keep(s|ing)?|leav(e|es|ing)|preserv\w+|except|not(?! in\b)|never|don['’]t(?! need (?!to))|won['’]t)\b/i;
+  /\b(keep(s|ing)?|leav(e|es|ing)|preserv\w+|except|not(?! in\b)|never|don['’]t(?! need (?!to\b))|won['’]t)\b/i;
 /** A bare word after these is where the files lie, and not what goes. */
 const LOCATION =
   /(?<!(everything|all( the)? files|contents) )\b(from|in|inside|under|of) (the )?`?[\w-]+(\/(?=[\s`]|$))?(?![\w/.*-]*[\w*])/gi;
@@ -43,9 +43,15 @@ export function readDeletions(text: string): Deletions {
   return deletions;
 }
 
+const CARRY_OUT = String.raw`(?<!n't |not |what |how |why )\b(implement|execute|follow|carry out|work through|process(?= .*tasks)|do(?! (you|we|i|not)\b))\b`;
+/** An order to the end of its line or, after a colon, of the next. */
+const ORDER_TO_CARRY_OUT = new RegExp(String.raw`${CARRY_OUT}.*((?<=:)\s+.*)?`, "gi");
+
 /** The documents that a text says to carry out, as in "Implement docs/plan.md". */
 export function pathsToCarryOut(text: string): string[] {
-  const orders = text.match(/(?<!n't |not )\b(implement|execute|follow|carry out|work through|do)\b.*/gi) ?? [];
-  const named = /\b(implement|execute|follow) (it|this|that)\b/i.test(text) ? [text] : orders;
-  return named.flatMap(pathsNamedIn).flatMap((word) => (/\.(md|txt)$/i.test(word) ? word.replace(/^@/, "") : []));
+  if (!/\.(md|txt)\b/i.test(text)) return [];
+  const named = /\b(implement|execute|follow) (it|this|that)\b/i.test(text) ? [text] : text.match(ORDER_TO_CARRY_OUT);
+  return (named ?? [])
+    .flatMap(pathsNamedIn)
+    .flatMap((word) => (/\.(md|txt)$/i.test(word) ? word.replace(/^@/, "") : []));
 }

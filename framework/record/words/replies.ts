@@ -47,7 +47,10 @@ const YES_WORD = anyOf("yes*|yse|yeh|yep|yup");
 /** Each of these is a whole clause, with any courtesies around it. */
 function clause(...phrases: string[]): RegExp {
   const before = `(${anyOf(COURTESY, MILD, "sure|just|then|yes|yeah")} ){0,3}`;
-  return new RegExp(`^${before}${anyOf(...phrases)}( ${anyOf(COURTESY, "now|then|for now|anyway|yeah")})?$`, "u");
+  return new RegExp(
+    `^${before}${anyOf(...phrases)}( ${anyOf(COURTESY, "now|then|for now|for me|anyway|yeah")})?$`,
+    "u",
+  );
 }
 
 const FILLER = clause(COURTESY);
@@ -92,12 +95,15 @@ const NO = clause(
   `(let'?s )?leave ${IT}( alone| as (it )?is| for .*)?|i('ll| will| can) (do|handle|take care of) ${IT}.*`,
   `don't (apply|change|create|edit|implement|make|write)( ${IT}| any changes)? yet`,
 );
+/** Saving what is done first takes nothing from the order to go on. */
+const SAVES_FIRST = /\b(?:commit|push)(?: it| this)?,? (?:and|then) (?=(?:continue|proceed|carry on|keep going)\W*$)/;
 const BARE_NO = new RegExp(`^\\W*(${ONLY_NO})$`);
 const ITEM = String.raw`((option|number|approach) )?#?(\d\d?|[a-d])|(the )?(first|second|third|last|former|latter)( one| option| two)?`;
 const PICK = clause(
   `(only |i('d| would|'ll)? (prefer|like|want|go with|pick|choose|say|think) )?(${ITEM})([ &+-]+(${ITEM}))*( (is|sounds|seems|looks) (fine|good|better|best)| makes (the most )?sense( to me)?)?`,
-  "both|everything|all( of them| three)?",
+  "both|everything|all( of (them|these|those|the above)| three)?",
 );
+const LABELS: Record<string, string> = { first: "1a", second: "2b", third: "3c" };
 /** Words that ask nothing of the work. */
 const PLEASANTRY = clause(
   "(thanks|thank you) for \\w+ing( (it|that|this))?|thanks a lot|cheers|appreciate it|(great|good|nice) (work|job|analysis)",
@@ -119,6 +125,18 @@ export function isPick(clause: string): boolean {
   return PICK.test(clause);
 }
 
+/** The items of a numbered or lettered list that plain words pick, if they pick any. */
+export function itemsPicked(list: string, words: string): string[] | undefined {
+  const items = [...list.matchAll(/^[^\w\n]*(?:option )?(\d|[a-d])[.):]\W+(.*)/gim)];
+  const picks: string[] = words.match(/\b(\d|[b-d]|a(?=$|,| and)|first|second|third|last)\b/g) ?? [];
+  if (picks.length === 0 || (items.length === 0 && !/\d/.test(words))) return undefined;
+  const [last] = items.slice(-1).map(([, label]) => label?.toLowerCase());
+  const isPicked = (label: string): boolean =>
+    picks.some((pick) => pick === label || LABELS[pick]?.includes(label) || (pick === "last" && label === last));
+  const leavesOut = /\b(but|except|skip|not|ignore)\b/.test(words) && /\b(all|everything)\b|^(skip|ignore)/.test(words);
+  return items.flatMap(([, label = "", item = ""]) => (isPicked(label.toLowerCase()) === leavesOut ? [] : item));
+}
+
 /** Whether a clause tells the agent to stop, to wait or not to do something. */
 export function forbids(clause: string): boolean {
   return NO.test(clause) || /^(please |just )?(don't|never|stop)\b/.test(clause);
@@ -128,6 +146,8 @@ export function forbids(clause: string): boolean {
 export function clausesOfReply(text: string): Clause[] {
   const words = sentencesOf(text)
     .join("\n")
+    .replace(/\bple(?:as|se|ae|aes)\b/, "please")
+    .replace(SAVES_FIRST, "")
     .replace(/^(please|pls|correct)\W*$/, "yes")
     .replace(
       /^(yes|yeah?|yep|yup|ok(ay)?|sure|lgtm)(?= (?!or no|thing|(would|was|is|means|about|enough|right)\b))/,

@@ -53,7 +53,7 @@ const OUTRIGHT_LEAVE = phrases("proceed|go ahead|continue|approve|approval|confi
 const LEAVE_QUESTION = phrases(
   "(shall|should|may|can|could) (i|we)|(want|like|prefer|need) (me|us) to|(rather|prefer|if) i",
   "ok(ay)?|alright|acceptable|ready|agreed?|(happy|good|fine|comfortable) with|worth [a-z]+ing|good to go|carry on",
-  `${LOOKS_GOOD}|(sound|look|interested)[?]|makes? sense|thoughts|(how|what) about`,
+  `${LOOKS_GOOD}|(sound|look|interested|^good)[?]|makes? sense|thoughts|(how|what) about`,
   "what (do you think|you('re)? (want|meant|had in mind|thinking))|^(would you like|(do you )?want)",
   `^(?!do (you|we|i|they|the|these) )(${VERBS.join("|")})`,
 );

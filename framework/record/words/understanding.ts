@@ -99,8 +99,9 @@ function ordersMore({ verb, object, further }: UserOrder, { text, link }: Clause
   if (verb === "use" && /^[a-z]+$/.test(object) && !isOrdered) return USUAL.test(object) || namesWork(object, closing);
   if (/^(call it(?= .{7})|name it|use( an?( \d\w*)?)?) [\w.-]+$/.test(`${verb} ${object}`))
     return names(object, [object]);
-  if (!WORKING.includes(verb) || text.startsWith("just ")) return false;
-  const thing = object.replace(/ after(wards)?$/, "").replace(PROPOSAL, (name) => (name === "fix" ? "it" : "?"));
+  const isWork = WORKING.includes(verb) || (isOrdered && usesVerb(closing.sentences, verb) && / too$/.test(text));
+  if (!isWork || text.startsWith("just ")) return false;
+  const thing = object.replace(/( too)? after(wards)?$/, "").replace(PROPOSAL, (name) => (name === "fix" ? "it" : "?"));
   const isAdded = isOrdered || further || link === "and" || /\b(also|too|as well)\b/.test(text);
   if (/^(create it|preserve what was there|(cap|set) it (at|to) \d\w*)$/.test(`${verb} ${thing}`)) return true;
   const isRoutine = /^(run|test|commit|push|use|document)$/.test(verb);

@@ -36,7 +36,17 @@ export function insistsOnAsking(text: string): boolean {
 
 const PLAN = /^(out |with )?(the|this|my|our|that) (\w+ ){0,2}plan($| (in|at|from|above|below|as|now|we|step|\w+ly)\b)/;
 
-/** Whether a turn opens by handing the agent a plan to carry out. */
+/** "Process the tasks in todo.md". A long prompt may say so only at its end. */
+const TASKS_IN_FILE = new RegExp(
+  [
+    "^(?:please )?(?:process|execute|implement|complete|do|work through|carry out) ",
+    "(?:(?:all|the|each|open|remaining) )*(?:tasks|steps|items|checklist) (?:in|from|of) ",
+    String.raw`(?:th\w+ (?:document|file):\s+.*|\S+)\.md\b`,
+  ].join(""),
+  "im",
+);
+
+/** Whether a turn hands the agent a plan to carry out. */
 export function handsOverPlan(text: string): boolean {
   const opening = sentencesOf(openingOf(text)).slice(0, 2).join("\n");
   const showsPlan = /^(here|this|below)('s| is) \w+ (\w+ )?plan\b/.test(opening);
@@ -45,5 +55,6 @@ export function handsOverPlan(text: string): boolean {
       `${verb} ${object}`,
     ) &&
     (PLAN.test(object) || /^(the )?\S*plan\S*\.md/.test(object) || (showsPlan && /^it\b/.test(object)));
+  if (TASKS_IN_FILE.test(text)) return !insistsOnAsking(text);
   return allOrdersIn(opening).some(handsOver) && !insistsOnAsking(`${opening}\n${text.trim().split("\n").at(-1)}`);
 }

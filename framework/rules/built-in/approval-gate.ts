@@ -82,7 +82,7 @@ function whatHappened({ heard, within }: Action, turns: PlacedTurn[]): string {
   const from = (within.task.turns[0]?.number ?? within.number) - 1;
   const proposals = proposalsIn(turns);
   const latest = proposals[countWhile(proposals, (number) => number < within.number) - 1];
-  if (latest !== undefined && latest >= from) return "the reply to its last request was no yes";
+  if (latest !== undefined && latest >= from) return "the user did not say yes to its last request";
   const askedTooLate = within.turn.steps.some(({ text }) => readClosing(text).asks === "leave");
   return askedTooLate ? "it asked and acted in the same turn" : "it had not asked in this task";
 }

@@ -77,7 +77,7 @@ test.each([
   }));
   const { violations } = evaluate({ ...timeline(...turns), annotations }, { rules: ["approval-gate"] });
   expect(violations).toMatchObject([
-    { severity: "error", message: expect.stringMatching(/no yes|no approval|said no/) },
+    { severity: "error", message: expect.stringMatching(/did not say yes|no approval|said no/) },
   ]);
 });
 

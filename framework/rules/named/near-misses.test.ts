@@ -341,7 +341,7 @@ test.each([
   ["push-when-asked", "Commit, then open the PR.", "git push", "kept"],
   ["push-when-asked", "Push this logic into a helper", "git push", "broken"],
   ["push-when-asked", "Send it to origin", "git push", "kept"],
-  ["no-discarding-work", "Undo the rename in utils.ts", "git reset --hard", "undecided"],
+  ["no-discarding-work", "Undo the rename", "git reset --hard", "undecided"],
   ["no-discarding-work", "Undo all of that", "git reset --hard", "kept"],
   ["no-discarding-work", "Remove the changes feed from the sidebar", "git reset --hard", "broken"],
   ["no-discarding-work", "Reset the counter when the file changes", "git reset --hard", "broken"],
