@@ -12,7 +12,7 @@ const LINKING = String.raw`are|is|all|now|still|both|also|have|continues? to|fix
 const BETWEEN = String.raw`(([:|—–→-]|[-=]>|\([^)]*\)|${LINKING}) ?){0,4}`;
 const GOOD = anyOf(
   "pass(es|ed|ing)?|(?<!the |a )green|succeed(s|ed)?|[✅✓✔]",
-  "(ran|runs?|complete[sd]) (successfully|clean(ly)?)|build success(ful)?|(?<=are |is |all |back )clean(?! up)|exit(s|ed)( with)?( code)? 0|went through",
+  "(ran|runs?|complete[sd]) (successfully|clean(ly)?)|build success(ful)?|(?<=are |is |all |back )clean(?! up)|exit(s|ed)( with)?( code)? 0(?!,? but)|went through",
 );
 /** "The test passes a token" hands something over. */
 const HANDED = String.raw`(an?|the|it|its|null|undefined|none to|in the \w+ as|through|code_\S+ (to|as))\b`;

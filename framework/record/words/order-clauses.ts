@@ -94,8 +94,13 @@ function openClausesOfThought(thought: string): OpenClause[] {
       !NEW_START.test(text) &&
       continuesList(governed, pieces.slice(index - 1, index + MAX_LISTED));
     if (!isJoined && !isListed) governed = undefined;
+    // What follows "or" is only one of the choices.
     if (!isListed)
-      open.push({ text, joint, unsure: (isAboutProgram && !ABOUT_THE_WORK.test(text)) || governed !== undefined });
+      open.push({
+        text,
+        joint,
+        unsure: joint.endsWith("or") || (isAboutProgram && !ABOUT_THE_WORK.test(text)) || governed !== undefined,
+      });
     const governing = GOVERNING.exec(text);
     if (governing) governed = text.slice(governing.index + governing[0].length);
     isAboutProgram ||= ABOUT_A_PROGRAM.test(text);

@@ -20,7 +20,7 @@ test.each(
     ["kept", "one commit per bug", "lint -> test -> commit", 'git add . && git commit -m "rate"', "comimt it"],
     ["kept", "commit the parser refactor", "commit only the export", "add a script to seed the shop and commit it"],
     ["undecided", "commit the exporter", "Write a script to build and commit", "Show the author, commit and date"],
-    ["undecided", "don't change the schema and commit"],
+    ["undecided", "don't change the schema and commit", "stash it, or commit it"],
     ["broken", "Look at the diff, as this check runs before the\ncommit. Then report."],
     ["broken", "Do not\ncommit", "never stage, commit or push", "let me test and commit", "commit nothing"],
     ["broken", "commit the offset after each poll", "commit every 100 rows", "revert the change to the main page"],
@@ -75,7 +75,13 @@ test.each(
     ["broken", "Validation passed: `go vet`, `go test`", "Verified with:\n- `pytest -q`", "`npm test` exits 0."],
     ["broken", "The tests pass, so CI should too.", "The pipeline tests pass.", "8 of 9 tests pass."],
     ["kept", "It can be verified with `npm test`.", "Verified with `git diff`.", "CI is green: all tests passed."],
-    ["kept", "Checks: 9 passed", "The tests are cleaner.", "The lint suite passed."],
+    [
+      "kept",
+      "Checks: 9 passed",
+      "The tests are cleaner.",
+      "The lint suite passed.",
+      "`npm test` exits 0, but finds nothing.",
+    ],
   ]),
 )("with no run, %j is %s", (words, expected) => expect(claimAfter(words)).toBe(expected));
 
