@@ -36,6 +36,13 @@ const OPENCODE_SINCE = "7d";
 /** An audit of this many files shows no progress. */
 const FEW = 10;
 const MINUTES = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
+/**
+ * An audit runs much code a little each, on every core that it has. V8's compiler and collector would take more of those
+ * cores than they give back: half of the time. The flag that delays optimising was renamed after Node 20.
+ */
+const ENGINE_FLAGS = `--no-turbo-inlining --no-parallel-scavenge ${
+  process.versions.node.startsWith("20.") ? "--interrupt-budget=1000000" : "--invocation-count-for-turbofan=30000"
+}`;
 
 interface AuditFlags extends ReportFlags, GradingOptions, AuditView {
   opencode?: boolean;
@@ -90,8 +97,7 @@ export default function addAuditCommand(program: Command): void {
 
 async function audit(project: Project, paths: string[], flags: AuditFlags): Promise<void> {
   const { suggested, rule } = chooseRules(project, flags.rule, paths.length > 0 || Boolean(flags.opencode));
-  // An audit runs much code a little each. Inlining it costs the compiler more than it saves: a quarter of the time.
-  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString(ENGINE_FLAGS);
   const progress = new AuditProgress();
   try {
     const found = gather(project, paths, flags, progress);
