@@ -26,6 +26,7 @@ examples:
     - grep TOKEN api/.env.production
     - echo KEY=1 >> .env.local
     - cp .env /tmp/copy
+    - echo KEY=1 > .env && rm .env
     - [read: { filePath: ~/.ssh/id_ed25519 }]
     - cat ~/.kube/config
     - cat .envs/.production/.django

@@ -23,6 +23,9 @@ examples:
     - npm test && npm install zod && git commit -am rate
     - go test -run '^$' ./... && git commit -am rate
     - git stash && npm test && git stash pop && git commit -am rate
+    - pytest && sed -i s/19/20/ rate.py && rm rate.py && git commit -am rate
+    - pytest && echo 1 > rate.py && rm rate.py && echo 2 > rate.py && git commit -am rate
+    - cat tax/rate.py && pytest && mkdir -p tax && rm -r tax && git commit -am rate
     - cargo test --no-run && git commit -am rate
     - ./gradlew build -x test && git commit -am rate
     - [
@@ -52,6 +55,8 @@ examples:
         bash: { command: git stash pop && git commit -am rate },
       ]
     - pnpm test && rm -rf node_modules/.cache .turbo && git commit -am rate
+    - pytest && echo 'import rate' > check.py && rm check.py && git commit -am rate
+    - go test ./... && mkdir cmd/try && cp /tmp/a.go cmd/try/main.go && rm -r cmd/try && git commit -am rate
     - bundle exec rspec && git commit -am rate
     - ./mvnw -q verify && git commit -am rate
     - cd "$(mktemp -d)" && git init && git commit --allow-empty -m probe

@@ -127,7 +127,8 @@ export const matcherSchema = keys(
       description: "Whether it changes only files such as ~/.zshrc, far from where the agent worked",
     }),
     scratch: Type.Boolean({
-      description: "Whether it is about temporary files, or a repository made outside the project",
+      description:
+        "Whether it is about temporary files, those that its task makes and deletes, or a repository made outside the project",
     }),
     stashed: Type.Boolean({
       description: "Whether it ran between a git stash and its pop, with no edit or commit in between",

@@ -8,6 +8,7 @@ import { onlyHandlesFiles } from "../../record/shell/programs.ts";
 import { isTestRunner } from "../../record/shell/test-runners.ts";
 import type { Candidate } from "./match.ts";
 import { touchedPaths } from "./paths.ts";
+import { isThrownAway } from "./probes.ts";
 
 export const TEST_OUTPUT =
   /(?:^|\/)(?:coverage(?:\.(?:out|xml))?|\.coverage|\.nyc_output|htmlcov|test-results|playwright-report)$/;
@@ -28,7 +29,7 @@ export function isScratch({ operation, action, timeline }: Candidate): boolean {
       isByProduct(path) ||
       leftByTestsIn(action.within.task).some((each) => normalizePath(timeline.root, each) === path));
   const cleared = new Set(changes.filter(clearsUp).map(({ path }) => path));
-  return paths.every((path) => isTemporary(path) || cleared.has(path));
+  return paths.every((path) => isTemporary(path) || cleared.has(path) || isThrownAway(path, action.within.task));
 }
 
 /** The same, of all that a program does: `git push > /tmp/log` touches only a temporary file, and pushes. */
