@@ -1,8 +1,8 @@
 // Git-ignored files are watched only where a rule names them. The rest are builds, caches and dependencies.
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
-import { listFiles } from "../base/files/git.ts";
 import { isListed } from "../base/files/globs.ts";
+import { listNames } from "../base/files/remembered-listings.ts";
 import { listOf } from "../base/text/lists.ts";
 import { matchesWildcard } from "../base/text/patterns.ts";
 import { takesAway } from "../base/text/selection.ts";
@@ -21,7 +21,7 @@ export function globsNamedBy({ userRules, behavior }: Expectations): string[] {
 /** The ignored files that the globs name. An ignored folder is entered only for a glob that spells its name. */
 export async function ignoredFiles(root: string, globs: string[], git: NodeJS.ProcessEnv): Promise<string[]> {
   if (globs.length === 0) return [];
-  const entries = await listFiles(root, ["--others", "--ignored", "--exclude-standard", "--directory"], git);
+  const entries = await listNames(root, ["--others", "--ignored", "--exclude-standard", "--directory"], git);
   return entries.flatMap((entry) => {
     if (!entry.endsWith("/")) return isListed(entry, globs) ? entry : [];
     const isFolder = (part: string): boolean => !/^\**$/.test(part) && matchesWildcard(posix.basename(entry), part);

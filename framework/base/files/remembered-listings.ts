@@ -5,31 +5,30 @@ import { join } from "node:path";
 import { listFiles } from "./git.ts";
 import { sha256 } from "./hash.ts";
 
-const UNIGNORED = ["--cached", "--others", "--exclude-standard"];
 /** Past this many names, git reads a tree sooner than we do. */
 const MOST_NAMES = 500;
 const MOST_REMEMBERED = 100;
 
 const LISTINGS = new Map<string, string[]>();
 
-/** The files that git tracks or does not ignore. `observer` names a repository that only Conduct writes. */
-export async function unignoredFiles(folder: string, observer?: NodeJS.ProcessEnv): Promise<string[]> {
-  const key = keyOf(folder, observer);
+/** Like `listFiles`, for flags that choose by names alone. `observer` names a repository that only Conduct writes. */
+export async function listNames(folder: string, flags: string[], observer?: NodeJS.ProcessEnv): Promise<string[]> {
+  const key = keyOf(folder, flags, observer);
   const known = key && LISTINGS.get(key);
   if (known) return known;
-  const files = await listFiles(folder, UNIGNORED, observer);
+  const files = await listFiles(folder, flags, observer);
   if (LISTINGS.size >= MOST_REMEMBERED) LISTINGS.clear();
   // A job may have changed the tree meanwhile.
-  if (key && key === keyOf(folder, observer)) LISTINGS.set(key, files);
+  if (key && key === keyOf(folder, flags, observer)) LISTINGS.set(key, files);
   return files;
 }
 
 /** Absent where git must be asked: below the top of the tree, in a large one, or in one that holds a repository. */
-function keyOf(top: string, { GIT_DIR, GIT_WORK_TREE }: NodeJS.ProcessEnv = {}): string | undefined {
+function keyOf(top: string, flags: string[], { GIT_DIR, GIT_WORK_TREE }: NodeJS.ProcessEnv = {}): string | undefined {
   if (!GIT_DIR || GIT_WORK_TREE !== top) return undefined;
   try {
     const { ino, size, ctimeMs } = lstatSync(join(GIT_DIR, "index"));
-    const facts: unknown[] = [GIT_DIR, ino, size, ctimeMs];
+    const facts: unknown[] = [flags, GIT_DIR, ino, size, ctimeMs];
     const folders = [top];
     for (const folder of folders) {
       const entries = readdirSync(folder, { withFileTypes: true });

@@ -2,11 +2,12 @@ import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isRepository } from "./git.ts";
 import { isOutside } from "./paths.ts";
-import { unignoredFiles } from "./remembered-listings.ts";
+import { listNames } from "./remembered-listings.ts";
 import { type Worktree, worktreesOf } from "./worktrees.ts";
 
 /** File times come from a coarser clock than ours, and may lag it by this many milliseconds. */
 export const CLOCK_TICK = 10;
+const UNIGNORED = ["--cached", "--others", "--exclude-standard"];
 
 /** For each file of a work tree, a stamp that differs once the file has been written. */
 export class Snapshot extends Map<string, string> {
@@ -39,7 +40,7 @@ export async function takeSnapshot(root: string, observer?: NodeJS.ProcessEnv): 
   // The observer's index lists the outer folder's files, so a nested one gets an index that does not exist.
   const nested = observer && { ...observer, GIT_WORK_TREE: ".", GIT_INDEX_FILE: `${observer.GIT_DIR}/no-index` };
   const add = async (folder: string, env?: NodeJS.ProcessEnv): Promise<void> => {
-    for (const name of await unignoredFiles(join(root, folder), env)) {
+    for (const name of await listNames(join(root, folder), UNIGNORED, env)) {
       const path = join(folder, name);
       const stamp = stampOf(join(root, path));
       if (stamp !== undefined) snapshot.set(path, stamp);
