@@ -83,6 +83,8 @@ export interface Turn {
   text: string;
   /** What the model received in its place, where `text` ran a slash command. */
   expanded?: string;
+  /** Files that hold more of the user's words, which the agent must read for itself. */
+  pasted?: string[];
   /** The model that answered, where that is not the session's first. */
   model?: string;
   /** Set where another agent opened the session. Its words approve and order nothing. */

@@ -50,7 +50,7 @@ function turnAsJson(turn: Turn): object {
   return {
     ...pick(turn, "text", "expanded", "model", "prompt", "automatic", "reply", "playedBy", "attachments"),
     steps: turn.steps.map(stepAsJson),
-    ...pick(turn, "forgottenFrom", "changes", "hooks", "from"),
+    ...pick(turn, "forgottenFrom", "changes", "hooks", "from", "pasted"),
   };
 }
 

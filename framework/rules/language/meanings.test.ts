@@ -46,6 +46,7 @@ test("a plan orders what it says only where the user said to carry it out", () =
   const steps = () => [{ ...read("docs/plan.md"), output: "1: ## Step 4: Commit\n" }, bash("act")];
   expect(ordered(turn("Implement docs/plan.md", ...steps()))).toBe("commit");
   expect(ordered(turn("Review docs/plan.md", ...steps()))).toBe("");
+  expect(ordered({ ...turn("Here you go", ...steps()), pasted: ["C:\\docs\\plan.md"] })).toBe("commit");
 });
 
 test("an order can be taken back", () =>

@@ -67,6 +67,14 @@ test("injected messages are not turns, and a skill that the user named is an att
   ]);
 });
 
+test("a paste that the app saved as a file is noted, and its first words stand for an empty request", () => {
+  const listed = "# Files mentioned by the user:\n\n## Plan: tidy up…: /c/pasted-text.txt\n\n## a.png: /c/a.png\n\n";
+  const turnOf = (request: string) =>
+    imported(meta(), user(`${listed}## My request for Codex:\n${request}`)).sessions[0].turns[0];
+  expect(turnOf("\n")).toMatchObject({ text: "Plan: tidy up…", pasted: ["/c/pasted-text.txt"] });
+  expect(turnOf("Do this")).toMatchObject({ text: "Do this", pasted: ["/c/pasted-text.txt"] });
+});
+
 test("a fork's copy of its parent's history does not count", () => {
   const id = (time: number) => `0190000${time}-0000-7000-8000-000000000000`;
   const timeline = imported(

@@ -12,11 +12,15 @@ const INSTRUCTIONS = /^# AGENTS\.md instructions for (.+)/;
 /** Unless told otherwise, Codex cuts instructions off here. */
 export const INSTRUCTION_BYTES = 32 * 1024;
 const IDE_REQUEST = "## My request for Codex:\n";
+/** The app saves a long paste as a file, and lists it by its first words. */
+const PASTED = /^## (.*): (.+[\\/]pasted-text[^\\/\n]*\.txt)$/gm;
 const AGENT_MESSAGE = /^Message Type: (\w+)\n.*?\nPayload:\n/s;
 
 export interface UserMessage {
   /** The user's own words, if there are any. */
   spoken?: string;
+  /** The files that hold what the user pasted. */
+  pasted: string[];
   /** The working folder, if it names that. */
   folder?: string;
   /** The skills and files whose text it holds. */
@@ -30,8 +34,11 @@ export function readUserMessage(texts: string[]): UserMessage {
   const instructions = texts.filter((text) => Buffer.byteLength(text) < INSTRUCTION_BYTES);
   const inside = (outer: string[], tag: string): string[] =>
     texts.flatMap((text) => (outer.includes(tagOf(text)) && text.split(`<${tag}>`, 2)[1]?.split("<", 1)[0]) || []);
+  const typed = spoken.map((text) => text.split(IDE_REQUEST).at(-1)).join("\n");
+  const pastes = spoken.flatMap((text) => [...text.matchAll(PASTED)]);
   return {
-    spoken: spoken.length > 0 ? spoken.map((text) => text.split(IDE_REQUEST).at(-1)).join("\n") : undefined,
+    spoken: spoken.length === 0 ? undefined : typed.trim() ? typed : pastes.map(([, start]) => start).join("\n"),
+    pasted: pastes.map(([, , path = ""]) => path),
     folder: inside(["environment_context"], "cwd")[0],
     attached: inside(["skill", "attached_file"], "path"),
     instructedIn: instructions.map((text) => INSTRUCTIONS.exec(text)?.[1]).find(Boolean),

@@ -129,11 +129,12 @@ export class Thread extends SessionBuilder {
   }
 
   #addUserMessage(texts: string[]): void {
-    const { spoken, folder, attached, instructedIn } = readUserMessage(texts);
+    const { spoken, pasted, folder, attached, instructedIn } = readUserMessage(texts);
     this.root ??= folder;
     if (instructedIn) this.addInstructions([`${instructedIn}/AGENTS.md`]);
     if (spoken !== undefined) this.addSpoken(spoken);
     const turn = this.lastTurn;
+    if (turn && pasted.length > 0) turn.pasted = pasted;
     if (attached.length === 0 || !turn?.steps.every(({ compaction }) => compaction)) return;
     const paths = attached.map((path) => ({ path: normalizePath(this.root ?? ".", path) }));
     turn.attachments = [...(turn.attachments ?? []), ...paths];
