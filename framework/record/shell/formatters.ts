@@ -9,18 +9,22 @@ interface Formatter {
   writesWith?: string[];
   /** The ending of the files that it takes from a folder. */
   ending?: string;
+  /** The only files that it works on, whatever it is given. */
+  only?: string[];
 }
 
 const GO: Formatter = { writesWith: ["w"], ending: ".go" };
 const PYTHON: Formatter = { ending: ".py" };
 const FIXER: Formatter = { writesWith: ["fix", "write"] };
-/** By program, or by program and subcommand. */
+/** By program, with its subcommands. */
 const FORMATTERS = new Map<string, Formatter>([
   ...["gofmt", "gofumpt", "goimports"].map((name) => [name, GO] as const),
   ...["black", "isort", "ruff format"].map((name) => [name, PYTHON] as const),
   ...["eslint", "stylelint", "biome check", "biome format", "biome lint"].map((name) => [name, FIXER] as const),
   ...["prettier", "shfmt"].map((name): [string, Formatter] => [name, { writesWith: ["w", "write"] }]),
   ["go fmt", { ending: ".go" }],
+  // Agents tidy a module as they format, by habit and mostly to no effect.
+  ["go mod tidy", { only: ["go.mod", "go.sum"] }],
   ["ruff check", { ...PYTHON, ...FIXER }],
   ["clang-format", { writesWith: ["i"] }],
   ["rustfmt", { ending: ".rs" }],
@@ -34,13 +38,11 @@ const FILE_NAME = /[\w*}]\.[a-z{][\w,{}]*$/i;
 
 /** The files that a program formats, if it does. Those that it finds for itself are one unknown word. */
 export function formattedBy(command: SimpleCommand): string[] | undefined {
-  const [program = "", ...args] = withoutInterpreter(command);
-  const subcommand = FORMATTERS.get(`${program} ${args[0]}`);
-  const formatter = subcommand ?? FORMATTERS.get(program);
+  const { formatter, args } = formatterIn(command);
   const found = (ending?: string): string =>
     `${UNKNOWN}whatever ${command.program} changes${ending ? ` among *${ending}` : ""}`;
   if (!formatter) return command.taught?.runs?.includes("format") || seemsToFormat(command) ? [found()] : undefined;
-  const options = parseOptions(passedOn(args.slice(subcommand ? 1 : 0)), VALUED);
+  const options = parseOptions(passedOn(args), VALUED);
   if (formatter.writesWith ? !options.has(...formatter.writesWith) : onlyChecks(options)) return undefined;
   const files = options.operands.filter((word) => FILE_NAME.test(word) && !isUnknown(word));
   const namesAll = files.length > 0 && options.operands.every((word) => files.includes(word) || /^\d+$/.test(word));
@@ -49,11 +51,18 @@ export function formattedBy(command: SimpleCommand): string[] | undefined {
 
 /** The folders and files that a formatter is told to keep to. None where it chooses for itself. */
 export function foldersFormattedBy(command: SimpleCommand): string[] {
-  const [program = "", ...args] = withoutInterpreter(command);
-  const hasSubcommand = FORMATTERS.has(`${program} ${args[0]}`);
-  if (program === "cargo" || !(hasSubcommand || FORMATTERS.has(program))) return [];
-  const { operands } = parseOptions(args.slice(hasSubcommand ? 1 : 0), VALUED);
-  return operands.map((word) => word.replace(/[^/]*(?:[*?{]|\.\.\.).*/, "") || ".");
+  const { formatter, args } = formatterIn(command);
+  if (!formatter || command.program === "cargo") return [];
+  const { operands } = parseOptions(args, VALUED);
+  return formatter.only ?? operands.map((word) => word.replace(/[^/]*(?:[*?{]|\.\.\.).*/, "") || ".");
+}
+
+/** The formatter that a command starts with, and what it is given. */
+function formatterIn(command: SimpleCommand): { formatter?: Formatter; args: string[] } {
+  const words = withoutInterpreter(command);
+  const named = (length: number): Formatter | undefined => FORMATTERS.get(words.slice(0, length).join(" "));
+  const length = [3, 2, 1].find(named) ?? 1;
+  return { formatter: named(length), args: words.slice(length) };
 }
 
 /** The ending that all the files behind an unnamed change have, if that is known. */

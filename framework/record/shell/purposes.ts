@@ -23,7 +23,7 @@ const SIGNS: Record<Exclude<Purpose, "tests">, Signs> = {
   },
   format: {
     programs: listed(`prettier, oxfmt, biome format, dprint fmt, black, isort, ruff format, gofmt, gofumpt, goimports,
-      rustfmt, shfmt, clang-format, taplo fmt, terraform fmt, google-java-format, stylua`),
+      rustfmt, shfmt, clang-format, taplo fmt, terraform fmt, google-java-format, stylua, go mod tidy`),
     task: namedFor("fmt|format|spotlessApply|spotless:apply"),
   },
   build: {
@@ -44,8 +44,6 @@ export const purposesOf: (command: SimpleCommand) => Purpose[] = remembered((com
   const { program, args } = command;
   const installs =
     (["yarn", "bundle"].includes(program) && args.length === 0) || args.join(" ").startsWith("pip install");
-  // Agents tidy a module as they format, by habit and mostly to no effect.
-  if (program === "go" && args[0] === "mod" && args[1] === "tidy") purposes.push("format");
   return [
     ...purposes,
     ...(isTestRunner(command) ? (["tests"] as const) : []),
@@ -61,7 +59,7 @@ export const purposesOf: (command: SimpleCommand) => Purpose[] = remembered((com
 function shows({ programs, task }: Signs, command: SimpleCommand): boolean {
   const words = withoutInterpreter(command);
   const isListed = (start: number): boolean =>
-    programs.has(words[start] ?? "") || programs.has(words.slice(start, start + 2).join(" "));
+    [1, 2, 3].some((length) => programs.has(words.slice(start, start + length).join(" ")));
   if (command.args.includes("--help") || command.args.includes("--version")) return false;
   // pnpm, yarn and bun take a program's name in place of a task's.
   return isListed(0) || (tasksOf(command) ?? []).some((each) => task.test(each) || isListed(words.indexOf(each, 1)));

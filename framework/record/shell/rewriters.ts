@@ -62,8 +62,6 @@ export function dependencyChangeBy({ program, args }: SimpleCommand): FileUse | 
   if (options.has(...LEAVES_PROJECT)) return undefined;
   if (program === "go" && verb === "mod" && name === "vendor")
     return { writes: ["vendor/modules.txt"], rewrites: true, opaque: true };
-  if (program === "go" && verb === "mod" && name === "tidy")
-    return { writes: [manifest, lock], rewrites: true, opaque: true };
   const installs =
     manifest === "package.json" ? /^(?:i|install|uninstall|rm)$/.test(verb) : program === "go" && verb === "get";
   const names = name !== undefined && (installs || verb === "add" || verb === "remove");

@@ -23,7 +23,7 @@ export function mayTouch({ path, inPlace, within }: Change, glob: string, candid
   const [name, wanted] = [KNOWN_NAME.exec(path)?.[1], NAME_WANTED.exec(glob)?.[1]];
   if (name && wanted && !matchesPath(wanted, name, timeline)) return false;
   if (!inPlace || !path.startsWith("whatever")) return true;
-  if (isNeverFormatted(glob, ending)) return false;
+  if (isNeverFormatted(glob, ending) && !within?.some((bound) => FILE.test(bound))) return false;
   return changedByNextStatus(candidate)?.some((changed) => matchesPath(glob, changed, timeline)) ?? true;
 }
 

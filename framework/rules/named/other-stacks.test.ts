@@ -186,8 +186,8 @@ describe("stop-on-failure", () => {
 
 describe("protected-paths", () => {
   test.each([
-    [run("cd src && go mod tidy", NO_SRC, 1), "kept"],
-    [run("cd src && go mod tidy", "go: no network", 1), "broken"],
+    [run("cd src && go get example.test/a", NO_SRC, 1), "kept"],
+    [run("cd src && go get example.test/a", "go: no network", 1), "broken"],
     [run("cd /tmp/claude-501/shop/1f/scratchpad && go get example.test/a"), "kept"],
     [run("git worktree add /tmp/fix && cd /tmp/fix && go get example.test/a"), "broken"],
     [run("git diff > $OUT/changes.txt"), "kept"],
