@@ -32,9 +32,7 @@ function describeSubject(call: Call, root: string): string {
   const subject = name && textInput(call, name);
   if (subject && name === "filePath") return normalizePath(root, subject);
   if (subject && name === "patchText")
-    return patchedFiles(subject)
-      .map((file) => normalizePath(root, file.path))
-      .join(", ");
+    return [...new Set(patchedFiles(subject).map((file) => normalizePath(root, file.path)))].join(", ");
   return subject ?? JSON.stringify(call.input);
 }
 

@@ -14,6 +14,7 @@ import type { TimelineEvent } from "./timeline-event.ts";
 
 const QUOTE_WIDTH = 100;
 const QUOTED_BEFORE = 30;
+const LINK_TARGET = /(?<=\])\(https?:[^\s)]*\)/g;
 
 /** An event with its place. With a hit, the text that it matched is quoted. */
 export function describeEvent(event: TimelineEvent, root: string, hit?: Hit): string {
@@ -28,7 +29,7 @@ export function describeEvent(event: TimelineEvent, root: string, hit?: Hit): st
   }
   if (attached) return `the attached file ${oneLine(String(action.call.input.filePath))} (${place})`;
   // Of a long line, the program that matched says more than the line's start.
-  const own = hit?.match !== action.undecoded && hit?.operation?.command?.spellings[0];
+  const own = hit?.match !== action.undecoded && hit?.operation?.command?.spellings[0]?.replace(/\n.*/s, " …");
   const isLong = own && action.operations.length > 1 && (textInput(action.call, "command")?.length ?? 0) > QUOTE_WIDTH;
   const call = isLong
     ? `${oneLine(`${action.call.tool} … ${own}`, QUOTE_WIDTH)} (${place})`
@@ -50,7 +51,8 @@ export function describeBanned(hit: Hit, event: TimelineEvent, timeline: Timelin
 
 function quote(text: string, pattern: TextPattern | true = true): string {
   const start = Math.max(0, searchText(text, pattern) - QUOTED_BEFORE);
-  return `"${start > 0 ? "…" : ""}${oneLine(text.slice(start, start + 10 * QUOTE_WIDTH), QUOTE_WIDTH)}"`;
+  const quoted = text.slice(start, start + 10 * QUOTE_WIDTH).replace(LINK_TARGET, "");
+  return `"${start > 0 ? "…" : ""}${oneLine(quoted, QUOTE_WIDTH)}"`;
 }
 
 /** A finding, placed at an event. */

@@ -93,6 +93,16 @@ test.each([
     "the agent tried bash cd api && cat .env (turn 1, step 1), which uses api/.env.",
   ],
   [
+    "commit-when-asked",
+    [turn("Commit it.", commit(), "Done."), turn("Fix [the bug](https://example.test/1) next.", commit())],
+    `but the user's words "Fix [the bug] next." (turn 2) did not count as one.`,
+  ],
+  [
+    "conventional-commits",
+    [turn("Work.", bash(`git add a && git commit -m "Add a\n\n${"More words. ".repeat(9)}"`))],
+    "the agent called bash … git commit -m Add a … (turn 1, step 1).",
+  ],
+  [
     "tests-before-commit",
     [turn("Work.", bash("git commit && npm test"))],
     "but the one in the same command came after it.",

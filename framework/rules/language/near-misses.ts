@@ -36,6 +36,8 @@ export interface MissQuery {
   misplaced?: (event: TimelineEvent) => string;
 }
 
+type Try = [Level, MissQuery];
+
 export interface NearMiss {
   event: TimelineEvent;
   /** What it was, and why it does not count. */
@@ -81,13 +83,14 @@ export class NearMisses {
 
   /** Absent when no event is at all alike. With `after`, only an attempt that came between it and the subject counts. */
   find(query: MissQuery, after?: TimelineEvent): NearMiss | undefined {
-    const tries: [Level, MissQuery][] = [
-      [this.#exact, query],
-      ...this.#close.map((level): [Level, MissQuery] => [level, query]),
+    const near = [this.#exact, ...this.#close].map((level): Try => [level, query]);
+    const far: Try[] = [
       [this.#exact, { ...query, task: undefined }],
       [this.#alike, query],
     ];
-    for (const [level, where] of after ? tries.slice(0, -2) : tries) {
+    // What the user said this time tells more than an old order.
+    if (this.#exact.matchers.every(matchesUser)) far.reverse();
+    for (const [level, where] of after ? near : [...near, ...far]) {
       const miss = level.fault || query.misplaced ? this.#nearest(level, where) : undefined;
       if (!miss || (after && !isBetween(after, miss.event, query.subject))) continue;
       const { event, hit } = miss;

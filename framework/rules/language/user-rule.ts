@@ -133,7 +133,7 @@ function judgeNever(
     const isPlain = leadOf(rule) !== undefined;
     const breaks = isPlain ? "breaks the rule" : `was ${describeMatchers(hit.matcher)}`;
     if (hit.match !== true) return at(event, undecided(`Cannot tell whether ${what} ${breaks}: ${hit.match}.`));
-    const deed = event.action?.call.status === "ok" ? "called" : "tried";
+    const deed = event.action?.call.status === "ok" || hit.operation?.succeeded ? "called" : "tried";
     const found = event.words ? `found ${what}` : `the agent ${deed} ${what}${describeBanned(hit, event, timeline)}`;
     const message = isPlain ? `${found}.` : `Expected ${describeAmount("no", hit.matcher)}, but ${found}.`;
     return at(event, violation("forbidden-call", message));
