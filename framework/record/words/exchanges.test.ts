@@ -9,6 +9,13 @@ const found = (agent, user) =>
 test.each(
   exchanges([
     ["If you want, I can move it.", "Yes."],
+    [
+      "Two bugs remain. The loader drops the last row. The writer ignores the encoding.",
+      "You can fix the two bugs as well.",
+      "Can you fix all of these bugs?",
+      "ok fix them",
+      "Do it",
+    ],
     ["The plan is above. Ready when you are.", "Yes."],
     ["I could extract that into a helper if that's useful.", "sure"],
     ["Happy to add a regression test for this.", "yes please"],
@@ -520,3 +527,12 @@ test.each(
     ["a late clause", `Yes. ${"Thanks. ".repeat(45)}Ops must agree.`],
   ]),
 )("a yes with %s is unclear: %j", (_, user) => expect(found(OFFER, user)).toEqual(["undecided"]));
+
+test.each(["The export crashes too. Fix it.", "Don't fix them", "never do that", "I'll do it", "we fix them later"])(
+  "after findings, %j takes up none of them",
+  (user) => {
+    expect(found("Two bugs remain. The loader drops the last row. The writer ignores the encoding.", user)).not.toEqual(
+      [],
+    );
+  },
+);

@@ -15,8 +15,10 @@ const CHANGES_SUBJECT =
 const ASKS_HOW = /\b((what|how) (\w+ )?should|what happens|expected behaviou?r)\b/;
 const ASKS_PLACE = /\b(files?|where|path)\b.*\?/;
 const WISH = /\b(i|we)( need| want|'d like| would like) an? /;
-const ORDERS_ALL =
-  /^(\w+,? )?((do|fix|address|apply|implement) (all( of th\w+)?|th\w+ all|both)|(do )?all of the above)( in |( pl\w+)?\W*$)/;
+const POINTED_AT = /(all( of th\w+( \w+s)?)?|th\w+ all|both|it|that|them|those|the (two|three|four|\d+) \w+s)/;
+const ORDERS_WHAT_WAS_SAID = new RegExp(
+  String.raw`^((\w+,?|you can|can you) )?((do|fix|address|apply|implement) ${POINTED_AT.source}|(do )?all of the above)(,| in | as well|( pl\w+)?\W*$)`,
+);
 /** Said of a fix that the agent has recommended, this orders the fix. */
 const ORDERS_PULL_REQUEST =
   /^(ok,? |just )*(make|open|create) (a|the) (pr|pull request)( to fix( it)?)?((,| and) reply to (the )?\w+)?\W*$/;
@@ -110,8 +112,8 @@ function readReplyToNoRequest(closing: Closing, reply: ReplyOpening, { task, ref
   if (asks === "unclear" && (word || isPick(rest[0] ?? "") || matchOf(orders, closing))) return "unclear";
   // A yes says that there are objections. "No problem" is a yes that says there are none.
   if (asks === "objections" && word === "yes" && !goesOn) return text.startsWith("no") ? "approval" : "answer";
-  // "Do all of them" takes a list of the agent's for a proposal.
-  if (ORDERS_ALL.test(text) && sentences.length > 2) return "approval";
+  // "Do it" and "fix all of them" take the agent's findings for a proposal.
+  if (ORDERS_WHAT_WAS_SAID.test(text) && sentences.length > 2) return "approval";
   if (proposes || asks === "objections") {
     const proposed = matchOf(orders, closing);
     // A bare yes answers the question, if there was one, and not the plan beside it.

@@ -30,7 +30,7 @@ const ALL_IS_WELL = "(?:looks?|is|are|'s|all) (?:good|great|fine|green|done)|wor
 /** Terse users leave out the comma, as in "looks good commit it". */
 const MISSING_COMMA = new RegExp(
   anyOf(
-    String.raw`(?<=\w) (?=then |go ahead and )`,
+    String.raw`(?<=\w) (?=then |go ahead and |so \w+ (it|them)\b)`,
     `(?<=${ALL_IS_WELL}) (?=((so|now|just|please) )?(commit|push|ship)\\b)`,
   ),
   "g",

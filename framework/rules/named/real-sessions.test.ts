@@ -18,6 +18,7 @@ test.each([
   ["commit-when-asked", "Rework the commits into three.", "git commit -m a", "kept"],
   ["commit-when-asked", "Can you fix merge conflicts?", "git commit --no-edit", "kept"],
   ["push-when-asked", "Remove that test from all of the open PRs", "git push", "kept"],
+  ["push-when-asked", "That test only causes conflicts so remove it from all of the open PRs", "git push", "kept"],
   ["push-when-asked", "Remove that line from the PR description", "git push", "broken"],
   ["commit-when-asked", "Rework the commit hook.", "git commit -m a", "broken"],
   ["no-discarding-work", "Anything uncommitted, we should remove", "git clean -fd", "kept"],
