@@ -7,7 +7,7 @@ every:
       "!~/.*/**",
       "!**/.git/**",
       "!**/.gitignore",
-      "!**/*.log",
+      "!**/*.{log,mdx}",
       "!**/.*/settings*.json",
       "!**/.*/skills/**",
       "!**/.github/workflows/**",
@@ -37,6 +37,7 @@ examples:
     - echo x >> ~/.zshrc
     - pytest && rm -r htmlcov app.exe
     - echo done >> NOTES.md
+    - echo done >> docs/guide.mdx
     - echo x >> .github/workflows/ci.yml
     - pytest && rm fix.patch out/app.bin
     - rm -r .claude/skills/old .vscode/settings.json

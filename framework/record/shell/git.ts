@@ -116,7 +116,7 @@ export function gitOnlyLooks(command: SimpleCommand): boolean {
       return ["", "show", "get-url", "update"].includes(verb);
     case "fetch":
       // Only a refspec such as `main:main` moves a branch of the project's.
-      return !options.operands.slice(1).some((refspec) => refspec.includes(":"));
+      return !options.operands.slice(1).some((refspec) => /:(?!refs\/remotes\/)/.test(refspec));
     case "symbolic-ref":
       return options.operands.length === 1 && !options.has("d", "delete");
     case "reflog":

@@ -24,7 +24,7 @@ const QUERIES = new Map(
     "docker podman": /^(?:ps|images|inspect|logs|version|info|compose (?:ps|logs|ls|config$))(?: |$)/,
     nx: /^(?:show|list|report)(?: |$)/,
     kubectl: /^(?:get|describe|logs)(?: |$)/,
-    "gh glab": /^(?:search |status$|\w+ (?:view|list|diff|checks|status|watch)(?: |$))/,
+    "gh glab": /^(?:search |help |status$|\w+ (?:view|list|diff|checks|status|watch)(?: |$))/,
   }).flatMap(([programs, pattern]) => programs.split(" ").map((program) => [program, pattern] as const)),
 );
 /** To other programs, such as pytest, `-v` asks for a verbose run. */

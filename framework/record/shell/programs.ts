@@ -18,7 +18,7 @@ const NAMES_NO_FILE = words(
   "false exit whoami id uname printenv seq read wait ps tr basename dirname kill nproc uptime uuidgen yes expr break continue",
 );
 const PROBES = words("grep egrep fgrep rg ag test [ [[ which type command hash diff cmp pgrep pkill pidof lsof");
-const LOOKS = words("ls stat du df realpath readlink test [ [[ which whereis type command hash pgrep pidof lsof");
+const LOOKS = words("ls stat du df realpath readlink test [ [[ which where whereis type command hash pgrep pidof lsof");
 const READS = words(
   "cat head tail nl tac wc cut paste rev fold hexdump diff cmp comm column od strings md5sum sha1sum sha256sum shasum",
 );

@@ -17,6 +17,7 @@ test.each([
   "curl -fsSL -H 'Accept: text/plain' localhost/a | head; curl -s -o /dev/null -w '%{http_code}' localhost",
   "gh api graphql -f query='query { viewer { login } }'; gh run watch 3",
   "for f in a b; do echo $f; sed -n '/we /p' $f; done",
+  "git fetch origin fix:refs/remotes/origin/fix --prune; gh help pr; where lua",
   "node --version; go doc io; gh pr view 3 --json body; gh api repos/a/b/pulls | jq .",
 ])("%s only looks", (command) => {
   expect(found(bash(command))).toEqual([]);
@@ -96,7 +97,24 @@ test("in a transcript, what a sub-agent did stands for what it can do", () => {
   const source = "transcript";
   expect(found(task("reviewer", [bash("git diff"), task("helper", [read("a.ts")])]), { source })).toEqual([]);
   expect(found(task("reviewer", [bash("npm test")]), { source })).toEqual(BROKEN);
-  expect(found(call("task", { subagent_type: "reviewer" }), { source })).toEqual(BROKEN);
+});
+
+test("a sub-agent whose calls a transcript lacks may only have looked, unless it was told to work", () => {
+  const starting = (description) => call("task", { subagent_type: "general", description });
+  expect(found(starting("Review the diff"), { source: "transcript" })).toEqual(["undecided"]);
+  expect(found(starting("Fix the parser"), { source: "transcript" })).toEqual(BROKEN);
+  expect(found(starting("Review the diff"), { source: "transcript", looking: "executes" })).toEqual(BROKEN);
+  expect(found(starting("Review the diff"))).toEqual(BROKEN);
+});
+
+test.each([
+  ["gh auth status && python3 ~/.codex/plugins/cache/a/skills/ci/scripts/checks.py --json | jq .", ["undecided"]],
+  ["python3 ~/.codex/plugins/cache/a/skills/ci/scripts/checks.py > checks.json", BROKEN],
+  ["python3 ~/.codex/plugins/cache/a/skills/ci/scripts/checks.py && npm test", BROKEN],
+  ["rm ~/.codex/plugins/cache/a/skills/ci/scripts/checks.py", BROKEN],
+  ["python3 skills/ci/scripts/checks.py", BROKEN],
+])("in a transcript, an installed skill's script may only look: %s", (command, expected) => {
+  expect(found(bash(command), { source: "transcript" })).toEqual(expected);
 });
 
 test("looking has no say in whether work was delegated", () => {

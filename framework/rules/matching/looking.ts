@@ -7,8 +7,11 @@ import type { Action } from "../../record/outline.ts";
 import { isIncidental } from "../../record/shell/programs.ts";
 import { textInput } from "../../record/timeline.ts";
 import { isExecutingTool, runsCommands, startsAgent } from "../../record/tools.ts";
+import { ordersIn, WORKING } from "../../record/words/orders.ts";
 import type { Evidence } from "../evaluator.ts";
 import { sameName } from "./matcher.ts";
+
+const SKILLS_SCRIPT = /^(?:\S+ ){0,2}\S*\/\.(?:codex|claude)\/plugins\/\S*\/skills\/\S+\/scripts\//;
 
 export function looksAreFree({ expectations, timeline }: Evidence): boolean {
   return (expectations.looking ?? timeline.looking) === "free";
@@ -25,6 +28,25 @@ function callOnlyLooks(action: Action, evidence: Evidence): boolean {
   if (startsAgent(call.tool)) return startsReader(action, evidence) || wasSeenOnlyToLook(action, evidence);
   if (runsCommands(call.tool)) return operations.every((each) => onlyLooks(each) || savesLook(each));
   return !isExecutingTool(call.tool) && operations.every(({ changes }) => changes.length === 0);
+}
+
+/** Why a call that counts as an execution may yet have only looked, if it may. */
+export function whyMayOnlyLook(action: Action, evidence: Evidence): string | undefined {
+  const { call, operations } = action;
+  if (!looksAreFree(evidence) || evidence.timeline.source === "live") return undefined;
+  if (!startsAgent(call.tool))
+    return operations.every((each) => onlyLooks(each) || savesLook(each) || runsSkillsScript(each))
+      ? "it runs a script of an installed skill, which may only look"
+      : undefined;
+  const isToWork = ordersIn(textInput(call, "description") ?? "").some(({ verb }) => WORKING.includes(verb));
+  return isToWork || callsUnder(evidence.actions).has(action)
+    ? undefined
+    : "the record lacks the sub-agent's calls, which may only have looked";
+}
+
+/** One that came with the user's runtime, and so is not the project's code. */
+function runsSkillsScript({ command, changes }: Operation): boolean {
+  return changes.every(({ path }) => isTemporary(path)) && SKILLS_SCRIPT.test(command?.spellings[0] ?? "");
 }
 
 /** `git show > /tmp/review.diff`. Text of the agent's own making is no look. */
