@@ -6,7 +6,10 @@ import { TestProject } from "./dev/testing/project.ts";
 import { validateProject } from "./project/checks/validate.ts";
 
 test.each(yaml.filter(({ file }) => file === "conduct.yaml"))("$page: conduct.yaml loads", async ({ page, code }) => {
-  const instructions = blocks.filter((block) => block.page === page && block.file === "AGENTS.md");
+  // The first, since a page may go on to change it.
+  const instructions = blocks
+    .filter((block) => block.page === page && /^(AGENTS|CLAUDE)\.md$/.test(block.file))
+    .slice(0, 1);
   const project = TestProject.withAgents({
     ...filesOf([...modules, ...instructions]),
     "conduct.yaml": code,
