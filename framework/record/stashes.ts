@@ -3,7 +3,7 @@ import { isTemporary } from "../base/files/paths.ts";
 import type { Operation } from "./operation.ts";
 import type { Action } from "./outline.ts";
 import { parseOptions } from "./shell/options.ts";
-import { gitSubcommand } from "./shell/wrappers.ts";
+import { gitWordsOf } from "./shell/wrappers.ts";
 
 const NOTHING_STASHED = "No local changes to save";
 
@@ -14,13 +14,13 @@ export function noteStashes(actions: Action[]): void {
     for (const operation of operations) {
       const { command, changes, ran, succeeded } = operation;
       if (ran === false) continue;
-      const words = command?.program === "git" ? gitSubcommand(command.args).words : undefined;
-      const effect = words?.[0] === "stash" && stashEffect(words.slice(1));
+      const words = gitWordsOf(command);
+      const effect = words[0] === "stash" && stashEffect(words.slice(1));
       if (effect === "hides") between = succeeded === false || call.output.includes(NOTHING_STASHED) ? undefined : [];
       else if (effect === "returns") {
         for (const each of between ?? []) each.checkout = { ...each.checkout, stashed: true };
         between = undefined;
-      } else if (words?.[0] === "commit" || (between && changes.some(({ path }) => !isTemporary(path))))
+      } else if (words[0] === "commit" || (between && changes.some(({ path }) => !isTemporary(path))))
         between = undefined;
       else between?.push(operation);
     }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { SimpleCommand } from "../shell/commands.ts";
 import { isUnknown } from "../shell/words.ts";
+import { formatted } from "../shell/written-text.ts";
 
 /** What a runtime adds to a command's output in its own voice. */
 const RUNTIMES_NOTE = /^(?:\((?:\w+ completed with )?no output\)|Shell cwd was reset to .*|Exit code \d+)$/;
@@ -55,16 +56,10 @@ export class Printout {
 /** The line that an `echo` or a `printf` shows. */
 export function echoedBy({ program, args, output }: SimpleCommand): string | undefined {
   if (output !== "shown") return undefined;
-  if (program === "printf") return printedLine(args);
+  if (program === "printf" && args[0]?.endsWith("\\n"))
+    return formatted(args).replaceAll("\\n", "\n").trim() || undefined;
   if (program !== "echo") return undefined;
   return (args[0] === "-e" ? args.slice(1).join(" ").replaceAll("\\n", "\n") : args.join(" ")).trim() || undefined;
-}
-
-function printedLine([format = "", ...values]: string[]): string | undefined {
-  const [start = "", ...rest] = format.split(/%[sd]/);
-  if (!format.endsWith("\\n") || rest.length !== values.length) return undefined;
-  const text = start + rest.map((part, index) => `${values[index]}${part}`).join("");
-  return text.replaceAll("\\n", "\n").trim() || undefined;
 }
 
 function timesIn<Item>(items: Item[], wanted: Item): number {

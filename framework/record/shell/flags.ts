@@ -2,7 +2,7 @@ import { remembered } from "../../base/text/remember.ts";
 import { mayBeGitAlias } from "./git-aliases.ts";
 import type { PossibleCommand } from "./possible-commands.ts";
 import { spelled, UNKNOWN } from "./words.ts";
-import { gitSubcommand } from "./wrappers.ts";
+import { gitWordsOf } from "./wrappers.ts";
 
 /** The options that take a value, by git's subcommand. The word after one is no flag, whatever it looks like. */
 const GIT_VALUED = new Map([
@@ -34,7 +34,7 @@ export function hasFlag(command: PossibleCommand, wanted: string): boolean {
 
 /** A word that may stand for flags which the command does not show: `$FLAGS`, or a git alias. */
 export function hiddenFlagsOf(command: PossibleCommand): string | undefined {
-  const [subcommand, ...gitArgs] = command.program === "git" ? gitSubcommand(command.args).words : [];
+  const [subcommand, ...gitArgs] = gitWordsOf(command);
   if (mayBeGitAlias(command)) return spelled(`git ${subcommand}`);
   // A push is seldom given its remote by a variable, and often its branch.
   const remote = subcommand === "push" ? gitArgs.find((arg) => !arg.startsWith("-")) : undefined;
@@ -48,7 +48,7 @@ export function hiddenFlagsOf(command: PossibleCommand): string | undefined {
 
 /** Each flag of a command: as typed, without its value, and one for each letter of `-uf`. A word that only the shell knew stays as it is. */
 const flagsOf = remembered(({ program, args }: PossibleCommand): string[] => {
-  const subcommand = program === "git" ? gitSubcommand(args).words[0] : undefined;
+  const [subcommand] = gitWordsOf({ program, args });
   const valued = (GIT_VALUED.get(subcommand ?? "") ?? USUALLY_VALUED).split(" ");
   const flags: string[] = [];
   let isValue = false;

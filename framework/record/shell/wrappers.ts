@@ -208,3 +208,8 @@ export function gitSubcommand(args: string[]): { words: string[]; folder: string
   const { rest } = parseOptions(args, GIT_VALUED);
   return { words: rest, folder: parseOptions(args.slice(0, args.length - rest.length), GIT_VALUED).values("C")[0] };
 }
+
+/** A git command's subcommand and its arguments. Any other command has none. */
+export function gitWordsOf(command: { program: string; args: string[] } | undefined): string[] {
+  return command?.program === "git" ? gitSubcommand(command.args).words : [];
+}

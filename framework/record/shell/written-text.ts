@@ -3,7 +3,7 @@ import type { SimpleCommand } from "./commands.ts";
 import { parseOptions } from "./options.ts";
 import { sedArguments } from "./printing.ts";
 import { isUnknown, spelled } from "./words.ts";
-import { gitSubcommand } from "./wrappers.ts";
+import { gitWordsOf } from "./wrappers.ts";
 
 export interface ShownText {
   text: string;
@@ -38,7 +38,7 @@ export function textFedTo({ standardInput, pipedFrom, inputs }: SimpleCommand): 
 
 /** Whether a commit takes its message from somewhere that the command line does not show: a file, or a variable. */
 export function hidesCommitMessage(command: SimpleCommand): boolean {
-  const [subcommand, ...args] = command.program === "git" ? gitSubcommand(command.args).words : [];
+  const [subcommand, ...args] = gitWordsOf(command);
   if (subcommand !== "commit") return false;
   const options = parseOptions(args, "m F C c message file trailer reuse-message reedit-message");
   return (
@@ -57,7 +57,8 @@ function textPrintedBy(command: SimpleCommand): ShownText {
 }
 
 /** printf uses its format again for as long as it has values left. */
-function formatted(args: string[]): string {
+/** What `printf` makes of its arguments, with its escapes as they were typed. */
+export function formatted(args: string[]): string {
   const [format = "", ...values] = args[0] === "--" ? args.slice(1) : args;
   let [text, used] = ["", 0];
   do text += format.replace(/%[sbd]/g, () => values[used++] ?? "");

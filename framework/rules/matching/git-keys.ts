@@ -5,7 +5,7 @@ import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
 import { type PossibleCommand, possibleCommandsOf } from "../../record/shell/possible-commands.ts";
 import { isUnknown, spelled } from "../../record/shell/words.ts";
-import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import { gitWordsOf } from "../../record/shell/wrappers.ts";
 import { textFedTo } from "../../record/shell/written-text.ts";
 import type { TextPattern } from "../language/schema.ts";
 import { containsText } from "../language/text-patterns.ts";
@@ -73,8 +73,8 @@ function matchesSubcommand(
   test: (args: string[], command: SimpleCommand) => Match,
 ): Match {
   if (!command) return false;
-  const fits = ({ program, args }: PossibleCommand): Match => {
-    const [given, ...rest] = program === "git" ? gitSubcommand(args).words : [];
+  const fits = (possible: PossibleCommand): Match => {
+    const [given, ...rest] = gitWordsOf(possible);
     return given === subcommand && test(rest, command);
   };
   return (

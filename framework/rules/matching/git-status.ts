@@ -5,7 +5,7 @@ import type { Operation } from "../../record/operation.ts";
 import type { Action, Task } from "../../record/outline.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
-import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import { gitWordsOf } from "../../record/shell/wrappers.ts";
 import { keptPartsOf } from "../../record/trimmed-output.ts";
 import type { Candidate } from "./match.ts";
 
@@ -52,7 +52,7 @@ const nextStatusesIn = remembered(({ actions }: Task): Map<SimpleCommand, Status
 /** What a later status is worth before this command. A commit of files that are staged by name hides only those. */
 function seenFromBefore({ reads }: Operation, command: SimpleCommand, status: Status): Status | undefined {
   if (command.spellings.some((each) => HIDES_CHANGES.test(each))) return undefined;
-  const [subcommand, ...rest] = command.program === "git" ? gitSubcommand(command.args).words : [];
+  const [subcommand, ...rest] = gitWordsOf(command);
   const { committed } = status;
   if (subcommand === "commit") {
     const options = parseOptions(rest, "m F C message file");

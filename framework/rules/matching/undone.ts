@@ -6,7 +6,7 @@ import type { Operation } from "../../record/operation.ts";
 import type { Action, Task } from "../../record/outline.ts";
 import type { SimpleCommand } from "../../record/shell/commands.ts";
 import { parseOptions } from "../../record/shell/options.ts";
-import { gitSubcommand } from "../../record/shell/wrappers.ts";
+import { gitWordsOf } from "../../record/shell/wrappers.ts";
 import type { TextPattern } from "../language/schema.ts";
 import { deletesAdded, linesGained } from "./additions.ts";
 import type { Candidate } from "./match.ts";
@@ -85,7 +85,7 @@ const touchesIn = remembered(({ actions }: Task) => {
   for (const action of actions)
     for (const operation of action.operations) {
       const { command, changes, unnamed } = operation;
-      const [subcommand] = command?.program === "git" ? gitSubcommand(command.args).words : [];
+      const [subcommand] = gitWordsOf(command);
       if (subcommand === "commit") commits++;
       if (subcommand === "commit" || subcommand === "add") restore = {};
       const restores = (subcommand === "restore" || subcommand === "checkout") && changes.length + unnamed.length > 0;
