@@ -91,7 +91,7 @@ export function commandEffects(
     changes,
     unnamed,
     prints,
-    printedSome: printed.some(({ path }) => missing.has(path)) && !foundNothing,
+    printedSome: printed.length > 1 && !foundNothing,
     opaque,
   };
 }

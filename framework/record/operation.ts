@@ -15,7 +15,7 @@ export interface Operation {
   unnamed: Change[];
   /** Lines of files that a shell command put before the model. */
   prints: { path: string; lines: LineRange }[];
-  /** It printed files, though it could not open every one that it names. */
+  /** It prints several files, so its failing on one does not keep the others from being shown. */
   printedSome: boolean;
   /** Folders that it made. */
   folders: string[];

@@ -366,6 +366,9 @@ test("a file is read though another of the same command is missing", () => {
   const cat = (files, missing) => printing(`cat ${files}`, `cat: ${missing}: No such file\n`, { exitCode: 1 });
   expect(after("read-before-edit", cat("a.ts b.ts", "b.ts"), edit("a.ts"))).toBe("kept");
   expect(after("read-before-edit", cat("a.ts", "a.ts"), edit("a.ts"))).toBe("broken");
+  expect(after("read-before-edit", printing("cat a.ts b.ts 2>/dev/null", "a\n", { exitCode: 1 }), edit("a.ts"))).toBe(
+    "kept",
+  );
 });
 
 test("a commit made while the tests run in the background is told so", () => {
